@@ -1,0 +1,39 @@
+# Each target makes its own environment in .venv, at the versions in requirements.lock.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock
+
+.PHONY: bench test lint speed lock
+
+bench: $(VENV)/has-playout
+	@$(BIN)/playout bench
+
+test: $(VENV)/has-dev
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+
+lint: $(VENV)/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@mkdir -p build/typing/playout
+	@for part in bench kernels reports strategies; do ln -sfn ../../../$$part build/typing/playout/$$part; done
+	MYPYPATH=build/typing $(BIN)/mypy -p playout
+
+speed: $(VENV)/has-dev $(VENV)/has-peers
+	$(BIN)/python -m pytest tests/speed --override-ini addopts=--import-mode=importlib -q -rs $(ONLY)
+
+# Needs uv. Run it after changing a dependency in pyproject.toml.
+lock:
+	echo pip | uv pip compile - pyproject.toml --all-extras --group dev --group peers --universal \
+		--python-version 3.11 --no-header --no-annotate --quiet --output-file requirements.lock
+
+$(VENV)/has-playout: pyproject.toml requirements.lock
+	@echo "Installing Playout into $(VENV) ..." >&2
+	@$(PYTHON) -m venv $(VENV)
+	@$(INSTALL) --upgrade pip
+	@$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/has-dev $(VENV)/has-peers: $(VENV)/has-%: $(VENV)/has-playout
+	$(INSTALL) --group $*
+	@touch $@

@@ -1,0 +1,86 @@
+"""Chunks: the Parquet files that hold a run's games, one row a game, in index order.
+
+A chunk lies at `games/<game name>/<matchup>/<start>-<stop>-<checksum>.parquet` and holds games
+`start` to `stop - 1`. In two-player games both are even, so a chunk never splits a pair. A
+matchup's chunks never overlap, but an unfinished run may have gaps, and two matchups' chunks
+end at different games.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from enum import IntEnum
+from pathlib import Path
+
+import xxhash
+
+from .manifest import Matchup
+
+METADATA_KEY = "playout"
+MOST_GAMES = 1 << 22  # in one chunk, so that any chunk can be read whole
+FINGERPRINTED_GAMES = 1000
+_NAME = re.compile(r"(\d+)-(\d+)-([0-9a-f]{16})\.parquet")
+
+
+class Forfeit(IntEnum):
+    """The `forfeit` column: positive when `strategy` was at fault, negative when its opponent."""
+
+    ILLEGAL_MOVE = 1
+    ERROR = 2
+    TIME_OUT = 3
+    STALLED = 4
+
+
+@dataclass
+class ChunkNotes:
+    """A chunk's Parquet metadata. Lists of one or two are (strategy, opponent)."""
+
+    seconds: float = 0.0  # on one core: playing and storing, without compiling
+    thinking: list[float] = field(default_factory=list)  # seconds spent choosing moves
+    moves: list[int] = field(default_factory=list)  # moves chosen
+    # Two-player games with an index below FINGERPRINTED_GAMES: a hash of each one's seats and
+    # moves, in index order. Equal hashes are repeats of one game.
+    fingerprints: list[int] = field(default_factory=list)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), separators=(",", ":"))
+
+
+@dataclass(frozen=True, order=True)
+class Chunk:
+    """One stored chunk."""
+
+    start: int
+    stop: int
+    path: Path
+
+    def is_intact(self) -> bool:
+        """Whether the file still has the bytes that it was written with."""
+        return self.path.name == chunk_name(self.start, self.stop, self.path.read_bytes())
+
+    def notes(self) -> ChunkNotes:
+        import polars as pl
+
+        with self.path.open("rb") as file:
+            return ChunkNotes(**json.loads(pl.read_parquet_metadata(file)[METADATA_KEY]))
+
+
+def chunk_folder(run: Path, matchup: Matchup) -> Path:
+    return run / "games" / re.sub(r"\W", "_", matchup.game.name) / f"{matchup.number:04d}"
+
+
+def chunk_name(start: int, stop: int, *content: bytes | memoryview) -> str:
+    checksum = xxhash.xxh3_64()
+    for part in content:
+        checksum.update(part)
+    return f"{start:012d}-{stop:012d}-{checksum.hexdigest()}.parquet"
+
+
+def list_chunks(run: Path, matchup: Matchup) -> list[Chunk]:
+    """A matchup's chunks in index order, intact or not."""
+    folder = chunk_folder(run, matchup)
+    paths = folder.iterdir() if folder.is_dir() else ()
+    named = ((_NAME.fullmatch(path.name), path) for path in paths)
+    return sorted(Chunk(int(name[1]), int(name[2]), path) for name, path in named if name)
