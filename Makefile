@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
 .PHONY: bench test lint speed lock
 

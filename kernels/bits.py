@@ -1,0 +1,342 @@
+"""Bitboards of any width for Numba, and a way to write operations on them once.
+
+`Bits` is an unsigned integer of exactly its width: it does not widen to 64 bits, or turn into a
+float beside a signed number, and it may be wider than 64. In a kernel it takes
+`& | ^ ~ + - * << >> == != < >` and truth tests, and mixes with plain whole numbers.
+
+A `@traced` function is plain Python without branches on its arguments' values. Called from Python
+it works on Python integers. Called from a kernel it is run once, at compile time, on values that
+emit LLVM code, so its loops unroll and whatever it reads from a `Constant` becomes a literal.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import lower_cast
+from numba.core.typeconv import Conversion
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.core.typing.templates import infer_global
+from numba.extending import (
+    NativeValue,
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    register_model,
+    unbox,
+)
+
+Bits = Any  # a Python integer, or its stand-in while a kernel compiles
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class BitsType(types.Type):  # type: ignore[misc]
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"bits{width}")
+
+    def unify(self, context: Any, other: Any) -> BitsType | None:
+        return self if isinstance(other, types.Integer) else None
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if isinstance(other, types.Integer) else None
+
+
+class ConstantType(types.Type):  # type: ignore[misc]
+    def __init__(self, value: Constant) -> None:
+        self.value = value
+        super().__init__(repr(value))
+
+
+class Constant:
+    """A frozen record that is its own Numba type, so a kernel compiles once for each value.
+
+    Kernels read its whole-number attributes as literals. Pass it as an argument of its own:
+    inside a tuple it makes each call slow.
+    """
+
+    @cached_property
+    def _numba_type_(self) -> ConstantType:
+        return ConstantType(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_numba_type_"}
+
+
+@register_model(BitsType)
+class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: BitsType) -> None:
+        super().__init__(manager, kind, ir.IntType(kind.width))
+
+
+register_model(ConstantType)(models.OpaqueModel)
+
+
+@unbox(ConstantType)
+def _unbox_constant(kind: Any, value: Any, c: Any) -> Any:
+    return NativeValue(c.context.get_dummy_value())
+
+
+@infer_getattr
+class _ConstantAttributes(AttributeTemplate):  # type: ignore[misc]
+    key = ConstantType
+
+    def generic_resolve(self, kind: ConstantType, name: str) -> Any:
+        return types.int64 if isinstance(getattr(kind.value, name, None), int) else None
+
+
+@lower_getattr_generic(ConstantType)
+def _constant_attribute(context: Any, builder: Any, kind: Any, value: Any, name: str) -> Any:
+    return context.get_constant(types.int64, int(getattr(kind.value, name)))
+
+
+class _Value:
+    """A value in the function being compiled: `Bits`, an int64 or a boolean."""
+
+    def __init__(self, builder: Any, kind: Any, code: Any) -> None:
+        self.builder, self.kind, self.code = builder, kind, code
+
+    def like(self, other: Any, kind: Any = None) -> Any:
+        """The code for `other`, as this value's type or as `kind`."""
+        kind = kind or self.kind
+        width = getattr(kind, "width", 1 if kind == types.boolean else 64)
+        if not isinstance(other, _Value):
+            return ir.Constant(ir.IntType(width), int(other) % (1 << width))
+        if other.code.type.width >= width:
+            return self.builder.trunc(other.code, ir.IntType(width))
+        extend = self.builder.sext if getattr(other.kind, "signed", False) else self.builder.zext
+        return extend(other.code, ir.IntType(width))
+
+    def shared_kind(self, other: Any) -> Any:
+        kinds = [self.kind, getattr(other, "kind", types.int64)]
+        if bits := [kind for kind in kinds if isinstance(kind, BitsType)]:
+            return max(bits, key=lambda kind: kind.width)
+        return types.boolean if kinds == [types.boolean] * 2 else types.int64
+
+    def __bool__(self) -> bool:
+        raise TypeError("a traced function cannot branch on its arguments: use select()")
+
+    def __invert__(self) -> _Value:
+        return _Value(self.builder, self.kind, self.builder.not_(self.code))
+
+    def __neg__(self) -> _Value:
+        return _Value(self.builder, self.kind, self.builder.neg(self.code))
+
+    def _shift(self, instruction: str, amount: Any) -> _Value:
+        # LLVM leaves a shift past the width undefined. Here it gives 0, as AVX2 does.
+        width, builder = self.code.type.width, self.builder
+        inside = builder.icmp_unsigned(
+            "<", self.like(amount, types.int64), ir.Constant(ir.IntType(64), width)
+        )
+        shifted = getattr(builder, instruction)(self.code, self.like(amount))
+        return _Value(builder, self.kind, builder.select(inside, shifted, self.like(0)))
+
+    def __lshift__(self, amount: Any) -> _Value:
+        return self._shift("shl", amount)
+
+    def __rshift__(self, amount: Any) -> _Value:
+        return self._shift("lshr", amount)
+
+
+def _arithmetic(instruction: str, reflected: bool) -> Callable[[_Value, Any], _Value]:
+    def method(self: _Value, other: Any) -> _Value:
+        kind = self.shared_kind(other)
+        operands = [self.like(self, kind), self.like(other, kind)][:: -1 if reflected else 1]
+        return _Value(self.builder, kind, getattr(self.builder, instruction)(*operands))
+
+    return method
+
+
+def _comparison(symbol: str) -> Callable[[_Value, Any], _Value]:
+    def method(self: _Value, other: Any) -> _Value:
+        kind, builder = self.shared_kind(other), self.builder
+        compare = builder.icmp_signed if kind == types.int64 else builder.icmp_unsigned
+        code = compare(symbol, self.like(self, kind), self.like(other, kind))
+        return _Value(builder, types.boolean, code)
+
+    return method
+
+
+_ARITHMETIC = {"and": "and_", "or": "or_", "xor": "xor", "add": "add", "sub": "sub", "mul": "mul"}
+_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+for _name, _instruction in _ARITHMETIC.items():
+    setattr(_Value, f"__{_name}__", _arithmetic(_instruction, reflected=False))
+    setattr(_Value, f"__r{_name}__", _arithmetic(_instruction, reflected=True))
+for _name, _symbol in _COMPARISONS.items():
+    setattr(_Value, f"__{_name}__", _comparison(_symbol))
+
+
+def _trace(body: Any, builder: Any, kinds: Any, codes: Any) -> _Value:
+    arguments: list[Any] = []
+    for kind, code in zip(kinds, codes, strict=True):
+        value = _Value(builder, types.unliteral(kind), code)
+        if isinstance(kind, ConstantType):
+            arguments.append(kind.value)
+        elif isinstance(kind, types.Integer):
+            arguments.append(_Value(builder, types.int64, value.like(value, types.int64)))
+        else:
+            arguments.append(value)
+    result: _Value = body(*arguments)
+    return result
+
+
+@cache
+def _result_kind(body: Any, kinds: tuple[Any, ...]) -> Any:
+    """Found by tracing into a function that is then thrown away."""
+    scratch = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), []), "scratch")
+    widths = [getattr(kind, "width", None) or getattr(kind, "bitwidth", 1) for kind in kinds]
+    codes = [ir.Constant(ir.IntType(width), 0) for width in widths]
+    return _trace(body, ir.IRBuilder(scratch.append_basic_block()), kinds, codes).kind
+
+
+def _teach_numba(function: Any, body: Any, *patterns: tuple[Any, ...]) -> None:
+    """Makes calls of `function` compile to `body`, for arguments that fit a pattern."""
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, kinds: Any, keywords: Any) -> Any:
+            kinds = tuple(map(types.unliteral, kinds))
+            for pattern in patterns:
+                if len(pattern) == len(kinds) and all(map(isinstance, kinds, pattern)):
+                    return _result_kind(body, kinds)(*kinds)
+            return None
+
+    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        return _trace(body, builder, signature.args, codes).code
+
+    infer_global(function, types.Function(Typing))
+    for pattern in patterns:
+        lower_builtin(function, *pattern)(emit)
+
+
+def traced(function: F) -> F:
+    """Lets kernels call a branch-free Python function of `Bits`, whole numbers and `Constant`s."""
+    _teach_numba(function, function, (types.Type,) * function.__code__.co_argcount)
+    return function
+
+
+_MIXED = (BitsType, BitsType), (BitsType, types.Integer), (types.Integer, BitsType)
+for _name in (*_ARITHMETIC, "lshift", "rshift"):
+    _plain = getattr(operator, f"__{_name}__")
+    _patterns = _MIXED[1:2] if _name.endswith("shift") else _MIXED
+    _teach_numba(_plain, _plain, *_patterns)
+    _teach_numba(getattr(operator, f"__i{_name}__"), _plain, *_patterns)
+for _plain in (getattr(operator, _name) for _name in _COMPARISONS):
+    _teach_numba(_plain, _plain, *_MIXED)
+for _plain in operator.invert, operator.neg:
+    _teach_numba(_plain, _plain, (BitsType,))
+_teach_numba(bool, lambda bits: bits != 0, (BitsType,))
+_teach_numba(operator.not_, lambda bits: bits == 0, (BitsType,))
+
+
+@lower_cast(types.Integer, BitsType)
+def _integer_to_bits(context: Any, builder: Any, source: Any, target: Any, code: Any) -> Any:
+    value = _Value(builder, types.unliteral(source), code)
+    return value.like(value, target)
+
+
+def resize(value: Any, width: int) -> Bits:
+    """In a traced function: a number or `Bits`, cut or widened to `Bits` of this width."""
+    if not isinstance(value, _Value):
+        return int(value) % (1 << width)
+    return _Value(value.builder, BitsType(width), value.like(value, BitsType(width)))
+
+
+def literal(number: int, like: Bits) -> Bits:
+    """In a traced function: a number as `Bits` as wide as `like`."""
+    return (
+        _Value(like.builder, like.kind, like.like(number)) if isinstance(like, _Value) else number
+    )
+
+
+@traced
+def select(condition: Any, if_true: Any, if_false: Any) -> Any:
+    """`if_true if condition else if_false`, without a branch."""
+    if not isinstance(condition, _Value):
+        return if_true if condition else if_false
+    values = [value for value in (if_true, if_false) if isinstance(value, _Value)]
+    kind = values[0].shared_kind(values[-1]) if values else types.int64
+    choices = condition.like(if_true, kind), condition.like(if_false, kind)
+    return _Value(condition.builder, kind, condition.builder.select(condition.code, *choices))
+
+
+@traced
+def as_int(bits: Bits) -> int:
+    """The low 64 bits, as a plain whole number."""
+    if not isinstance(bits, _Value):
+        return bits
+    return _Value(bits.builder, types.int64, bits.like(bits, types.int64))  # type: ignore[return-value]
+
+
+@traced
+def count_bits(bits: Bits) -> int:
+    if not isinstance(bits, _Value):
+        return int(bits).bit_count()
+    return as_int(_Value(bits.builder, bits.kind, bits.builder.ctpop(bits.code)))
+
+
+@traced
+def lowest_bit(bits: Bits) -> int:
+    """The index of the lowest set bit, of which there must be one."""
+    if not isinstance(bits, _Value):
+        return (int(bits) & -int(bits)).bit_length() - 1
+    return as_int(_Value(bits.builder, bits.kind, bits.builder.cttz(bits.code, cgutils.false_bit)))
+
+
+def width_for(bits: int) -> int:
+    """The narrowest width that holds this many bits and suits vector code."""
+    return 32 if bits <= 32 else -(-bits // 64) * 64
+
+
+def bits_dtype(width: int) -> np.dtype[Any]:
+    """The type of an array of `Bits`, for `load` and `store`."""
+    if width <= 64:
+        return np.dtype(f"uint{width}")
+    return np.dtype([(f"word{i}", np.uint64) for i in range(width // 64)])
+
+
+def _address(context: Any, builder: Any, kinds: Any, codes: Any) -> Any:
+    data = context.make_array(kinds[0])(context, builder, codes[0]).data
+    index = context.cast(builder, codes[1], kinds[1], types.intp)
+    items = builder.bitcast(data, ir.IntType(_item_width(kinds[0])).as_pointer())
+    return builder.gep(items, [index], inbounds=True)
+
+
+def _item_width(array: Any) -> int:
+    if array.ndim != 1 or array.layout != "C":
+        raise TypeError("Bits live in contiguous arrays of one dimension")
+    return getattr(array.dtype, "bitwidth", None) or 8 * array.dtype.size
+
+
+@intrinsic
+def load(typing_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel: `array[index]` as `Bits`."""
+    width = _item_width(array)
+
+    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        address = _address(context, builder, signature.args, codes)
+        return builder.load(address, align=min(width // 8, 8))
+
+    return BitsType(width)(array, index), emit
+
+
+@intrinsic
+def store(typing_context: Any, array: Any, index: Any, bits: Any) -> Any:
+    """In a kernel: `array[index] = bits`."""
+    width = _item_width(array)
+
+    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        address = _address(context, builder, signature.args, codes)
+        builder.store(codes[2], address, align=min(width // 8, 8))
+        return context.get_dummy_value()
+
+    return types.none(array, index, BitsType(width)), emit

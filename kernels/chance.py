@@ -1,0 +1,57 @@
+"""Counter-based random streams: chance is a pure function of (seed, stream, game, counter).
+
+Each game gets a 64-bit key for each stream. A draw hashes that key with a counter, usually the
+turn, so no state passes from one draw to the next and games can be played in any order.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .compiling import inlined, kernel
+
+DEAL_STREAM = 0  # the players' streams follow it, by seat
+MOST_SEED = 2**63 - 1
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / the golden ratio: odd, and spreads counters
+_LOW_HALF = np.uint64(0xFFFFFFFF)
+_HALF = np.uint64(32)
+
+
+@inlined
+def draw(key: np.uint64, counter: int) -> np.uint64:
+    """64 random bits (SplitMix64). They also serve as the key of a stream of their own."""
+    x = np.uint64(key) + (np.uint64(counter) + np.uint64(1)) * _GOLDEN
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return x ^ (x >> np.uint64(31))
+
+
+@inlined
+def scale(bits: np.uint64, n: int) -> int:
+    """64 random bits as a whole number from 0 to n - 1, for n below 2^32."""
+    size = np.uint64(np.uint32(n))
+    carry = ((bits & _LOW_HALF) * size) >> _HALF
+    return int(np.int64(((bits >> _HALF) * size + carry) >> _HALF))
+
+
+@inlined
+def below(key: np.uint64, counter: int, n: int) -> int:
+    """A whole number from 0 to n - 1, for a small n: its bias is n / 2^32.
+
+    All in 32 bits, since AVX2 multiplies eight of those at once and has no 64-bit multiply.
+    """
+    x = np.uint32(np.uint32(key) + np.uint32(counter) * np.uint32(0x9E3779B9))
+    x = np.uint32(np.uint32(x ^ (x >> np.uint32(16))) * np.uint32(0x21F0AAAD))
+    x = np.uint32(x ^ (x >> np.uint32(15)) ^ np.uint32(key >> _HALF))
+    x = np.uint32(x * np.uint32(0x735A2D97))
+    return int(np.int64((np.uint64(x) * np.uint64(np.uint32(n))) >> _HALF))
+
+
+@kernel
+def stream_keys(seed: int, stream: int, first: int, step: int, count: int) -> NDArray[np.uint64]:
+    """The keys of games `first`, `first + step` and so on."""
+    root = draw(draw(np.uint64(seed), 0), stream)
+    keys = np.empty(count, np.uint64)
+    for i in range(count):
+        keys[i] = draw(root, first + i * step)
+    return keys

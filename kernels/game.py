@@ -1,0 +1,121 @@
+"""What a game is: its parameters, and a batch of boards that it moves in lock step.
+
+A batch keeps one board in each *lane* of some parallel arrays. Every live lane is at the same
+turn, with the same seat to move.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .chance import DEAL_STREAM, stream_keys
+from .parameters import Configurable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Array = NDArray[Any]
+View = TypeVar("View")
+
+# A lane's status. WON and LOST are from the first seat's side. The last two add the mover's seat.
+LIVE, WON, LOST, DRAWN, ILLEGAL, STALLED = 0, 1, 2, 3, 4, 6
+
+
+@dataclass(frozen=True)
+class Deals:
+    """Which deals a batch plays: `first`, `first + 1` and so on. A pair of games shares one."""
+
+    seed: int
+    first: int
+    count: int
+    exact: bool = False  # deal k is the game's k-th case, not a random one
+
+    def keys(self) -> NDArray[np.uint64]:
+        """One random key a lane, for all the chance that belongs to the game."""
+        return stream_keys(self.seed, DEAL_STREAM, self.first, 1, self.count)
+
+
+class Batch(ABC, Generic[View]):
+    """Boards in play."""
+
+    status: NDArray[np.int8]  # (lanes,)
+    turn: int = 0  # moves made so far in each live lane. Seat `turn % players` moves next
+    opening: Array | None = None  # (lanes, turn at the start): moves that the deal made
+    idle: Array | None = None  # (lanes,) moves in a row that changed nothing, if any can
+
+    @abstractmethod
+    def view(self) -> View:
+        """What the seat to move may see."""
+
+    @abstractmethod
+    def step(self, moves: Array) -> int:
+        """Makes one move in each live lane, and returns how many are still live.
+
+        Any value may arrive as a move. An illegal one changes only the status, to
+        `ILLEGAL + seat`. The caller then adds one to `turn`.
+        """
+
+    @abstractmethod
+    def columns(self) -> dict[str, Array]:
+        """`turns` (int16, legal moves made) and the game's own columns, one value a lane.
+
+        With two players, `x` is the first seat's and `opponent_x` the second's.
+        """
+
+    def select(self, lanes: NDArray[np.int32]) -> Self:
+        """A batch of just these lanes, all live. Needed where `Game.shrink_below` is set."""
+        raise NotImplementedError
+
+
+class Breakdown(NamedTuple):
+    """A view that the report should draw; `playout.reports.manifest.Breakdown` lists the kinds."""
+
+    kind: str
+    column: str
+    title: str
+    label: str
+
+
+class Game(Configurable, ABC, Generic[View]):
+    """A game's rules. A module in `kernels/games/` holds one subclass, and that registers it."""
+
+    players: ClassVar[int] = 1
+    family: ClassVar[str | None] = None  # a folder of strategies that it shares with other games
+    has_points: ClassVar[bool] = False
+    breakdowns: ClassVar[tuple[Breakdown, ...]] = ()
+    move_type: ClassVar[type[np.integer]] = np.int32
+    lanes: ClassVar[int] = 8192  # boards in a batch: the most that stay in the processor's cache
+    shrink_below: ClassVar[float] = 0.0  # finished lanes are dropped below this share of live ones
+
+    @abstractmethod
+    def start(self, deals: Deals) -> Batch[View]:
+        """One new board for each deal."""
+
+    def exact_games(self) -> int | None:
+        """How many different deals there are, if `--exact` can play each once."""
+        return None
+
+    def notes(self) -> tuple[str, ...]:
+        """Sentences for the summary."""
+        return ()
+
+    def lookup(self) -> dict[str, Sequence[Any] | Array] | None:
+        """A table that explains one of the columns: first that column, counting from 0."""
+        return None
+
+    def stored_moves(self, moves: Array) -> pl.Series:
+        """A flat array of moves as the `moves` column holds them."""
+        import polars as pl
+
+        return pl.Series(moves)
+
+    def board_ids(self, moves: Array, turns: Array, every_move: bool) -> pl.Series | None:
+        """In games that have them, from `moves` (games, most turns): each game's last board ID,
+        or the ID at every place of `moves`, flattened."""
+        return None

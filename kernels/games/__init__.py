@@ -1,0 +1,1 @@
+"""One module a game. Its name is the game's."""

@@ -1,0 +1,33 @@
+"""Connect four."""
+
+from functools import cached_property
+
+from ..board import Board
+from ..board_game import BoardGame
+from ..board_id import MOST_CELLS
+from ..errors import InputError
+from ..parameters import parameter
+
+
+class ConnectFour(BoardGame):
+    """Drop stones into columns; the first to make a line wins."""
+
+    columns: int = parameter(default=7, help="the board's width", low=1, high=MOST_CELLS)
+    rows: int = parameter(default=6, help="its height", low=1, high=MOST_CELLS)
+    in_a_row: int = parameter(default=4, help="stones in a line", low=2, high=MOST_CELLS)
+
+    def check(self) -> None:
+        if self.board.cells > MOST_CELLS:
+            raise InputError(
+                f"connect_four: {self.columns} x {self.rows} is {self.board.cells} cells, "
+                f"and the limit is {MOST_CELLS}: use fewer columns or rows."
+            )
+        if self.in_a_row > max(self.columns, self.rows):
+            raise InputError(
+                f"connect_four: no line of {self.in_a_row} fits on {self.columns} x {self.rows}: "
+                "lower in_a_row, or use a larger board."
+            )
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.columns, self.rows, self.in_a_row, gravity=True)

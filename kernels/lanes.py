@@ -1,0 +1,47 @@
+"""Moving values between lanes, faster than NumPy's fancy indexing does."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .compiling import kernel
+from .game import LIVE, Array
+
+
+@kernel
+def live_lanes(status: NDArray[np.int8]) -> NDArray[np.int32]:
+    lanes = np.empty(len(status) + 1, np.int32)
+    count = np.uint64(0)  # unsigned indexes spare Numba's test for negative ones
+    for i in range(len(status)):
+        lanes[count] = i
+        count += np.uint64(status[i] == LIVE)
+    return lanes[:count]
+
+
+def gather(values: Array, lanes: NDArray[np.int32]) -> Array:
+    """`values[lanes]`."""
+    if values.ndim > 1 or values.dtype.kind not in "iu":
+        return values[lanes]
+    return _gather(values, lanes)
+
+
+@kernel
+def _gather(values: Array, lanes: NDArray[np.int32]) -> Array:
+    chosen = np.empty(len(lanes), values.dtype)
+    for i in range(len(lanes)):
+        chosen[i] = values[np.uint32(lanes[i])]
+    return chosen
+
+
+@kernel
+def scatter(values: Array, lanes: NDArray[np.int32], chosen: Array) -> None:
+    """`values[lanes] = chosen`."""
+    for i in range(len(lanes)):
+        values[np.uint32(lanes[i])] = chosen[i]
+
+
+@kernel
+def interleave(even: Array, odd: Array, both: Array) -> None:
+    """`both[0::2] = even` and `both[1::2] = odd`."""
+    for i in range(len(even)):
+        both[2 * i] = even[i]
+        both[2 * i + 1] = odd[i]

@@ -1,0 +1,1 @@
+"""Strategies for both tic-tac-toe and connect four, one a module."""

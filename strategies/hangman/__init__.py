@@ -1,0 +1,1 @@
+"""Hangman strategies, one a module."""
