@@ -1,0 +1,131 @@
+"""A deterministic strategy as a decision tree: grown once over the known words, then walked.
+
+A node is all that the player has seen of a game. The tree is three parallel arrays, stored level
+by level, so that a batch in lock step reads one short stretch of them in each turn:
+
+    guess        (nodes,)      the letter to guess there
+    answer       (nodes,)      what led there from the parent: the positions of its guess
+    first_child  (nodes + 1,)  node n's children are first_child[n] up to first_child[n + 1],
+                               sorted by answer
+
+Node 0 has no children, and stands for every game that no known word fits. Node 1 is the root,
+whose answers are word lengths. A finished word has no node.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels.bits import load
+from ...kernels.cache import Tables
+from ...kernels.compiling import kernel
+from ...kernels.game import Array
+from ...kernels.hangman_batch import HangmanView
+from ...kernels.word_list import WordList
+from ...kernels.word_masks import letter_positions, letter_sets
+from ..strategy import Player, Turn
+from ._letter_order import Order, orders_by_length
+
+_UNKNOWN, _ROOT = 0, 1
+_NO_GUESS = -1
+
+
+class Level(NamedTuple):
+    """The nodes at one depth. Node n's still-possible words are bounds[n] up to bounds[n + 1]."""
+
+    bounds: NDArray[np.int64]  # (nodes + 1,)
+    words: NDArray[np.int32]  # indexes into the known list
+    hidden: Array  # the set of each of those words' untried letters
+
+
+def grow_tree(known: WordList, choose: Callable[[Level], NDArray[np.int8]]) -> Tables:
+    """The tree in which `choose` picks each node's guess: a hidden letter of one of its words."""
+    words, hidden = np.arange(len(known), dtype=np.int32), letter_sets(known)
+    parents, parent_count = np.zeros(len(known), np.int64), 1
+    answers: Array = known.lengths.astype(np.uint64)
+    all_guesses = [np.full(2, _NO_GUESS, np.int8)]
+    all_answers = [np.zeros(2, np.uint64)]
+    child_counts = [np.array([_ROOT + 1, 0])]  # the first child's number, then node 0's count
+    while True:
+        order = np.lexsort((answers, parents))
+        order = order[hidden[order] != 0]
+        words, hidden, parents, answers = (a[order] for a in (words, hidden, parents, answers))
+        opens_node = np.ones(len(words), np.bool_)
+        opens_node[1:] = (parents[1:] != parents[:-1]) | (answers[1:] != answers[:-1])
+        child_counts.append(np.bincount(parents[opens_node], minlength=parent_count))
+        if not len(words):
+            break
+        guesses = choose(Level(np.append(np.flatnonzero(opens_node), len(words)), words, hidden))
+        all_guesses.append(guesses)
+        all_answers.append(answers[opens_node])
+        parents, parent_count = np.cumsum(opens_node) - 1, len(guesses)
+        letters = guesses[parents]
+        answers = letter_positions(known, words, letters)
+        hidden &= ~(1 << letters.astype(hidden.dtype))
+    return {
+        "guess": np.concatenate(all_guesses),
+        "answer": np.concatenate(all_answers, dtype=all_answers[-1].dtype, casting="unsafe"),
+        "first_child": np.cumsum(np.concatenate(child_counts), dtype=np.uint32),
+        "last_resort": orders_by_length(known),
+    }
+
+
+def walk(tree: Tables) -> Player:
+    """A player that follows the tree, and plays as `by_length` does once no known word fits."""
+    nodes = tree["guess"], tree["answer"], tree["first_child"]
+
+    def play(turn: Turn[HangmanView]) -> None:
+        view = turn.view
+        answers = view.revealed
+        if turn.number == 0:
+            turn.memory["node"] = np.full(len(answers), _ROOT, np.uint32)
+            turn.memory["lengths"] = view.lengths
+            answers = view.lengths.astype(answers.dtype)
+        strays = _descend(*nodes, answers, turn.over, turn.memory["node"], turn.moves)
+        if strays or not len(answers):  # with no lanes, to compile it
+            lengths = turn.memory["lengths"]
+            _first_untried(tree["last_resort"], lengths, view.tried, turn.over, turn.moves)
+
+    return play
+
+
+@kernel
+def _descend(
+    guess: Array,
+    answer: Array,
+    first_child: Array,
+    seen: Array,
+    over: Array,
+    nodes: Array,
+    moves: Array,
+) -> int:
+    """Moves each live lane to the child for what it has seen. Counts those that have none."""
+    one = np.uint64(1)  # unsigned indexes spare Numba's test for negative ones
+    strays = 0
+    for i in range(len(nodes)):
+        if over[i]:
+            continue
+        child = np.uint64(first_child[nodes[i]])
+        children = np.uint64(first_child[nodes[i] + one]) - child
+        node = np.uint64(_UNKNOWN)
+        if children:
+            while children > one:
+                half = children >> one
+                child += half * np.uint64(answer[child + half] <= seen[i])
+                children -= half
+            node = child if answer[child] == seen[i] else node
+        nodes[i], moves[i] = node, guess[node]
+        strays += node == _UNKNOWN
+    return strays
+
+
+@kernel
+def _first_untried(orders: Order, lengths: Array, tried: Array, over: Array, moves: Array) -> None:
+    for i in range(len(moves)):
+        if moves[i] == _NO_GUESS and not over[i]:
+            for rank in range(orders.shape[1]):
+                moves[i] = orders[lengths[i], rank]
+                if not load(tried, i) >> moves[i] & 1:
+                    break

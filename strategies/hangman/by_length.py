@@ -1,0 +1,32 @@
+"""The commonest letters for the word's length first."""
+
+from ...kernels.compiling import kernel
+from ...kernels.game import Array
+from ...kernels.games.hangman import Hangman
+from ...kernels.hangman_batch import HangmanView
+from ..strategy import Player, Strategy, Turn
+from ._letter_order import orders_by_length
+
+
+class ByLength(Strategy[Hangman]):
+    """Guesses by how often each letter occurs in the known words of that length."""
+
+    @property
+    def deterministic(self) -> bool:
+        return True
+
+    def player(self, game: Hangman) -> Player:
+        by_turn = list(orders_by_length(game.known_words).T.copy())
+
+        def play(turn: Turn[HangmanView]) -> None:
+            if turn.number == 0:
+                turn.memory["lengths"] = turn.view.lengths
+            _choose(by_turn[turn.number], turn.memory["lengths"], turn.moves)
+
+        return play
+
+
+@kernel
+def _choose(by_length: Array, lengths: Array, moves: Array) -> None:
+    for i in range(len(moves)):
+        moves[i] = by_length[lengths[i]]

@@ -1,0 +1,36 @@
+"""The commonest letters of a text first."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ...kernels.errors import InputError
+from ...kernels.games.hangman import Hangman
+from ...kernels.parameters import parameter
+from ...kernels.text_file import read_text
+from ..strategy import Player, Strategy
+from ._letter_order import commonest_first, follow, starting_with
+
+_ENGLISH = "etaoihnsrdlumwcyfgpbvkxjqz"  # as in The Adventures of Sherlock Holmes
+
+
+class Frequency(Strategy[Hangman]):
+    """Guesses by how often each letter occurs in a text."""
+
+    corpus: Path | None = parameter(default=None, help="a text to count; else English prose")
+
+    @property
+    def deterministic(self) -> bool:
+        return True
+
+    def player(self, game: Hangman) -> Player:
+        if self.corpus is None:
+            return follow(starting_with(_ENGLISH, game.alphabet))
+        text = read_text(self.corpus, "corpus").lower()
+        counts = np.array([text.count(letter) for letter in game.alphabet])
+        if not counts.any():
+            raise InputError(
+                f"The corpus {self.corpus} has none of the words' letters: "
+                "give a text in their language."
+            )
+        return follow(commonest_first(counts))

@@ -1,0 +1,16 @@
+"""The commonest letters of the known words first."""
+
+from ...kernels.games.hangman import Hangman
+from ..strategy import Player, Strategy
+from ._letter_order import commonest_first, follow, letter_counts
+
+
+class ListFrequency(Strategy[Hangman]):
+    """Guesses by how often each letter occurs in the known words."""
+
+    @property
+    def deterministic(self) -> bool:
+        return True
+
+    def player(self, game: Hangman) -> Player:
+        return follow(commonest_first(letter_counts(game.known_words).sum(axis=0)))

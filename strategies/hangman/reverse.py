@@ -1,0 +1,16 @@
+"""From z to a."""
+
+from ...kernels.games.hangman import Hangman
+from ..strategy import Player, Strategy
+from ._letter_order import follow, starting_with
+
+
+class Reverse(Strategy[Hangman]):
+    """Guesses the alphabet from its last letter to its first."""
+
+    @property
+    def deterministic(self) -> bool:
+        return True
+
+    def player(self, game: Hangman) -> Player:
+        return follow(starting_with(game.alphabet[::-1], game.alphabet))
