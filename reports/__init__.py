@@ -1,0 +1,48 @@
+"""Reads a run folder: every game as a table, or one row of statistics a matchup."""
+
+from __future__ import annotations
+
+import os as _os
+import typing as _typing
+
+from .errors import ReportError
+
+# Workers import this package for the folder's format, so polars is imported only on a call.
+if _typing.TYPE_CHECKING:
+    import polars as pl
+
+__all__ = ["ReportError", "load", "summarize"]
+
+
+def load(folder: str | _os.PathLike[str]) -> pl.LazyFrame:
+    """Every stored game, with its matchup's names and parameters and the game's lookup columns.
+
+    A column that only some games have is null in the others. A damaged chunk is left out, with
+    a warning.
+    """
+    import warnings
+    from pathlib import Path
+
+    from .game_rows import scan_games
+
+    games, cautions = scan_games(Path(folder))
+    for caution in cautions:
+        warnings.warn(caution, stacklevel=2)
+    return games
+
+
+def summarize(folder: str | _os.PathLike[str]) -> pl.DataFrame:
+    """One row a matchup, in the order asked for, with the keys of `summary --format json`.
+
+    A partial run, a damaged chunk, repeated games and forfeits each give a warning.
+    """
+    import warnings
+    from pathlib import Path
+
+    from .analysis import analyse
+    from .summary import summary_frame
+
+    analysis = analyse(Path(folder))
+    for caution in analysis.warnings:
+        warnings.warn(caution, stacklevel=2)
+    return summary_frame(analysis)

@@ -1,0 +1,162 @@
+"""Turns a run folder into the one record that the summary and the report are made from."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import cautions
+from .breakdowns import ByValue, OutcomeCounts
+from .chunks import Chunk
+from .differences import Difference, paired_differences
+from .errors import ReportError
+from .lookup import Lookup
+from .manifest import Breakdown, Entry, Manifest, Matchup, Traits, read_manifest
+from .results import Result, Totals
+from .stored_games import find_chunks, sound_chunks
+
+_PAIRING_SHARE = 0.2  # of the time for a game, spent reading its outcome again to pair it
+
+
+@dataclass(frozen=True)
+class Field:
+    """Strategies that met the same deals and the same opponent, if any."""
+
+    opponent: Entry | None
+    ranked: tuple[Result, ...]  # best first; those with no games last
+    differences: tuple[Difference, ...]
+
+
+@dataclass(frozen=True)
+class GameResults:
+    """Everything about one game with one setting."""
+
+    game: Entry
+    traits: Traits
+    exact: bool
+    fields: tuple[Field, ...]
+    hardest: Mapping[Breakdown, ByValue]  # over all its matchups together
+
+    @property
+    def ranked(self) -> tuple[Result, ...]:
+        """Opponent by opponent, since scores against different ones do not compare."""
+        return tuple(result for field in self.fields for result in field.ranked)
+
+    @property
+    def is_solo(self) -> bool:
+        return self.fields[0].opponent is None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    folder: Path
+    manifest: Manifest
+    results: tuple[Result, ...]  # in the manifest's order
+    games: tuple[GameResults, ...]
+    warnings: tuple[str, ...]
+
+
+def analyse(folder: Path, progress: Callable[[int, int], None] | None = None) -> Analysis:
+    """Reads a run folder, a chunk at a time, and calls `progress(games_read, games_total)`."""
+    manifest = read_manifest(folder)
+    reading = _Reading(folder, manifest, progress)
+    by_game: dict[tuple[str, bool], list[Matchup]] = defaultdict(list)
+    for matchup in manifest.matchups:
+        by_game[matchup.game.key, matchup.exact].append(matchup)
+    games = tuple(reading.game(matchups) for matchups in by_game.values())
+    by_number = {result.matchup.number: result for game in games for result in game.ranked}
+    results = tuple(by_number[matchup.number] for matchup in manifest.matchups)
+    warnings = (
+        *cautions.partial_run(results),
+        *cautions.damaged_chunks(reading.left_out),
+        *cautions.repeated_games(results),
+        *cautions.forfeited_games(results),
+        *cautions.first_few(list(dict.fromkeys(reading.problems)), "breakdowns are left out"),
+    )
+    return Analysis(folder, manifest, results, games, warnings)
+
+
+class _Reading:
+    """The state of one walk through a folder."""
+
+    def __init__(
+        self, folder: Path, manifest: Manifest, progress: Callable[[int, int], None] | None
+    ) -> None:
+        self.left_out: list[Chunk] = []
+        self.problems: list[str] = []
+        self._folder = folder
+        # Listed once, so that a run in progress gives one consistent picture.
+        self._chunks = {each.number: find_chunks(folder, each) for each in manifest.matchups}
+        self._progress = progress
+        self._total = self._stored(manifest.matchups)
+        self._read = 0.0
+        self._limit = 0  # of `_read`, until the current field is finished
+        self._lookups: dict[str, Lookup] = {}  # only the latest: one may be large
+
+    def game(self, matchups: Sequence[Matchup]) -> GameResults:
+        by_opponent: dict[str | None, list[Matchup]] = defaultdict(list)
+        for matchup in matchups:
+            by_opponent[matchup.key[2]].append(matchup)
+        first = matchups[0]
+        lookup = self._lookup(first.traits.lookup)
+        most_games = self._stored(matchups)
+        pooled: dict[Breakdown, OutcomeCounts] = {}
+        fields = [self._field(each, lookup, most_games, pooled) for each in by_opponent.values()]
+        hardest = {breakdown: counts.finish() for breakdown, counts in pooled.items()}
+        return GameResults(first.game, first.traits, first.exact, tuple(fields), hardest)
+
+    def _field(
+        self,
+        matchups: Sequence[Matchup],
+        lookup: Lookup | None,
+        most_games: int,
+        pooled: dict[Breakdown, OutcomeCounts],
+    ) -> Field:
+        self._limit += self._stored(matchups)
+        pairing = _PAIRING_SHARE if len(matchups) > 1 else 0
+        results = [
+            self._result(Totals(matchup, lookup, most_games), 1 - pairing, pooled)
+            for matchup in matchups
+        ]
+        results.sort(key=lambda result: -result.score.value if result.score else 1)
+        differences = paired_differences(results, lambda games: self._advance(games * pairing))
+        self._advance(self._total)
+        return Field(matchups[0].opponent, tuple(results), differences)
+
+    def _result(
+        self, totals: Totals, share: float, pooled: dict[Breakdown, OutcomeCounts]
+    ) -> Result:
+        for chunk in sound_chunks(self._chunks[totals.matchup.number], self.left_out):
+            totals.add(chunk)
+            self._advance((chunk.stop - chunk.start) * share)
+        result = totals.finish()
+        for breakdown, reason in totals.unusable.items():
+            game = totals.matchup.game.label
+            self.problems.append(f'{game}: "{breakdown.title}" is left out, as {reason}.')
+        for breakdown, counts in totals.breakdowns.items():
+            if breakdown.kind == "hardest" and isinstance(counts, OutcomeCounts) and result.games:
+                if breakdown in pooled:
+                    pooled[breakdown].merge(counts)
+                else:
+                    pooled[breakdown] = counts
+        return result
+
+    def _lookup(self, name: str | None) -> Lookup | None:
+        if name and name not in self._lookups:
+            try:
+                self._lookups = {name: Lookup(self._folder, name)}
+            except ReportError as error:  # the scores do not need it
+                self.problems.append(str(error))
+        return self._lookups.get(name) if name else None
+
+    def _stored(self, matchups: Sequence[Matchup]) -> int:
+        return sum(
+            chunk.stop - chunk.start for each in matchups for chunk in self._chunks[each.number]
+        )
+
+    def _advance(self, games: float) -> None:
+        self._read = min(self._read + games, self._limit)
+        if self._progress:
+            self._progress(int(self._read), self._total)

@@ -1,0 +1,155 @@
+"""95% intervals and p-values for means. docs/statistics.md gives the reasons for each rule."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from .tally import Tally
+
+ALPHA = 0.05
+Z = 1.959963984540054  # the normal quantile at 1 - ALPHA / 2
+FEWEST_FOR_WILSON = 10  # wins, and losses
+FEWEST_UNITS = 100  # for the normal interval
+FEWEST_TELLING_UNITS = 30  # likewise: see `is_large_sample`
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval. An end that the games do not bound is infinite."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def exactly(cls, value: float) -> Estimate:
+        return cls(value, value, value)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.low == self.high
+
+    def __neg__(self) -> Estimate:
+        return Estimate(-self.value, -self.high, -self.low)
+
+
+def mean_of(tally: Tally) -> float:
+    return math.fsum(value * count for value, count in tally.items()) / sum(tally.values())
+
+
+def win_rate(wins: float, draws: float, losses: float) -> Estimate:
+    """The score of independent games: Wilson, or Clopper-Pearson with few wins or few losses."""
+    tally = {1.0: wins, 0.5: draws, 0.0: losses}
+    if draws:
+        return bounded_mean(tally, 0, 1)
+    if min(wins, losses) < FEWEST_FOR_WILSON:
+        return conservative_mean(tally, 0, 1)
+    games = wins + losses
+    centre = (wins + Z * Z / 2) / (games + Z * Z)
+    margin = Z * math.sqrt(wins * losses / games + Z * Z / 4) / (games + Z * Z)
+    return Estimate(wins / games, centre - margin, centre + margin)
+
+
+def bounded_mean(tally: Tally, least: float, most: float) -> Estimate:
+    """The mean of units that can only lie between `least` and `most`."""
+    return normal_mean(tally) if is_large_sample(tally) else conservative_mean(tally, least, most)
+
+
+def open_mean(tally: Tally) -> Estimate:
+    """The mean of units with no known bounds, such as points."""
+    if is_large_sample(tally):
+        return normal_mean(tally)
+    mean, units = mean_of(tally), sum(tally.values())
+    seen = [value for value, count in tally.items() if count]
+    if len(seen) == 1:  # nothing tells how far away the next value may lie
+        return Estimate(mean, -math.inf, math.inf)
+    from scipy.special import stdtrit
+
+    # Student's interval suits few units, and the conservative one suits skewed units.
+    error = math.sqrt(_moment(tally, 2) / (units - 1))
+    margin = float(stdtrit(units - 1, 1 - ALPHA / 2)) * error
+    skewed = conservative_mean(tally, min(seen), max(seen))
+    return Estimate(mean, min(mean - margin, skewed.low), max(mean + margin, skewed.high))
+
+
+def is_large_sample(tally: Tally) -> bool:
+    """Whether there are many units, and their variance does not rest on a few of them.
+
+    Units over kurtosis is the number of units that tell about the variance: with a few losses
+    among many wins, it is the number of losses.
+    """
+    units, variance = sum(tally.values()), _moment(tally, 2)
+    if units < FEWEST_UNITS or sum(count > 0 for count in tally.values()) < 2:
+        return False
+    return units * variance**2 >= FEWEST_TELLING_UNITS * _moment(tally, 4)
+
+
+def normal_mean(tally: Tally) -> Estimate:
+    """The large-sample formula: the mean, plus and minus Z standard errors."""
+    mean, margin = mean_of(tally), Z * standard_error(tally)
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def standard_error(tally: Tally) -> float:
+    return math.sqrt(_moment(tally, 2) / sum(tally.values()))
+
+
+def conservative_mean(tally: Tally, least: float, most: float) -> Estimate:
+    """Gaffke's interval, which for units of only `least` and `most` is Clopper-Pearson's."""
+    low, high = _lower_bound(tally, least), -_lower_bound(_mirrored(tally), -most)
+    return Estimate(mean_of(tally), float(low), float(high))
+
+
+def p_value(tally: Tally, least: float, most: float) -> float:
+    """Two-sided, against a mean of 0. It is below ALPHA when `bounded_mean` leaves 0 out."""
+    if is_large_sample(tally):
+        return math.erfc(abs(mean_of(tally)) / standard_error(tally) / math.sqrt(2))
+    tails = _chance_below(tally, least, 0), _chance_below(_mirrored(tally), -most, 0)
+    return min(1.0, 2 * min(tails))
+
+
+def _moment(tally: Tally, power: int) -> float:
+    mean = mean_of(tally)
+    total = math.fsum((value - mean) ** power * count for value, count in tally.items())
+    return total / sum(tally.values())
+
+
+def _mirrored(tally: Tally) -> Tally:
+    return {-value: count for value, count in tally.items()}
+
+
+def _lower_bound(tally: Tally, least: float) -> float:
+    low, high = least, mean_of(tally)
+    for _ in range(50):
+        middle = (low + high) / 2
+        if _chance_below(tally, least, middle) < ALPHA / 2:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+def _chance_below(tally: Tally, least: float, point: float) -> float:
+    """The chance that the mean is at most `point`, given one more unit at `least`, when every
+    unit has a random exponential weight.
+
+    The weighted distances on each side of `point` add up to about a gamma variable (exactly, if
+    that side has one value), and the share of one gamma variable in two has a beta distribution.
+    """
+    from scipy.special import betainc
+
+    above = above_squares = below = below_squares = 0.0
+    for value, count in (*tally.items(), (least, 1)):
+        distance = value - point
+        if distance > 0:
+            above += count * distance
+            above_squares += count * distance * distance
+        else:
+            below -= count * distance
+            below_squares += count * distance * distance
+    if not above_squares or not below_squares:
+        return 0.0 if above_squares else 1.0
+    above_scale, below_scale = above_squares / above, below_squares / below
+    share = below_scale / (above_scale + below_scale)
+    return float(betainc(above / above_scale, below / below_scale, share))

@@ -1,0 +1,70 @@
+"""The summary as data: one row a matchup."""
+
+from __future__ import annotations
+
+import math
+
+import polars as pl
+
+from .analysis import Analysis
+from .intervals import Estimate
+from .results import Result
+
+SCHEMA = pl.Schema(
+    {
+        "matchup": pl.Int32,
+        **dict.fromkeys(["game", "strategy", "opponent"], pl.String),
+        **dict.fromkeys(["games", "wins", "draws", "losses"], pl.Int64),
+        **dict.fromkeys(["forfeits", "opponent_forfeits"], pl.Int64),
+        **dict.fromkeys(["score", "low", "high"], pl.Float64),
+        "first_player_wins": pl.Int64,
+        **dict.fromkeys(["mean_turns", "mean_points", "points_low", "points_high"], pl.Float64),
+        **dict.fromkeys(["elo", "elo_low", "elo_high", "games_per_second"], pl.Float64),
+        **dict.fromkeys(["seconds_per_move", "opponent_seconds_per_move"], pl.Float64),
+        **dict.fromkeys(["planned_games", "distinct_games", "fingerprinted_games"], pl.Int64),
+        **dict.fromkeys(["game_spec", "strategy_spec", "opponent_spec"], pl.String),
+    }
+)
+
+
+def summary_frame(analysis: Analysis) -> pl.DataFrame:
+    return pl.DataFrame([_row(result) for result in analysis.results], schema=SCHEMA)
+
+
+def _row(result: Result) -> dict[str, object]:
+    matchup, opponent = result.matchup, result.matchup.opponent
+    return {
+        "matchup": matchup.number,
+        "game": matchup.game.label,
+        "strategy": matchup.strategy.label,
+        "opponent": opponent.label if opponent else None,
+        "games": result.games,
+        "wins": result.wins,
+        "draws": result.draws,
+        "losses": result.losses,
+        "forfeits": result.own_forfeits,
+        "opponent_forfeits": result.opponent_forfeits,
+        **_keys(result.score, "score", "low", "high"),
+        "first_player_wins": result.first_player_wins,
+        "mean_turns": result.mean_turns,
+        **_keys(result.points, "mean_points", "points_low", "points_high"),
+        **_keys(result.elo, "elo", "elo_low", "elo_high"),
+        "games_per_second": result.games_per_second,
+        "seconds_per_move": result.seconds_per_move,
+        "opponent_seconds_per_move": result.opponent_seconds_per_move,
+        "planned_games": matchup.games,
+        "distinct_games": result.distinct_games,
+        "fingerprinted_games": result.fingerprinted_games or None,
+        "game_spec": matchup.game.spec,
+        "strategy_spec": matchup.strategy.spec,
+        "opponent_spec": opponent.spec if opponent else None,
+    }
+
+
+def _keys(estimate: Estimate | None, *names: str) -> dict[str, float | None]:
+    """Null where there is no estimate, and where it is unbounded."""
+    values = (estimate.value, estimate.low, estimate.high) if estimate else (math.nan,) * 3
+    return {
+        name: value if math.isfinite(value) else None
+        for name, value in zip(names, values, strict=True)
+    }
