@@ -16,7 +16,7 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from .analysis import GameResults
 from .digits import Shown, number, percent
@@ -79,7 +79,7 @@ def breakdown_chart(game: GameResults, breakdown: Breakdown) -> Chart | None:
     data, binning = _binned(data)
     if breakdown.kind == "score":
         data, caption = _with_scores(data, shown), "Bands are 95% intervals."
-        y_label = "Score" if data["draws"].any() else "Win rate"
+        y_label = "Score" if data["draws"].sum() else "Win rate"
     else:
         games = pl.col("matchup").replace_strict({r.matchup.number: r.games for r in shown})
         data = data.select("matchup", "name", "value", "games", share=pl.col("games") / games)
@@ -178,7 +178,7 @@ def _draw_intervals(
     if is_share:
         left, right = axes.get_xlim()
         axes.set_xlim(max(0, left), min(1, right))
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(_as_percent)
     else:
         axes.ticklabel_format(axis="x", useOffset=False, style="plain")
     axes.set(ylim=(height, 0), yticks=[], xlabel=printable(label))
@@ -204,7 +204,11 @@ def _draw_lines(figure: Figure, data: pl.DataFrame, *, x_label: str, y_label: st
         line = Line2D(x, rows["share"].to_list(), linestyle="" if is_text else "-", clip_on=False)
         axes.add_line(line).set(**look)
         if "low" in rows.columns:
-            axes.fill_between(x, rows["low"], rows["high"], color=color, alpha=0.15, linewidth=0)
+            low, high = rows["low"].to_list(), rows["high"].to_list()
+            if is_text or len(x) == 1:
+                axes.vlines(x, low, high, color=color, alpha=0.25, linewidth=5)
+            else:
+                axes.fill_between(x, low, high, color=color, alpha=0.15, linewidth=0)
         sample = Line2D([14 / 72, 23 / 72, 32 / 72], [(level - 9) / 72] * 3, markevery=[1])
         figure.add_artist(sample).set(**look | {"markersize": 5, "transform": in_points})
         for text in lines:
@@ -214,7 +218,7 @@ def _draw_lines(figure: Figure, data: pl.DataFrame, *, x_label: str, y_label: st
     axes.autoscale_view()
     axes.set_ylim(0, min(1, axes.get_ylim()[1]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(_as_percent)
     axes.grid(axis="y")
     if is_text:
         ticks = [printable(text if len(text) <= 12 else text[:11] + "…") for text in categories]
@@ -229,6 +233,10 @@ def _axes(figure: Figure, *, left: int, height: int, below: int) -> Axes:
     total = 8 + height + below
     figure.set_size_inches(_WIDTH / 72, total / 72)
     return figure.add_axes((left / _WIDTH, below / total, 1 - (left + 14) / _WIDTH, height / total))
+
+
+def _as_percent(share: float, _position: int) -> str:
+    return f"{round(100 * share, 10):.10g}%"
 
 
 def _wrapped(name: str, letters: int) -> list[str]:

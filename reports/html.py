@@ -35,6 +35,7 @@ class Section:
 
     title: str
     size: str
+    is_solo: bool
     notes: tuple[str, ...]
     verdicts: list[str]
     ranking: tables.Table
@@ -90,6 +91,7 @@ def _section(game: GameResults, *, in_full: bool) -> Section:
     return Section(
         title=game.game.label,
         size=tables.size_of(game),
+        is_solo=game.is_solo,
         notes=game.traits.notes,
         verdicts=verdicts(game),
         ranking=tables.ranking_table(game, detailed=True),

@@ -70,7 +70,8 @@ class Lookup:
             return Grouping(self.rows)
         distinct = ordered[is_new]
         del ordered
-        group_of_row = np.searchsorted(distinct, values).astype(np.int32)
+        # Read at random for every game, so the narrower it is, the more of it stays in cache.
+        group_of_row = np.searchsorted(distinct, values).astype(np.min_scalar_type(len(distinct)))
         row_of_group = np.empty(len(distinct), np.int32)
         row_of_group[group_of_row] = np.arange(self.rows, dtype=np.int32)
         return Grouping(len(distinct), group_of_row, row_of_group)

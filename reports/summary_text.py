@@ -101,15 +101,14 @@ def _print_table(console: Console, table: Table) -> None:
     """Names may wrap and intervals may go under their values, but no number is ever cut."""
 
     def lay_out(joint: str) -> tuple[list[list[str]], list[int]]:
-        headings = [joint.join(heading.split(" ", 1)) for heading in table.headings]
         cells = [
             [joint.join(map(printable, filter(None, each))) for each in row] for row in table.rows
         ]
         widths = [
             max(cell_len(line) for cell in column for line in cell.split("\n"))
-            for column in zip(headings, *cells, strict=True)
+            for column in zip(table.headings, *cells, strict=True)
         ]
-        return [headings, *cells], widths
+        return [list(table.headings), *cells], widths
 
     def room_for_names(widths: list[int]) -> int:
         return console.width - sum(width + _GAP for width in widths[1:])

@@ -88,7 +88,7 @@ def differences_table(game: GameResults) -> Table:
 
 def hardest_table(breakdown: Breakdown, hardest: ByValue) -> Table:
     """Counts, with no interval: the lowest of thousands of scores are lower than the truth."""
-    counts = ["games", "wins", "draws"] if hardest.rows["draws"].any() else ["games", "wins"]
+    counts = ["games", "wins", "draws"] if hardest.rows["draws"].sum() else ["games", "wins"]
     rows = tuple(
         (Shown(str(value)), *(Shown(f"{count:,}") for count in numbers))
         for value, *numbers in hardest.rows.select("value", *counts).iter_rows()

@@ -25,6 +25,7 @@ def verdicts(game: GameResults) -> list[str]:
         sentences = [_solo_leader(played), *_field_verdicts(game.fields[0], set())]
     else:
         met = {frozenset(result.matchup.key[1:]) for result in played}
+        played.sort(key=lambda result: result.is_self_play)
         sentences = [_head_to_head(result) for result in played]
         comparisons = [each for field in game.fields for each in _field_verdicts(field, met)]
         # In a large gauntlet the comparisons are the answer, and must not be cut off.
