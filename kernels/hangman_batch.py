@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import literal, load, resize, select, store, traced
-from .compiling import kernel
+from .bits import as_int, count_bits, literal, load, select, store, traced
+from .compiling import inlined, kernel
 from .game import ILLEGAL, LIVE, LOST, WON, Array, Batch
 from .lanes import gather
 from .word_list import WordList
@@ -17,13 +18,8 @@ from .word_masks import letter_positions
 
 HIDDEN, PAST_END = -1, -2  # in `HangmanView.shown`
 
-# A lane's three counts share one 32-bit tally, so that one vector addition updates them all:
-#
-#     bit 31      24 23      16 15              0
-#         |  idle  | |  lives | |     turns     |
-_TURN, _LIFE, _IDLE = 1, 1 << 16, 1 << 24
-_LIVES = _IDLE - _LIFE
-_TALLY = np.dtype([("turns", "<i2"), ("lives", "i1"), ("idle", "u1")])
+_NO_GUESS = 255  # -1 as an int8
+_RIGHT, _REPEATED, _COMPLETE = 1, 2, 4  # the bits of a verdict on a guess
 
 
 class HangmanView:
@@ -37,9 +33,9 @@ class HangmanView:
         """The set of letters guessed so far."""
         return self._batch.tried
 
-    @cached_property
+    @property
     def lives(self) -> NDArray[np.int8]:
-        return self._batch.columns()["lives"]
+        return self._batch.lives
 
     @cached_property
     def lengths(self) -> NDArray[np.uint8]:
@@ -61,6 +57,8 @@ class HangmanView:
 
 
 class HangmanBatch(Batch[HangmanView]):
+    idle: NDArray[np.uint8]
+
     def __init__(
         self, words: WordList, word_index: NDArray[np.int32], letters: Array, lives: int
     ) -> None:
@@ -70,88 +68,108 @@ class HangmanBatch(Batch[HangmanView]):
         self.letters = letters  # the set of each word's letters
         self.tried = np.zeros(lanes, letters.dtype)
         self.last_guess = np.full(lanes, -1, np.int8)
+        self.lives = np.full(lanes, lives, np.int8)
+        self.turns = np.zeros(lanes, np.int16)
+        self.idle = np.zeros(lanes, np.uint8)
         self.status = np.zeros(lanes, np.int8)
-        self.tally = np.full(lanes, lives * _LIFE, np.uint32)
-        self.idle = self.tally.view(_TALLY)["idle"]
 
     def view(self) -> HangmanView:
         return HangmanView(self)
 
     def step(self, moves: Array) -> int:
-        return _step(
+        _step(
             len(self.words.alphabet),
+            moves,
+            self.last_guess,
             self.letters,
             self.tried,
-            self.tally,
-            self.last_guess,
+            self.turns,
+            self.lives,
+            self.idle,
             self.status,
-            moves,
         )
+        return len(self.status) - int(np.count_nonzero(self.status))
 
     def columns(self) -> dict[str, Array]:
-        turns, lives = _turns_and_lives(self.tally)
-        return {"turns": turns, "word_index": self.word_index, "lives": lives}
+        return {"turns": self.turns, "word_index": self.word_index, "lives": self.lives}
 
     def select(self, lanes: NDArray[np.int32]) -> Self:
-        batch = object.__new__(type(self))
-        batch.words, batch.turn = self.words, self.turn
-        for name in "word_index", "letters", "tried", "last_guess", "tally":
+        batch = copy(self)
+        for name in "word_index", "letters", "tried", "last_guess", "lives", "turns", "idle":
             setattr(batch, name, gather(getattr(self, name), lanes))
         batch.status = np.zeros(len(lanes), np.int8)
-        batch.idle = batch.tally.view(_TALLY)["idle"]
         return batch
-
-
-@traced
-def _is_letter(move: int, alphabet_size: int) -> bool:
-    return (move >= 0) & (move < alphabet_size)
-
-
-@traced
-def _as_set(move: int, counts: bool, like: int) -> int:
-    return select(counts, literal(1, like) << resize(move, 32), 0)
-
-
-@traced
-def _after_guess(tally: int, right: bool, repeated: bool) -> int:
-    change = select(right, literal(_TURN, tally), _TURN - _LIFE)
-    return select(right & repeated, tally + _IDLE, tally & (_IDLE - 1)) + change
 
 
 @kernel
 def _step(
     alphabet_size: int,
+    moves: Array,
+    guesses: Array,
     letters: Array,
     tried: Array,
-    tallies: Array,
-    last_guess: Array,
+    turns: Array,
+    lives: Array,
+    idle: Array,
     status: Array,
-    moves: Array,
-) -> int:
-    """Free of branches, so that it vectorises: a finished lane guesses the empty set."""
-    live = np.int32(0)
+) -> None:
+    """Three loops without branches, so that they vectorise.
+
+    A loop's widest value sets how many lanes it moves at once, so only one of them touches sets.
+    """
+    verdicts = np.empty(len(status), np.uint8)
+    _accept(alphabet_size, moves, status, guesses, turns)
+    _judge(guesses, letters, tried, verdicts)
+    _score(guesses, verdicts, lives, idle, status)
+
+
+@inlined
+def _accept(alphabet_size: int, moves: Array, status: Array, guesses: Array, turns: Array) -> None:
     for i in range(len(status)):
-        before, move = status[i], moves[i]
-        word, earlier, tally = load(letters, i), load(tried, i), load(tallies, i)
-        legal = _is_letter(move, np.int8(alphabet_size))
-        counts = legal & (before == LIVE)
-        guess = _as_set(move, counts, word)
-        tally = select(counts, _after_guess(tally, guess & word != 0, guess & earlier != 0), tally)
-        store(tried, i, earlier | guess)
-        store(tallies, i, tally)
-        last_guess[i] = move if counts else -1
-        after = np.int8(LOST if tally & _LIVES == 0 else LIVE)
-        after = np.int8(WON) if word & ~(earlier | guess) == 0 else after
-        after = after if legal else np.int8(ILLEGAL)
-        after = after if before == LIVE else before
-        status[i] = after
-        live = np.int32(live + (after == LIVE))
-    return int(live)
+        move = load(moves, i)  # unsigned, so a negative one is too large
+        counts = (move < alphabet_size) & (status[i] == LIVE)
+        store(guesses, i, select(counts, move, _NO_GUESS))
+        turns[i] += counts
 
 
-@kernel
-def _turns_and_lives(tallies: Array) -> tuple[NDArray[np.int16], NDArray[np.int8]]:
-    turns, lives = np.empty(len(tallies), np.int16), np.empty(len(tallies), np.int8)
-    for i in range(len(tallies)):
-        turns[i], lives[i] = tallies[i], tallies[i] // _LIFE  # each keeps its own low bits
-    return turns, lives
+@inlined
+def _judge(guesses: Array, letters: Array, tried: Array, verdicts: Array) -> None:
+    for i in range(len(verdicts)):
+        word, earlier, guess = load(letters, i), load(tried, i), load(guesses, i)
+        after = earlier | _as_set(guess, word)
+        store(tried, i, after)
+        verdicts[i] = as_int(_verdict(guess, word, earlier, after))
+
+
+@inlined
+def _score(guesses: Array, verdicts: Array, lives: Array, idle: Array, status: Array) -> None:
+    for i in range(len(status)):
+        before, verdict = load(status, i), load(verdicts, i)
+        guessed = load(guesses, i) != _NO_GUESS
+        left = load(lives, i) - select(guessed & (verdict & _RIGHT == 0), 1, 0)
+        store(lives, i, left)
+        in_vain = verdict & (_RIGHT | _REPEATED) == _RIGHT | _REPEATED
+        streak = load(idle, i)
+        store(idle, i, select(guessed, select(in_vain, streak + 1, 0), streak))
+        after = select(verdict & _COMPLETE != 0, WON, select(left == 0, LOST, LIVE))
+        store(status, i, select(before == LIVE, select(guessed, after, ILLEGAL), before))
+
+
+@traced
+def _bit(guess: int, like: int) -> int:
+    """The guess, cut to a shift that fits the width of `like`, so that it needs no range check."""
+    return (literal(0, like) + guess) & (count_bits(literal(-1, like)) - 1)
+
+
+@traced
+def _as_set(guess: int, like: int) -> int:
+    """Empty for `_NO_GUESS`, the only guess with bit 7 set."""
+    return (~(literal(0, like) + guess) >> 7 & 1) << _bit(guess, like)
+
+
+@traced
+def _verdict(guess: int, word: int, earlier: int, after: int) -> int:
+    """By shifts: each comparison would have to be narrowed to bytes on its own."""
+    bit = _bit(guess, word)
+    complete = select(word & ~after == 0, literal(_COMPLETE, word), 0)
+    return (word >> bit & 1) * _RIGHT | (earlier >> bit & 1) * _REPEATED | complete

@@ -8,9 +8,9 @@ from .errors import InputError
 
 def read_text(path: Path, what: str) -> str:
     """The file's text, with accents composed and `\\n` for every line end. `what` is for errors."""
-    if path.is_dir():
-        raise InputError(f"The {what} {path} is a folder: name a text file.")
     try:
+        if path.is_dir():
+            raise InputError(f"The {what} {path} is a folder: name a text file.")
         return unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
         raise InputError(f"The {what} {path} does not exist: check the path.") from None

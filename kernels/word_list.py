@@ -79,7 +79,7 @@ class WordList:
         import polars as pl
 
         line_end = len(self.alphabet)
-        lines = np.insert(self.letters, self.starts[1:-1], line_end)
+        lines = np.insert(self.letters, self.starts[1:-1].astype(np.intp), line_end)
         text = str(_code_points(self.alphabet + "\n")[lines].data, "utf-32-le")
         return _lines(text) if len(self) else pl.Series(dtype=pl.String)
 

@@ -42,8 +42,8 @@ class Hangman(Game[HangmanView]):
     )
 
     move_type: ClassVar = np.int8
-    lanes: ClassVar = 32768
-    shrink_below: ClassVar = 0.0
+    lanes: ClassVar = 65536
+    shrink_below: ClassVar = 0.25
     breakdowns: ClassVar = (
         Breakdown("score", "word_length", "Wins by word length", "Letters in the word"),
         Breakdown("hardest", "word", "Hardest words", "Word"),

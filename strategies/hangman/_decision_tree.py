@@ -1,6 +1,6 @@
 """A deterministic strategy as a decision tree: grown once over the known words, then walked.
 
-A node is all that the player has seen of a game. The tree is three parallel arrays, stored level
+A node is all that the player has seen of a game. The nodes are three parallel arrays, stored level
 by level, so that a batch in lock step reads one short stretch of them in each turn:
 
     guess        (nodes,)      the letter to guess there
@@ -9,7 +9,8 @@ by level, so that a batch in lock step reads one short stretch of them in each t
                                sorted by answer
 
 Node 0 has no children, and stands for every game that no known word fits. Node 1 is the root,
-whose answers are word lengths. A finished word has no node.
+whose answers are word lengths. A finished word has no node. A fourth table, `last_resort`, has
+the orders of letters for games at node 0.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.bits import load
+from ...kernels.bits import bits_dtype, load, width_for
 from ...kernels.cache import Tables
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
@@ -44,9 +45,9 @@ def grow_tree(known: WordList, choose: Callable[[Level], NDArray[np.int8]]) -> T
     """The tree in which `choose` picks each node's guess: a hidden letter of one of its words."""
     words, hidden = np.arange(len(known), dtype=np.int32), letter_sets(known)
     parents, parent_count = np.zeros(len(known), np.int64), 1
-    answers: Array = known.lengths.astype(np.uint64)
+    answers: Array = known.lengths.astype(bits_dtype(width_for(known.longest)))
     all_guesses = [np.full(2, _NO_GUESS, np.int8)]
-    all_answers = [np.zeros(2, np.uint64)]
+    all_answers = [np.zeros(2, answers.dtype)]
     child_counts = [np.array([_ROOT + 1, 0])]  # the first child's number, then node 0's count
     while True:
         order = np.lexsort((answers, parents))
@@ -66,7 +67,7 @@ def grow_tree(known: WordList, choose: Callable[[Level], NDArray[np.int8]]) -> T
         hidden &= ~(1 << letters.astype(hidden.dtype))
     return {
         "guess": np.concatenate(all_guesses),
-        "answer": np.concatenate(all_answers, dtype=all_answers[-1].dtype, casting="unsafe"),
+        "answer": np.concatenate(all_answers),
         "first_child": np.cumsum(np.concatenate(child_counts), dtype=np.uint32),
         "last_resort": orders_by_length(known),
     }
@@ -101,23 +102,35 @@ def _descend(
     nodes: Array,
     moves: Array,
 ) -> int:
-    """Moves each live lane to the child for what it has seen. Counts those that have none."""
-    one = np.uint64(1)  # unsigned indexes spare Numba's test for negative ones
+    """Moves each lane to the child for what it has seen. Counts the live ones that have none.
+
+    The lanes' binary searches advance together, one halving a pass. That leaves no branch to
+    mispredict, so their cache misses overlap.
+    """
+    zero, one = np.uint64(0), np.uint64(1)  # unsigned indexes spare Numba's test for negative ones
+    spans = np.empty(len(nodes), np.uint32)  # children still in question, from nodes[i] on
+    searching, count = np.empty(len(nodes) + 1, np.uint32), zero
+    for i in range(len(nodes)):
+        parent = np.uint64(nodes[i]) * np.uint64(over[i] == 0)
+        first = first_child[parent]
+        span = first_child[parent + one] - first
+        nodes[i], spans[i] = first * np.uint64(span != 0), span
+        searching[count] = i
+        count += np.uint64(span > 1)
+    while count:
+        before, count = count, zero
+        for k in range(before):
+            lane = searching[k]
+            half = spans[lane] >> one
+            nodes[lane] += half * np.uint64(answer[nodes[lane] + half] <= seen[lane])
+            spans[lane] -= half
+            searching[count] = lane
+            count += np.uint64(spans[lane] > 1)
     strays = 0
     for i in range(len(nodes)):
-        if over[i]:
-            continue
-        child = np.uint64(first_child[nodes[i]])
-        children = np.uint64(first_child[nodes[i] + one]) - child
-        node = np.uint64(_UNKNOWN)
-        if children:
-            while children > one:
-                half = children >> one
-                child += half * np.uint64(answer[child + half] <= seen[i])
-                children -= half
-            node = child if answer[child] == seen[i] else node
+        node = nodes[i] * np.uint64(answer[nodes[i]] == seen[i])
         nodes[i], moves[i] = node, guess[node]
-        strays += node == _UNKNOWN
+        strays += (node == _UNKNOWN) & (over[i] == 0)
     return strays
 
 
