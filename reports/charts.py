@@ -235,7 +235,7 @@ def _axes(figure: Figure, *, left: int, height: int, below: int) -> Axes:
     return figure.add_axes((left / _WIDTH, below / total, 1 - (left + 14) / _WIDTH, height / total))
 
 
-def _as_percent(share: float, _position: int) -> str:
+def _as_percent(share: float, _position: float) -> str:
     return f"{round(100 * share, 10):.10g}%"
 
 

@@ -24,6 +24,7 @@ FORMATS = ("table", "json", "csv", "markdown")
 _LEGEND = "Brackets hold 95% intervals."
 _GAP = 2  # spaces between columns
 _NARROWEST_NAMES = 12
+_HEADING = 8  # letters in a line of a heading, where room is short
 
 
 def render_summary(
@@ -104,11 +105,12 @@ def _print_table(console: Console, table: Table) -> None:
         cells = [
             [joint.join(map(printable, filter(None, each))) for each in row] for row in table.rows
         ]
+        headings = [joint.join(textwrap.wrap(heading, _HEADING)) for heading in table.headings]
         widths = [
             max(cell_len(line) for cell in column for line in cell.split("\n"))
-            for column in zip(table.headings, *cells, strict=True)
+            for column in zip(headings, *cells, strict=True)
         ]
-        return [list(table.headings), *cells], widths
+        return [headings, *cells], widths
 
     def room_for_names(widths: list[int]) -> int:
         return console.width - sum(width + _GAP for width in widths[1:])
