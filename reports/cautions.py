@@ -49,7 +49,7 @@ def damaged_chunks(chunks: Sequence[Chunk]) -> list[str]:
 def repeated_games(results: Sequence[Result]) -> list[str]:
     lines = [
         f"{result.matchup.title}: {distinct_games(result)}, so more games add nothing. "
-        "Use random openings, such as the game's opening=4."
+        "Use random openings, or a strategy that varies its moves."
         for result in results
         if result.repeats
     ]

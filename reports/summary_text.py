@@ -24,6 +24,7 @@ FORMATS = ("table", "json", "csv", "markdown")
 _LEGEND = "Brackets hold 95% intervals."
 _GAP = 2  # spaces between columns
 _NARROWEST_NAMES = 12
+_NAMES_BESIDE_INTERVALS = 20  # with less room for names, intervals go under their values
 _HEADING = 8  # letters in a line of a heading, where room is short
 
 
@@ -116,7 +117,7 @@ def _print_table(console: Console, table: Table) -> None:
         return console.width - sum(width + _GAP for width in widths[1:])
 
     rows, widths = lay_out(" ")
-    if room_for_names(widths) < min(widths[0], 2 * _NARROWEST_NAMES):
+    if room_for_names(widths) < min(widths[0], _NAMES_BESIDE_INTERVALS):
         rows, widths = lay_out("\n")
     widths[0] = min(widths[0], max(room_for_names(widths), _NARROWEST_NAMES))
 
