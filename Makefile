@@ -20,7 +20,7 @@ lint: $(VENV)/has-dev
 	MYPYPATH=build/typing $(BIN)/mypy -p playout
 
 speed: $(VENV)/has-dev $(VENV)/has-peers
-	$(BIN)/python -m pytest tests/speed --override-ini addopts=--import-mode=importlib -q -rs $(ONLY)
+	$(BIN)/python -m pytest tests/speed -o addopts=--import-mode=importlib --timeout 0 -q -rs $(ONLY)
 
 # Needs uv. Run it after changing a dependency in pyproject.toml.
 lock:

@@ -60,8 +60,8 @@ class Table:
             return Played(columns)
         return Played(columns, np.stack(history, axis=1).astype(self.game.move_type, copy=False))
 
-    def compile(self) -> None:
-        """Calls the kernels on no lanes, so that they compile without playing a game."""
+    def compile(self) -> dict[str, Array]:
+        """Calls the kernels on no lanes, so that they compile. Gives the empty columns."""
         deals = Deals(0, 0, 0)
         batch = self.game.start(deals)
         turns = self._turns(deals)
@@ -69,9 +69,11 @@ class Table:
             self._move(batch, turns, np.empty(0, self.game.move_type), live=0)
         columns = {"status": batch.status, **batch.columns()}
         if self.game.shrink_below:
-            lanes, _, _ = self._shrink(batch, turns)
+            lanes, _, turns = self._shrink(batch, turns)
+            gather(turns[0].keys, lanes)
             for values in columns.values():
                 scatter(values, lanes, values)
+        return columns
 
     def _turns(self, deals: Deals) -> list[Turn[Any]]:
         players = self.game.players

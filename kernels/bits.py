@@ -22,8 +22,12 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import lower_cast
 from numba.core.typeconv import Conversion
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
-from numba.core.typing.templates import infer_global
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    infer_getattr,
+    infer_global,
+)
 from numba.extending import (
     NativeValue,
     intrinsic,
@@ -293,8 +297,8 @@ def lowest_bit(bits: Bits) -> int:
 
 
 def width_for(bits: int) -> int:
-    """The narrowest width that holds this many bits and suits vector code."""
-    return 32 if bits <= 32 else -(-bits // 64) * 64
+    """A width that holds this many bits: a power of two, since LLVM pads others in arrays."""
+    return max(32, 1 << (bits - 1).bit_length())
 
 
 def bits_dtype(width: int) -> np.dtype[Any]:

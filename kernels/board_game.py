@@ -1,4 +1,4 @@
-"""The rules that tic-tac-toe and connect four share: take turns to place stones, and make a line."""
+"""The rules that tic-tac-toe and connect four share: place stones in turn, and make a line."""
 
 from __future__ import annotations
 
@@ -33,6 +33,7 @@ class BoardGame(Game[BoardView]):
 
     players: ClassVar = 2
     family: ClassVar = "boards"
+    has_board_ids: ClassVar = True
     shrink_below: ClassVar = 0.6
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from .compiling import inlined, kernel
 
 DEAL_STREAM = 0  # the players' streams follow it, by seat
-MOST_SEED = 2**63 - 1
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / the golden ratio: odd, and spreads counters
 _LOW_HALF = np.uint64(0xFFFFFFFF)

@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 Array = NDArray[Any]
 View = TypeVar("View")
 
-# A lane's status. WON and LOST are from the first seat's side. The last two add the mover's seat.
-LIVE, WON, LOST, DRAWN, ILLEGAL, STALLED = 0, 1, 2, 3, 4, 6
+# A lane's status. WON and LOST are from the first seat's side. A fault adds the seat at fault.
+LIVE, WON, LOST, DRAWN = 0, 1, 2, 3
+ILLEGAL, ERROR, TIME_OUT, STALLED = 4, 6, 8, 10
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,10 @@ class Game(Configurable, ABC, Generic[View]):
     players: ClassVar[int] = 1
     family: ClassVar[str | None] = None  # a folder of strategies that it shares with other games
     has_points: ClassVar[bool] = False
+    has_board_ids: ClassVar[bool] = False
     breakdowns: ClassVar[tuple[Breakdown, ...]] = ()
     move_type: ClassVar[type[np.integer]] = np.int32
-    lanes: ClassVar[int] = 8192  # boards in a batch: the most that stay in the processor's cache
+    lanes: ClassVar[int] = 16384  # boards in a batch: the most that stay in the processor's cache
     shrink_below: ClassVar[float] = 0.0  # finished lanes are dropped below this share of live ones
 
     @abstractmethod
@@ -115,7 +117,7 @@ class Game(Configurable, ABC, Generic[View]):
 
         return pl.Series(moves)
 
-    def board_ids(self, moves: Array, turns: Array, every_move: bool) -> pl.Series | None:
-        """In games that have them, from `moves` (games, most turns): each game's last board ID,
-        or the ID at every place of `moves`, flattened."""
-        return None
+    def board_ids(self, moves: Array, turns: Array, every_move: bool) -> pl.Series:
+        """From `moves` (games, most turns): each game's last board ID, or the ID at every place
+        of `moves`, flattened. Needed where `has_board_ids` is set."""
+        raise NotImplementedError

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import math
 import numbers
@@ -9,7 +10,7 @@ import os
 import typing
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
 from .errors import InputError
 
@@ -51,6 +52,14 @@ class Configurable:
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in declared_parameters(type(self))}
+
+    def with_files(self, files: dict[str, Path]) -> Self:
+        """The same, reading copies of its input files, which need not exist yet."""
+        if not files:
+            return self
+        moved = copy.copy(self)
+        vars(moved).update(files)
+        return moved
 
     def __getstate__(self) -> dict[str, Any]:
         return self.settings()  # workers rebuild the cached properties
@@ -113,8 +122,12 @@ def _as_kind(kind: Any, value: Any) -> Any:
     return value
 
 
+def declared_parameters(owner: type[Configurable]) -> dict[str, Parameter]:
+    return _declared(typing.cast(Any, owner))
+
+
 @cache
-def declared_parameters(owner: Any) -> dict[str, Parameter]:
+def _declared(owner: Any) -> dict[str, Parameter]:
     hints = typing.get_type_hints(owner)
     declared = {}
     for field in dataclasses.fields(owner):

@@ -69,7 +69,7 @@ class Matchup:
 
     @property
     def key(self) -> tuple[str, str, str | None]:
-        return self.game.key, self.strategy.key, self.opponent and self.opponent.key
+        return self.game.key, self.strategy.key, self.opponent.key if self.opponent else None
 
     @property
     def title(self) -> str:

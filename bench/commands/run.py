@@ -1,0 +1,70 @@
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from ...kernels.errors import InputError
+from ..experiment import DEFAULT_GAMES, RECORD_LEVELS, Contest, Experiment
+from ..spec import parse_count, parse_spec
+from . import _running
+
+
+@click.command("run", short_help="Play strategies, store every game, and report.")
+@click.argument("game")
+@click.argument("strategies", metavar="STRATEGY...", nargs=-1)
+@click.option("--against", metavar="STRATEGY", multiple=True, help="An opponent for them all.")
+@click.option(
+    "--games", metavar="N", help=f"Games a matchup: 5000, 1e6, 1M.  [default: {DEFAULT_GAMES}]"
+)
+@click.option("--exact", is_flag=True, help="Play each word of a hangman list once.")
+@_running.seed_option
+@_running.jobs_option
+@_running.out_option
+@click.option("--record", type=click.Choice(RECORD_LEVELS), help="What to keep of each game.")
+@_running.format_option
+@_running.report_option
+def command(
+    game: str,
+    strategies: tuple[str, ...],
+    against: tuple[str, ...],
+    games: str | None,
+    exact: bool,
+    seed: int | None,
+    jobs: int | None,
+    out: Path | None,
+    record: str | None,
+    form: str,
+    no_report: bool,
+) -> None:
+    """Plays each STRATEGY at GAME, or the experiment in a TOML file given in GAME's place.
+
+    Two-player games are a round robin, unless --against names the opponents.
+
+    \b
+    Examples:
+      playout run hangman frequency candidates --exact
+      playout run 'connect_four(columns=8)' tactical --against random --games 1M
+    """
+    count = None if games is None else parse_count(games)
+    if game.lower().endswith(".toml"):
+        if strategies or against or exact:
+            raise InputError(f"{game} names its own strategies and deals: put these in the file.")
+        experiment = _from_file(Path(game), count)
+    else:
+        specs = tuple(map(parse_spec, strategies)), tuple(map(parse_spec, against))
+        experiment = Experiment((Contest(parse_spec(game), *specs, count, exact),))
+    seed = experiment.seed if seed is None else seed
+    experiment = replace(experiment, seed=seed, record=record or experiment.record)
+    _running.play_and_show(experiment, jobs, out, form, not no_report)
+
+
+def _from_file(path: Path, games: int | None) -> Experiment:
+    from ..experiment_file import read_experiment
+
+    experiment = read_experiment(path)
+    if games is None:
+        return experiment
+    contests = tuple(replace(c, games=games, exact=False) for c in experiment.contests)
+    return replace(experiment, contests=contests, source=(*experiment.source, f"--games={games}"))

@@ -1,0 +1,71 @@
+"""An experiment: what to play, as the user asked for it."""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import dataclass
+from typing import Any
+
+from ..kernels.errors import InputError, unknown
+from .spec import Spec
+
+DEFAULT_GAMES = 10_000
+MOST_SEED = 2**63 - 1
+RECORD_LEVELS = ("outcomes", "boards", "moves")
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One game spec and the strategies that play it."""
+
+    game: Spec
+    strategies: tuple[Spec, ...]
+    against: tuple[Spec, ...] = ()
+    games: int | None = None  # a matchup
+    exact: bool = False
+
+    def __post_init__(self) -> None:
+        if self.exact and self.games is not None:
+            raise InputError("--exact sets the number of games itself: leave out --games.")
+        if not self.strategies:
+            raise InputError(
+                f"Name at least one strategy: `playout list {self.game.name}` has them."
+            )
+
+
+@dataclass(frozen=True)
+class Experiment:
+    contests: tuple[Contest, ...]
+    seed: int = 0
+    record: str = "outcomes"
+    source: tuple[str, ...] = ()  # the arguments that name its file, if it came from one
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+        if self.record not in RECORD_LEVELS:
+            raise unknown("record level", str(self.record), RECORD_LEVELS)
+
+    @property
+    def command(self) -> str:
+        """The command that plays it."""
+        words = ["playout", *(self.source or _arguments(self.contests[0]))]
+        words += ["--seed", str(self.seed)] if self.seed or not self.source else []
+        words += ["--record", self.record] if self.record != "outcomes" else []
+        return shlex.join(words)
+
+
+def check_seed(seed: Any) -> None:
+    if type(seed) is not int or not 0 <= seed <= MOST_SEED:
+        raise InputError(f"The seed must be a whole number from 0 to 2^63 - 1, not {seed!r}.")
+
+
+def _arguments(contest: Contest) -> list[str]:
+    def written(spec: Spec) -> str:
+        return f"{spec.label}={spec.text}" if spec.label else spec.text
+
+    words = ["run", written(contest.game), *map(written, contest.strategies)]
+    for opponent in contest.against:
+        words += ["--against", written(opponent)]
+    return words + (
+        ["--exact"] if contest.exact else ["--games", f"{contest.games or DEFAULT_GAMES}"]
+    )

@@ -1,0 +1,129 @@
+"""From an experiment to its matchups: sweeps expanded, strategies paired, settings checked."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ..kernels.errors import InputError
+from ..kernels.game import Game
+from ..kernels.parameters import Configurable
+from ..reports.manifest import Entry, Matchup
+from ..strategies.strategy import Strategy
+from .catalog import find_game, make_game, make_strategy
+from .experiment import DEFAULT_GAMES, Contest, Experiment
+from .spec import Spec
+
+MOST_MATCHUPS = 20_000
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """What a worker needs to play a matchup."""
+
+    game: Game[Any]
+    strategies: tuple[Strategy[Any], ...]  # the strategy, then its opponent if it has one
+
+
+@dataclass(frozen=True)
+class Planned:
+    matchup: Matchup  # its number and traits are the run folder's to give
+    lineup: Lineup
+
+
+def plan(experiment: Experiment) -> list[Planned]:
+    if (size := sum(map(_size, experiment.contests))) > MOST_MATCHUPS:
+        raise InputError(
+            f"This is {size:,} matchups, and the limit is {MOST_MATCHUPS:,}: sweep fewer values, "
+            "or use --against in place of a round robin."
+        )
+    planned: dict[Any, Planned] = {}
+    for contest in experiment.contests:
+        for game_spec in contest.game.settings():
+            for item in _pair_up(contest, game_spec):
+                planned.setdefault(item.matchup.key, item)
+    return list(planned.values())
+
+
+def _size(contest: Contest) -> int:
+    strategies = sum(spec.size for spec in contest.strategies)
+    if contest.against:
+        return contest.game.size * strategies * sum(spec.size for spec in contest.against)
+    if find_game(contest.game.name).players == 1:
+        return contest.game.size * strategies
+    return contest.game.size * max(strategies * (strategies - 1) // 2, 1)
+
+
+def _pair_up(contest: Contest, game_spec: Spec) -> list[Planned]:
+    game = make_game(game_spec)
+
+    def entrants(specs: tuple[Spec, ...]) -> list[tuple[Entry, Strategy[Any]]]:
+        settings = [setting for spec in specs for setting in spec.settings()]
+        made = [make_strategy(game, spec) for spec in settings]
+        return list(zip(map(describe, made, settings), made, strict=True))
+
+    strategies, opponents = entrants(contest.strategies), entrants(contest.against)
+    sides: list[tuple[tuple[Entry, Strategy[Any]], ...]]
+    if game.players == 1:
+        if opponents:
+            raise InputError(f"{game.name} is a solo game: leave out --against.")
+        sides = [(strategy,) for strategy in strategies]
+    elif opponents:
+        sides = list(itertools.product(strategies, opponents))
+    else:
+        sides = list(itertools.combinations(strategies, 2)) or [(strategies[0], strategies[0])]
+    entry, games = describe(game, game_spec), _games(contest, game)
+    return [
+        Planned(
+            Matchup(0, entry, side[0][0], side[1][0] if side[1:] else None, games, contest.exact),
+            Lineup(game, tuple(strategy for _, strategy in side)),
+        )
+        for side in sides
+    ]
+
+
+def _games(contest: Contest, game: Game[Any]) -> int:
+    if not contest.exact:
+        return -(-(contest.games or DEFAULT_GAMES) // game.players) * game.players
+    if (deals := game.exact_games()) is None:
+        raise InputError(f"{game.name} has no list of deals for --exact to play: use --games.")
+    return deals * game.players
+
+
+def describe(item: Configurable, spec: Spec) -> Entry:
+    """A game or strategy as the manifest keeps it."""
+    settings = item.settings()
+    files = {name: value for name, value in settings.items() if isinstance(value, Path)}
+    return Entry(
+        name=item.name,
+        spec=spec.text,
+        label=spec.label or spec.text,
+        parameters=settings | {name: path.as_posix() for name, path in files.items()},
+        version=item.version,
+        inputs={name: _stored_name(f"{item.name}: {name}", path) for name, path in files.items()},
+        deterministic=isinstance(item, Strategy) and item.deterministic,
+    )
+
+
+def _stored_name(what: str, path: Path) -> str:
+    """Where the run folder keeps its copy of an input file."""
+    try:
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "not a plain file"
+            raise InputError(f"{what}: {path} is {kind}: give the path of a file.")
+        status = path.stat()
+        return f"inputs/{_hash(path.resolve(), status.st_mtime_ns, status.st_size)}/{path.name}"
+    except OSError as error:
+        raise InputError(
+            f"{what}: cannot read {path} ({error.strerror}): check the path."
+        ) from None
+
+
+@lru_cache(maxsize=1024)
+def _hash(path: Path, *_stamp: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

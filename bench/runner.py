@@ -1,0 +1,135 @@
+"""Plays an experiment into a run folder."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..kernels.errors import InputError
+from .experiment import Contest, Experiment
+from .machine import core_count
+from .plan import Planned, plan
+from .progress import Progress
+from .reporting import analyse_with_progress, write_report
+from .rows import Match
+from .run_folder import RunFolder
+from .scheduler import Scheduler
+from .spec import Spec, parse_count, parse_spec
+from .workers import interruptibly
+
+if TYPE_CHECKING:
+    import polars as pl
+
+MOST_JOBS = 1024
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. The message says how to resume it."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished run. It can stand for its folder, as in `playout.reports.load(run)`."""
+
+    folder: Path
+
+    @property
+    def summary(self) -> pl.DataFrame:
+        from ..reports import summarize
+
+        return summarize(self.folder)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __str__(self) -> str:
+        from ..reports.analysis import analyse
+        from ..reports.summary_text import render_summary
+
+        return render_summary(analyse(self.folder), "table")
+
+
+def run(
+    game: str,
+    strategies: str | Iterable[str],
+    *,
+    against: str | Iterable[str] = (),
+    games: int | float | str | None = None,
+    exact: bool = False,
+    seed: int = 0,
+    jobs: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    record: str = "outcomes",
+    report: bool = True,
+) -> Run:
+    """Plays as `playout run` does, with the same names. Bad input raises `ValueError`."""
+    count = None if games is None else parse_count(games, "games")
+    contest = Contest(_specs([game])[0], _specs(strategies), _specs(against), count, exact)
+    folder = play(Experiment((contest,), seed, record), jobs, None if out is None else Path(out))
+    if report:
+        write_report(analyse_with_progress(folder))
+    return Run(folder)
+
+
+def _specs(given: Any) -> tuple[Spec, ...]:
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for item in (listed := list(listed)):
+        if not isinstance(item, str):
+            raise InputError(f'{item!r} is not a spec: give text such as "random".')
+    return tuple(map(parse_spec, listed))
+
+
+def play(experiment: Experiment, jobs: int | None, out: Path | None) -> Path:
+    """Plays the games that the folder lacks, and gives its path."""
+    jobs = _checked_jobs(jobs)
+    planned = interruptibly(plan, experiment)
+    name = (
+        Path(experiment.source[:2][-1]).stem if experiment.source else planned[0].matchup.game.name
+    )
+    with _writing(out or Path("results")), RunFolder(out, re.sub(r"\W+", "-", name)) as folder:
+        folder.check(experiment, planned)
+        with Progress("Compiling", len(planned), "matchups") as progress:
+            interruptibly(_prepare, planned, progress)
+        resume = f"{experiment.command} --out {shlex.quote(str(folder.path))}"
+        try:
+            with _writing(folder.path, f"Finished chunks are kept; resume with: {resume}"):
+                Scheduler(folder, folder.enter(experiment, planned), jobs).play()
+        except KeyboardInterrupt:
+            raise Interrupted(f"Stopped. Finished chunks are kept; resume with: {resume}") from None
+    return folder.path
+
+
+def _checked_jobs(jobs: int | None) -> int:
+    if jobs is None or jobs == -1:
+        return core_count()
+    if type(jobs) is not int or not 1 <= jobs <= MOST_JOBS:
+        raise InputError(
+            f"--jobs must be from 1 to {MOST_JOBS}, or -1 for all cores, not {jobs!r}."
+        )
+    return jobs
+
+
+def _prepare(planned: list[Planned], progress: Progress) -> None:
+    """Compiles and builds tables once, here, or every worker would do so at the same time."""
+    for count, item in enumerate(planned, 1):
+        Match(item.lineup)
+        progress.update(count)
+
+
+@contextmanager
+def _writing(folder: Path, then: str = "") -> Iterator[None]:
+    """Turns a failure to write into one line."""
+    try:
+        yield
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        fix = "free some space" if full else "give --out a folder that you may write to"
+        cause = error.strerror or error
+        raise InputError(f"Cannot write to {folder} ({cause}): {fix}. {then}".strip()) from error

@@ -1,0 +1,54 @@
+import duckdb
+import numpy as np
+import polars as pl
+import pyarrow.parquet as pq
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from playout.bench.parquet import Constant, ParquetWriter
+
+
+@st.composite
+def column_kinds(draw):
+    dtype = draw(st.sampled_from([np.int8, np.int16, np.int32, np.int64]))
+    limits = np.iinfo(dtype)
+    low = draw(st.sampled_from([limits.min, -1, 0, 7]))
+    span = draw(st.sampled_from([0, 1, 2, 3, 4, 15, 16, 255, 256, 65535, 65536, 2**40]))
+    return dtype, low, min(low + span, limits.max)
+
+
+@settings(max_examples=60)
+@given(
+    sizes=st.lists(
+        st.sampled_from([1, 2, 7, 8, 9, 300, 1024, 1025, 1026, 70_001]), min_size=1, max_size=3
+    ),
+    kinds=st.lists(column_kinds(), min_size=1, max_size=16),
+    first=st.sampled_from([0, 10**11]),
+)
+def test_polars_arrow_and_duckdb_read_back_what_was_written(tmp_path_factory, sizes, kinds, first):
+    chance, total = np.random.default_rng(0), sum(sizes)
+    arrays = {
+        f"c{i}": chance.integers(low, high, total, dtype, endpoint=True)
+        for i, (dtype, low, high) in enumerate(kinds)
+    }
+    arrays["flag"] = chance.random(total) < 0.5
+    path = tmp_path_factory.mktemp("parquet") / "chunk.parquet"
+    with path.open("wb") as file:
+        writer, start = ParquetWriter(file), 0
+        for size in sizes:
+            fixed = {"same": Constant(300), "index": range(first + start, first + start + size)}
+            writer.write(fixed | {k: v[start : start + size] for k, v in arrays.items()}, size)
+            start += size
+        writer.close({"key": "välue"})
+    fixed = {"same": np.full(total, 300, np.int32), "index": np.arange(first, first + total)}
+    expected = pl.DataFrame(fixed | arrays)
+    for read in (
+        pl.read_parquet(path),
+        pl.from_arrow(pq.read_table(path)),
+        duckdb.read_parquet(str(path)).pl(),
+    ):
+        assert read.schema == expected.schema
+        assert read.equals(expected)
+    assert pl.read_parquet_metadata(path)["key"] == "välue"
+    chosen = pl.col("c0") == kinds[0][2]  # a filter trusts the stored least and greatest
+    assert pl.scan_parquet(path).filter(chosen).collect().equals(expected.filter(chosen))

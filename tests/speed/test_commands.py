@@ -1,0 +1,55 @@
+import os
+import shutil
+
+import pytest
+from measuring import ROUNDS, cost
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    yield
+    shutil.rmtree(tmp_path / "results", ignore_errors=True)
+
+
+def random_games(count, *options):
+    return "run", "connect_four", "random", "--games", count, *options
+
+
+def test_two_jobs_beside_two_runs(race, ratio):
+    games = 400_000_000
+
+    def play(*jobs):
+        cost(*(random_games(games // len(jobs), "--jobs", j, "--no-report") for j in jobs))
+        return games
+
+    cost(random_games(2, "--no-report"))
+    ours, peer = race(lambda: play(2), lambda: play(1, 1))
+    ratio("--jobs 2", ours, "two runs of one job", peer, 0.9)
+
+
+def test_memory_at_ten_times_the_games(table):
+    cost(random_games(2))
+    small, large = cost(random_games("50M")), cost(random_games("500M"))
+    growth = large.megabytes / small.megabytes
+    figures = (f"{c.megabytes:.0f} MB, {c.seconds:.0f} s" for c in (large, small))
+    row = next(figures), f"50M games: {next(figures)}", f"{growth:.2f}x the memory"
+    table("500M games, with report", *row, "at most 1.2x", growth <= 1.2)
+
+
+def test_the_built_in_experiment(table, tmp_path):
+    environment = os.environ | {"PLAYOUT_CACHE": str(tmp_path / "cache")}
+    for state, limit in ("from cold", 180), ("compiled", 60):
+        spent = cost(["bench", "--jobs", 2], env=environment)
+        figure = f"{spent.seconds:.0f} s, {spent.megabytes:.0f} MB"
+        met = spent.seconds <= limit and spent.megabytes <= 600
+        table(f"playout bench, {state}", "", "", figure, f"at most {limit} s, 600 MB", met)
+
+
+@pytest.mark.parametrize(
+    ("work", "arguments", "limit"),
+    [("playout --help", ["--help"], 0.4), ("1,000 games", random_games(1000, "--no-report"), 4)],
+)
+def test_time_to_answer(table, work, arguments, limit):
+    seconds = min(cost(arguments).seconds for _ in range(ROUNDS))
+    table(work, "", "", f"{seconds:.2f} s", f"at most {limit} s", seconds <= limit)
