@@ -13,8 +13,11 @@ from .bits import bits_dtype, count_bits, literal, load, resize, select, store, 
 from .board import Board, cell_of, ends_move, has_line, moves_to, playable, stones_from
 from .board_id import ids_from_moves
 from .compiling import kernel
+from .errors import InputError
 from .game import DRAWN, ILLEGAL, LIVE, WON, Array, Batch, Breakdown, Deals, Game
 from .lanes import gather
+from .openings import random_openings
+from .parameters import parameter
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,6 +34,8 @@ class BoardView(NamedTuple):
 class BoardGame(Game[BoardView]):
     """A game on a `Board`."""
 
+    opening: int = parameter(default=0, help="first moves that are played at random", low=0)
+
     players: ClassVar = 2
     family: ClassVar = "boards"
     has_board_ids: ClassVar = True
@@ -42,7 +47,20 @@ class BoardGame(Game[BoardView]):
     def board(self) -> Board: ...
 
     def start(self, deals: Deals) -> BoardBatch:
-        return BoardBatch(self.board, deals.count)
+        batch = BoardBatch(self.board, deals.count)
+        if self.opening:
+            batch.opening = random_openings(self.board, deals.keys(), self.opening)
+            for moves in batch.opening.T:
+                batch.step(np.ascontiguousarray(moves))
+                batch.turn += 1
+        return batch
+
+    def check(self) -> None:
+        if self.opening >= self.board.cells:
+            raise InputError(
+                f"{self.name}: opening={self.opening} fills the board: "
+                f"use at most {self.board.cells - 1}."
+            )
 
     def stored_moves(self, moves: Array) -> pl.Series:
         return super().stored_moves(moves.astype(np.int8))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import inspect
 import math
 import numbers
 import os
@@ -130,7 +131,8 @@ def declared_parameters(owner: type[Configurable]) -> dict[str, Parameter]:
 def _declared(owner: Any) -> dict[str, Parameter]:
     hints = typing.get_type_hints(owner)
     declared = {}
-    for field in dataclasses.fields(owner):
+    own = inspect.get_annotations(owner)  # listed before those that it inherits
+    for field in sorted(dataclasses.fields(owner), key=lambda field: field.name not in own):
         kinds = typing.get_args(hints[field.name]) or (hints[field.name],)
         optional = type(None) in kinds
         declared[field.name] = Parameter(

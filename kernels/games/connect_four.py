@@ -27,6 +27,7 @@ class ConnectFour(BoardGame):
                 f"connect_four: no line of {self.in_a_row} fits on {self.columns} x {self.rows}: "
                 "lower in_a_row, or use a larger board."
             )
+        super().check()
 
     @cached_property
     def board(self) -> Board:
