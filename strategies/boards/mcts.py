@@ -1,0 +1,35 @@
+"""Monte Carlo tree search."""
+
+from typing import Any
+
+from ...kernels.board_game import BoardGame
+from ...kernels.errors import InputError
+from ...kernels.parameters import parameter
+from ..strategy import Player, Strategy, Turn
+from ._uct import MOST_NODES, exploration_bonuses, search_lanes
+
+
+class Mcts(Strategy[BoardGame]):
+    """Grows a search tree by UCT, with one random playout from each new leaf."""
+
+    simulations: int = parameter(
+        default=100, help="walks down the tree for each move", low=1, high=1_000_000
+    )
+    exploration: float = parameter(
+        default=1.0, help="UCT's constant, for rewards from -1 to 1", low=0, high=100
+    )
+
+    def player(self, game: BoardGame) -> Player:
+        board = game.board
+        if self.simulations > (most := MOST_NODES // board.move_count):
+            raise InputError(
+                f"mcts: simulations={self.simulations} takes too much memory on a board "
+                f"this wide: use at most {most}."
+            )
+        bonuses = exploration_bonuses(self.simulations, self.exploration)
+
+        def play(turn: Turn[Any]) -> None:
+            lanes = turn.view.mine, turn.view.theirs, turn.over, turn.keys
+            search_lanes(board, bonuses, *lanes, turn.number, turn.moves)
+
+        return play
