@@ -7,6 +7,7 @@ at the end, and negative for a loss. Positions are bitboards in Python integers,
 from __future__ import annotations
 
 import threading
+from functools import cache
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from .solver_search import OUT_OF_NODES, centrality, new_stack, search, win_scor
 from .solver_table import new_table
 
 _NO_LIMIT = 1 << 62
+_LARGEST_SEARCH = 5e12  # by `search_size`: takes in 6 x 6, 7 x 5 and 8 x 4
+_TRIAL_NODES = 2_000_000
 
 
 class Solver:
@@ -102,3 +105,19 @@ def solver_for(board: Board, book: bool = True) -> Solver:
         if len(_solvers) > _MOST_KEPT:
             del _solvers[next(iter(_solvers))]
         return solver
+
+
+def search_size(board: Board, stones: int) -> float:
+    """Roughly how many positions lie ahead: the ways to stack stones in the empty cells."""
+    if not board.gravity:
+        return 3.0 ** (board.cells - stones)
+    return (2 ** ((board.cells - stones) / board.columns + 1) - 1) ** board.columns
+
+
+@cache
+def within_reach(board: Board, stones: int) -> bool:
+    """Whether positions with this many stones or more are solved in seconds or minutes."""
+    if board == BOOK_BOARD or search_size(board, stones) <= _LARGEST_SEARCH:
+        return True
+    # Short lines end a game early on any board. A new solver gives the same verdict every time.
+    return Solver(board).score(0, 0, most_nodes=_TRIAL_NODES) is not None

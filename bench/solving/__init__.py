@@ -1,0 +1,38 @@
+"""What `playout solve` does for each game.
+
+A game takes part through one module here, named for the game or for its family, with a function
+`solutions(game, positions, options)` that yields a `Solution` for each position's text.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...kernels.errors import InputError
+
+if TYPE_CHECKING:
+    from ...kernels.game import Game
+
+
+class Options(NamedTuple):
+    explain: bool = False
+    score_only: bool = False
+    book: bool = True
+
+
+class Solution(NamedTuple):
+    record: dict[str, Any]  # for JSON
+    text: str  # for people
+
+
+def solve(game: Game[Any], positions: Iterable[str], options: Options) -> Iterator[Solution]:
+    """Solves each position in turn."""
+    modules = {module.name for module in pkgutil.iter_modules(__path__)}
+    for name in game.name, game.family:
+        if name in modules:
+            module = importlib.import_module(f"{__name__}.{name}")
+            return module.solutions(game, positions, options)
+    raise InputError(f"{game.name} has no solver: try `playout run {game.name}` instead.")
