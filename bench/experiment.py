@@ -10,6 +10,8 @@ from ..kernels.errors import InputError, unknown
 from .spec import Spec
 
 DEFAULT_GAMES = 10_000
+JUDGED_GAMES = 100
+MOST_JUDGED_GAMES = 1_000_000
 MOST_SEED = 2**63 - 1
 RECORD_LEVELS = ("outcomes", "boards", "moves")
 
@@ -23,8 +25,11 @@ class Contest:
     against: tuple[Spec, ...] = ()
     games: int | None = None  # a matchup
     exact: bool = False
+    judged: int = 0  # how many of each matchup's first games the solver grades
 
     def __post_init__(self) -> None:
+        if self.judged > MOST_JUDGED_GAMES:
+            raise InputError(f"Up to {MOST_JUDGED_GAMES:,} games can be judged: ask for fewer.")
         if self.exact and self.games is not None:
             raise InputError("--exact sets the number of games itself: leave out --games.")
         if not self.strategies:
@@ -66,6 +71,10 @@ def _arguments(contest: Contest) -> list[str]:
     words = ["run", written(contest.game), *map(written, contest.strategies)]
     for opponent in contest.against:
         words += ["--against", written(opponent)]
+    if contest.judged:
+        words += (
+            ["--judge"] if contest.judged == JUDGED_GAMES else [f"--judge-games={contest.judged}"]
+        )
     return words + (
         ["--exact"] if contest.exact else ["--games", f"{contest.games or DEFAULT_GAMES}"]
     )

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ..kernels.errors import InputError, unknown
-from .experiment import Contest, Experiment
+from .experiment import JUDGED_GAMES, Contest, Experiment
 from .spec import Spec, parse_count, parse_spec
 
 BUILT_IN = Path(__file__).with_name("bench.toml")
-_CONTEST_KEYS = ("game", "strategies", "against", "games", "exact")
+_CONTEST_KEYS = ("game", "strategies", "against", "games", "exact", "judge")
 _TOP_KEYS = ("seed", "record", "run", *_CONTEST_KEYS)
 
 
@@ -68,12 +68,14 @@ def _contest(table: dict[str, Any], folder: Path) -> Contest:
         raise InputError("games: exact = true sets the number of games itself, so leave it out.")
     if not table.get("strategies"):
         raise InputError('strategies: give at least one, such as strategies = ["random"].')
+    judge = table.get("judge", False)
     return Contest(
         game=_specs(table, "game", folder)[0],
         strategies=_specs(table, "strategies", folder),
         against=_specs(table, "against", folder),
         games=parse_count(table["games"], "games") if "games" in table else None,
         exact=exact,
+        judged=judge * JUDGED_GAMES if isinstance(judge, bool) else parse_count(judge, "judge"),
     )
 
 

@@ -33,6 +33,7 @@ class Lineup:
 class Planned:
     matchup: Matchup  # its number and traits are the run folder's to give
     lineup: Lineup
+    judged: int = 0  # games
 
 
 def plan(experiment: Experiment) -> list[Planned]:
@@ -76,11 +77,14 @@ def _pair_up(contest: Contest, game_spec: Spec) -> list[Planned]:
         sides = list(itertools.product(strategies, opponents))
     else:
         sides = list(itertools.combinations(strategies, 2)) or [(strategies[0], strategies[0])]
+    if contest.judged and not game.has_solver:
+        raise InputError(f"{game.name} has no solver to judge its moves: leave out --judge.")
     entry, games = describe(game, game_spec), _games(contest, game)
     return [
         Planned(
             Matchup(0, entry, side[0][0], side[1][0] if side[1:] else None, games, contest.exact),
             Lineup(game, tuple(strategy for _, strategy in side)),
+            min(contest.judged + contest.judged % 2, games),
         )
         for side in sides
     ]

@@ -37,6 +37,8 @@ class RunFolder:
     """Use it in a `with`: only one command at a time may hold a folder."""
 
     manifest: Manifest
+    seed: int
+    record: str
 
     def __init__(self, path: Path | None, name: str) -> None:
         self._is_new = path is None or not path.exists()
@@ -132,11 +134,12 @@ class RunFolder:
             versions=library_versions(),
             machine=describe_machine(),
         )
+        self.seed, self.record = experiment.seed, experiment.record
         self._matchups = {matchup.number: matchup for matchup in matchups}
-        self._write(FILE_NAME, self.manifest.to_json().encode())
+        self.write(FILE_NAME, self.manifest.to_json().encode())
         write_matchup_table(self.path, self.manifest)
         for name, content in lookups.items():
-            self._write(name, content)
+            self.write(name, content)
         self._copy_inputs(planned)
         return Backlog(pending)
 
@@ -148,7 +151,7 @@ class RunFolder:
     def _stored(self) -> Manifest | None:
         return read_manifest(self.path) if (self.path / FILE_NAME).exists() else None
 
-    def _write(self, name: str, content: bytes | Path) -> None:
+    def write(self, name: str, content: bytes | Path) -> None:
         partial = self.scratch / "file"
         if isinstance(content, Path):
             shutil.copyfile(content, partial)
@@ -165,7 +168,7 @@ class RunFolder:
             for name, copy in entry.inputs.items()
         }
         for copy, original in copies.items():
-            self._write(copy, original)
+            self.write(copy, original)
 
 
 def stored_lineup(folder: Path, matchup: Matchup, lineup: Lineup) -> Lineup:

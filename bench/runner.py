@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..kernels.errors import InputError
-from .experiment import Contest, Experiment
+from .experiment import JUDGED_GAMES, Contest, Experiment
 from .machine import core_count
 from .plan import Planned, plan
 from .progress import Progress
@@ -67,11 +67,13 @@ def run(
     jobs: int | None = None,
     out: str | os.PathLike[str] | None = None,
     record: str = "outcomes",
+    judge: bool | int = False,
     report: bool = True,
 ) -> Run:
     """Plays as `playout run` does, with the same names. Bad input raises `ValueError`."""
     count = None if games is None else parse_count(games, "games")
-    contest = Contest(_specs([game])[0], _specs(strategies), _specs(against), count, exact)
+    judged = judge * JUDGED_GAMES if isinstance(judge, bool) else parse_count(judge, "judge")
+    contest = Contest(_specs([game])[0], _specs(strategies), _specs(against), count, exact, judged)
     folder = play(Experiment((contest,), seed, record), jobs, None if out is None else Path(out))
     if report:
         write_report(analyse_with_progress(folder))
@@ -101,6 +103,10 @@ def play(experiment: Experiment, jobs: int | None, out: Path | None) -> Path:
         try:
             with _writing(folder.path, f"Finished chunks are kept; resume with: {resume}"):
                 Scheduler(folder, folder.enter(experiment, planned), jobs).play()
+                if any(item.judged for item in planned):
+                    from .judge import judge_run
+
+                    judge_run(folder, planned, jobs)
         except KeyboardInterrupt:
             raise Interrupted(f"Stopped. Finished chunks are kept; resume with: {resume}") from None
     return folder.path

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from time import monotonic
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
 
 from ..kernels.errors import InputError
 from .backlog import Backlog
 from .progress import Progress
-from .run_folder import RunFolder
 from .task import Done, Task
 from .workers import ProcessWorker, ThreadWorker, Worker
 
@@ -20,8 +20,18 @@ _SHORTEST_CHUNK, _LONGEST_CHUNK = 0.5, 10.0  # seconds; longer as the run goes o
 _MOST_DEATHS = 3  # in a row, on one matchup
 
 
+class Store(Protocol):
+    """Where chunks go, and what they all have in common."""
+
+    scratch: Path
+    seed: int
+    record: str
+
+    def commit(self, number: int, done: Done) -> None: ...
+
+
 class Scheduler:
-    def __init__(self, folder: RunFolder, backlog: Backlog, jobs: int) -> None:
+    def __init__(self, folder: Store, backlog: Backlog, jobs: int) -> None:
         self._folder, self._backlog = folder, backlog
         self._workers: list[Worker] = [ThreadWorker(folder.scratch)]
         self._workers += [ProcessWorker(folder.scratch) for _ in range(jobs - 1)]
@@ -57,11 +67,11 @@ class Scheduler:
 
     def _hand_out(self) -> None:
         seconds = min(max((monotonic() - self._began) / 20, _SHORTEST_CHUNK), _LONGEST_CHUNK)
-        manifest = self._folder.manifest
+        folder = self._folder
         while self._idle and (taken := self._backlog.take(len(self._workers), seconds)):
             pending, start, stop = taken
             task = Task(
-                *(pending.number, pending.lineup, manifest.seed, pending.exact, manifest.record),
+                *(pending.number, pending.lineup, folder.seed, pending.exact, folder.record),
                 *(start, stop, seconds, pending.games_per_second),
             )
             worker = self._idle.pop()

@@ -11,11 +11,12 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from ..kernels.errors import InputError
 from .task import Done, Task, perform
 
 T = TypeVar("T")
@@ -85,12 +86,37 @@ class ProcessWorker:
             return self._executor.submit(_get_ready, os.getpid())
 
     def submit(self, task: Task) -> Future[Done]:
-        return self._executor.submit(perform, task, self._scratch)
+        return self.call(perform, task, self._scratch)
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        return self._executor.submit(function, *arguments)
 
     def stop(self) -> None:
         if self._executor is not None:
             self._executor.shutdown(wait=True, kill_workers=True)
             self._executor = None
+
+
+def spread(function: Callable[[Any], T], items: list[Any], jobs: int) -> Iterator[tuple[int, T]]:
+    """Yields (i, function(items[i])) as each is done, using up to `jobs` cores."""
+    waiting = list(enumerate(items))[::-1]
+    processes = [ProcessWorker(Path()) for _ in range(min(jobs, len(items)) - 1)]
+    try:
+        busy: dict[Future[Any], tuple[Any, int | None]] = {in_thread(int): (in_thread, None)}
+        busy |= {process.start(): (process.call, None) for process in processes}
+        while waiting or any(place is not None for _, place in busy.values()):
+            for future in wait(busy, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                (call, place), result = busy.pop(future), future.result()
+                if waiting:
+                    following, item = waiting.pop()
+                    busy[call(function, item)] = call, following
+                if place is not None:
+                    yield place, result
+    except BrokenExecutor:
+        raise InputError("A worker died, perhaps for want of memory: try fewer --jobs.") from None
+    finally:
+        for process in processes:
+            process.stop()
 
 
 @contextmanager

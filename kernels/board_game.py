@@ -39,6 +39,7 @@ class BoardGame(Game[BoardView]):
     players: ClassVar = 2
     family: ClassVar = "boards"
     has_board_ids: ClassVar = True
+    has_solver: ClassVar = True
     shrink_below: ClassVar = 0.6
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 

@@ -90,6 +90,7 @@ class Game(Configurable, ABC, Generic[View]):
     family: ClassVar[str | None] = None  # a folder of strategies that it shares with other games
     has_points: ClassVar[bool] = False
     has_board_ids: ClassVar[bool] = False
+    has_solver: ClassVar[bool] = False
     breakdowns: ClassVar[tuple[Breakdown, ...]] = ()
     move_type: ClassVar[type[np.integer]] = np.int32
     lanes: ClassVar[int] = 16384  # boards in a batch: the most that stay in the processor's cache

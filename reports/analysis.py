@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import cautions
@@ -12,6 +12,7 @@ from .breakdowns import ByValue, OutcomeCounts
 from .chunks import Chunk
 from .differences import Difference, paired_differences
 from .errors import ReportError
+from .judged_moves import read_judged
 from .lookup import Lookup
 from .manifest import Breakdown, Entry, Manifest, Matchup, Traits, read_manifest
 from .results import Result, Totals
@@ -131,7 +132,7 @@ class _Reading:
         for chunk in sound_chunks(self._chunks[totals.matchup.number], self.left_out):
             totals.add(chunk)
             self._advance((chunk.stop - chunk.start) * share)
-        result = totals.finish()
+        result = replace(totals.finish(), judged=read_judged(self._folder, totals.matchup))
         for breakdown, reason in totals.unusable.items():
             game = totals.matchup.game.label
             self.problems.append(f'{game}: "{breakdown.title}" is left out, as {reason}.')

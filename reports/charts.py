@@ -89,6 +89,26 @@ def breakdown_chart(game: GameResults, breakdown: Breakdown) -> Chart | None:
     return Chart(breakdown.title, data, draw, " ".join(filter(None, captions)))
 
 
+def blunder_chart(game: GameResults) -> Chart | None:
+    """A line a strategy, over all its opponents."""
+    sides: dict[str, list[pl.DataFrame]] = {}
+    for side in (side for result in game.ranked for side in result.judged if side.moves):
+        sides.setdefault(side.player.label, []).append(side.by_move)
+    rows = []
+    for series, (name, parts) in enumerate(list(sides.items())[: len(SERIES)]):
+        totals = pl.concat(parts).group_by("move_number").sum().sort("move_number")
+        for move_number, moves, blunders in totals.rows():
+            rate = win_rate(blunders, 0, moves - blunders)
+            rows.append((series, name, move_number, moves, rate.value, rate.low, rate.high))
+    if not rows:
+        return None
+    columns = ["matchup", "name", "value", "moves", "share", "low", "high"]
+    data = pl.DataFrame(rows, schema=columns, orient="row")
+    draw = partial(_draw_lines, x_label="Move number", y_label="Blunder rate")
+    caption = "A blunder throws away a win or a draw. Bands are 95% intervals."
+    return Chart("Blunders by move number", data, draw, caption)
+
+
 def _interval_chart(
     title: str,
     estimates: Sequence[tuple[Result, Estimate | None]],

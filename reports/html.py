@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from . import charts, tables
 from .analysis import Analysis, GameResults
 from .digits import counted
 from .palette import COLORS
+from .pictures import Picture
 from .svg import inline_svg
 from .user_text import printable
 from .verdicts import verdicts
@@ -19,6 +21,7 @@ from .whole_file import write_whole
 
 FILE_NAME = "report.html"
 MOST_GAMES_IN_FULL = 12  # a sweep over a game's parameters gives the others no charts
+MOST_PICTURES = 8
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Section:
     speed: tables.Table
     charts: list[charts.Chart]  # the ranking first
     hardest: list[Hardest]
+    blunders: tables.Table
+    pictures: list[Picture]
 
 
 def write_report(analysis: Analysis) -> Path:
@@ -84,7 +89,7 @@ def game_charts(game: GameResults) -> list[charts.Chart]:
         for breakdown in game.traits.breakdowns
         if breakdown.kind != "hardest"
     ]
-    return [chart for chart in found if chart]
+    return [chart for chart in (*found, charts.blunder_chart(game)) if chart]
 
 
 def _section(game: GameResults, *, in_full: bool) -> Section:
@@ -99,7 +104,18 @@ def _section(game: GameResults, *, in_full: bool) -> Section:
         speed=tables.speed_table(game),
         charts=game_charts(game) if in_full else [],
         hardest=_hardest(game) if in_full else [],
+        blunders=tables.blunder_table(game),
+        pictures=_blunder_pictures(game) if in_full else [],
     )
+
+
+def _blunder_pictures(game: GameResults) -> list[Picture]:
+    """One for each strategy before a second for any."""
+    examples: dict[str, list[Picture]] = {}
+    for side in (side for result in game.ranked for side in result.judged):
+        examples.setdefault(side.player.key, []).extend(side.examples)
+    in_turn = itertools.chain(*itertools.zip_longest(*examples.values()))
+    return list(filter(None, in_turn))[:MOST_PICTURES]
 
 
 def _hardest(game: GameResults) -> list[Hardest]:

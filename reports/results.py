@@ -21,6 +21,7 @@ from .breakdowns import (
 from .chunks import Chunk
 from .elo import elo_estimate
 from .intervals import Estimate, bounded_mean, mean_of, open_mean, win_rate
+from .judged_moves import Judged
 from .lookup import Lookup
 from .manifest import Breakdown, Matchup
 from .stored_games import read_columns
@@ -53,6 +54,7 @@ class Result:
     distinct_games: int | None  # among those
     by_value: Mapping[Breakdown, ByValue]
     means: Mapping[Breakdown, Estimate]
+    judged: tuple[Judged, ...] = ()  # the strategy's moves and the opponent's, if graded
 
     @property
     def elo(self) -> Estimate | None:

@@ -10,6 +10,9 @@ from .analysis import Analysis
 from .intervals import Estimate
 from .results import Result
 
+_BLUNDER_KEYS = [
+    f"{side}blunder_{key}" for side in ("", "opponent_") for key in ("rate", "low", "high")
+]
 SCHEMA = pl.Schema(
     {
         "matchup": pl.Int32,
@@ -22,6 +25,8 @@ SCHEMA = pl.Schema(
         **dict.fromkeys(["elo", "elo_low", "elo_high", "games_per_second"], pl.Float64),
         **dict.fromkeys(["seconds_per_move", "opponent_seconds_per_move"], pl.Float64),
         **dict.fromkeys(["planned_games", "distinct_games", "fingerprinted_games"], pl.Int64),
+        **dict.fromkeys(_BLUNDER_KEYS, pl.Float64),
+        **dict.fromkeys(["judged_moves", "opponent_judged_moves"], pl.Int64),
         **dict.fromkeys(["game_spec", "strategy_spec", "opponent_spec"], pl.String),
     }
 )
@@ -33,6 +38,7 @@ def summary_frame(analysis: Analysis) -> pl.DataFrame:
 
 def _row(result: Result) -> dict[str, object]:
     matchup, opponent = result.matchup, result.matchup.opponent
+    own, other = result.judged or (None, None)
     return {
         "matchup": matchup.number,
         "game": matchup.game.label,
@@ -55,6 +61,10 @@ def _row(result: Result) -> dict[str, object]:
         "planned_games": matchup.games,
         "distinct_games": result.distinct_games,
         "fingerprinted_games": result.fingerprinted_games or None,
+        **_keys(own.rate if own else None, *_BLUNDER_KEYS[:3]),
+        **_keys(other.rate if other else None, *_BLUNDER_KEYS[3:]),
+        "judged_moves": own.moves if own else None,
+        "opponent_judged_moves": other.moves if other else None,
         "game_spec": matchup.game.spec,
         "strategy_spec": matchup.strategy.spec,
         "opponent_spec": opponent.spec if opponent else None,

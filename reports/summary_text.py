@@ -13,10 +13,10 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from .analysis import Analysis
+from .analysis import Analysis, GameResults
 from .errors import ReportError
 from .summary import summary_frame
-from .tables import Table, ranking_table, size_of
+from .tables import Table, blunder_table, ranking_table, size_of
 from .user_text import for_markdown, for_spreadsheet, printable
 from .verdicts import verdicts
 
@@ -55,23 +55,29 @@ def _csv(analysis: Analysis) -> str:
 def _markdown(analysis: Analysis) -> str:
     blocks = [f"> **Warning:** {for_markdown(warning)}" for warning in analysis.warnings]
     for game in analysis.games:
-        table = ranking_table(game)
-        rule = [":--" if n < table.text_columns else "--:" for n in range(len(table.headings))]
-        rows = [
-            [for_markdown(str(cell)) if n < table.text_columns else str(cell) for n, cell in row]
-            for row in map(enumerate, table.rows)
-        ]
         blocks += [
             f"## {for_markdown(game.game.label)} ({size_of(game)})",
             *map(for_markdown, game.traits.notes),
-            "\n".join(f"| {' | '.join(row)} |" for row in [table.headings, rule, *rows]),
+            *map(_markdown_table, _tables(game)),
             "\n".join(f"- {for_markdown(sentence)}" for sentence in verdicts(game)),
         ]
     return "\n\n".join([*blocks, _LEGEND]) + "\n"
 
 
-def _terminal(analysis: Analysis, width: int, color: bool) -> str:
+def _markdown_table(table: Table) -> str:
+    rule = [":--" if n < table.text_columns else "--:" for n in range(len(table.headings))]
+    rows = [
+        [for_markdown(str(cell)) if n < table.text_columns else str(cell) for n, cell in row]
+        for row in map(enumerate, table.rows)
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [table.headings, rule, *rows])
 
+
+def _tables(game: GameResults) -> list[Table]:
+    return [table for table in (ranking_table(game), blunder_table(game)) if table.rows]
+
+
+def _terminal(analysis: Analysis, width: int, color: bool) -> str:
     text = io.StringIO()
     console = Console(
         file=text,
@@ -87,8 +93,9 @@ def _terminal(analysis: Analysis, width: int, color: bool) -> str:
         for note in game.traits.notes:
             console.print(Text(printable(note), style="dim"))
         console.print()
-        _print_table(console, ranking_table(game))
-        console.print()
+        for table in _tables(game):
+            _print_table(console, table)
+            console.print()
         for sentence in verdicts(game):
             lines = textwrap.wrap(
                 printable(sentence), max(width, 3), subsequent_indent="  ", break_on_hyphens=False

@@ -109,6 +109,23 @@ def hardest_for_each_table(breakdown: Breakdown, results: Sequence[Result]) -> T
     return Table(("Strategy", "Hardest", "Always lost"), rows, text_columns=2)
 
 
+def blunder_table(game: GameResults) -> Table:
+    rows = tuple(
+        (
+            Shown(f"{side.player.label} vs {other.player.label}"),
+            percent(side.rate) if side.rate else NOTHING,
+            Shown(f"{side.wins_thrown:,}"),
+            Shown(f"{side.blunders - side.wins_thrown:,}"),
+            Shown(f"{side.moves:,}", f"in {counted(side.games, 'game')}"),
+        )
+        for result in game.ranked
+        for side, other in zip(result.judged, result.judged[::-1], strict=True)
+    )
+    return Table(
+        ("Moves of the first named", "Blunder rate", "Wins lost", "Draws lost", "Judged"), rows
+    )
+
+
 def speed_table(game: GameResults) -> Table:
     rows = tuple(
         (

@@ -1,7 +1,6 @@
 """What every game and every built-in strategy must do. New ones are picked up by themselves."""
 
 import ast
-import dataclasses
 import os
 from pathlib import Path
 
@@ -16,17 +15,15 @@ from playout.kernels.parameters import declared_parameters
 
 ROOT = Path(__file__).parents[1]
 PAIRS = [(game, name) for game in game_names() for name in strategy_names(find_game(game))]
-REQUIRED = {"order": "aeiou"}  # a value for each parameter that has no default
+# Where the default is missing, or is refused for this game.
+SETTINGS = {("connect_four", "lookahead"): {"max_depth": 2}}
 DEALS = 4
 each_strategy = pytest.mark.parametrize(("game", "name"), PAIRS)
 
 
 def match_for(game_name, name):
     game, kind = find_game(game_name)(), find_strategy(find_game(game_name), name)
-    declared = declared_parameters(kind).values()
-    strategy = kind(
-        **{p.name: REQUIRED[p.name] for p in declared if p.default is dataclasses.MISSING}
-    )
+    strategy = kind(**SETTINGS.get((game_name, name), {}))
     opponent = find_strategy(type(game), "random")()
     return strategy, Match(Lineup(game, (strategy, opponent)[: game.players]))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ...kernels.errors import InputError
-from ..experiment import DEFAULT_GAMES, RECORD_LEVELS, Contest, Experiment
+from ..experiment import DEFAULT_GAMES, JUDGED_GAMES, RECORD_LEVELS, Contest, Experiment
 from ..spec import parse_count, parse_spec
 from . import _running
 
@@ -23,6 +23,12 @@ from . import _running
 @_running.jobs_option
 @_running.out_option
 @click.option("--record", type=click.Choice(RECORD_LEVELS), help="What to keep of each game.")
+@click.option("--judge", is_flag=True, help="Have the solver grade a sample of the moves.")
+@click.option(
+    "--judge-games",
+    metavar="N",
+    help=f"That sample, in games a matchup.  [default: {JUDGED_GAMES}]",
+)
 @_running.format_option
 @_running.report_option
 def command(
@@ -35,6 +41,8 @@ def command(
     jobs: int | None,
     out: Path | None,
     record: str | None,
+    judge: bool,
+    judge_games: str | None,
     form: str,
     no_report: bool,
 ) -> None:
@@ -48,13 +56,14 @@ def command(
       playout run 'connect_four(columns=8)' tactical --against random --games 1M
     """
     count = None if games is None else parse_count(games)
+    judged = parse_count(judge_games, "--judge-games") if judge_games else judge * JUDGED_GAMES
     if game.lower().endswith(".toml"):
-        if strategies or against or exact:
-            raise InputError(f"{game} names its own strategies and deals: put these in the file.")
+        if strategies or against or exact or judged:
+            raise InputError(f"{game} says what to play and to judge: put these in the file.")
         experiment = _from_file(Path(game), count)
     else:
         specs = tuple(map(parse_spec, strategies)), tuple(map(parse_spec, against))
-        experiment = Experiment((Contest(parse_spec(game), *specs, count, exact),))
+        experiment = Experiment((Contest(parse_spec(game), *specs, count, exact, judged),))
     seed = experiment.seed if seed is None else seed
     experiment = replace(experiment, seed=seed, record=record or experiment.record)
     _running.play_and_show(experiment, jobs, out, form, not no_report)

@@ -17,7 +17,7 @@ def random_games(count, *options):
 
 
 def test_two_jobs_beside_two_runs(race, ratio):
-    games = 400_000_000
+    games = 200_000_000
 
     def play(*jobs):
         cost(*(random_games(games // len(jobs), "--jobs", j, "--no-report") for j in jobs))

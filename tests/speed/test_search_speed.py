@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from test_games import open_spiel_random_games
 
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
@@ -34,8 +33,14 @@ def test_mcts(race, ratio, simulations):
 
 
 def test_tic_tac_toe(race, stored, ratio):
-    ours, peer = race(
-        stored("tic_tac_toe", "random", 30_000_000),
-        open_spiel_random_games("tic_tac_toe", 150_000),
-    )
+    pyspiel = pytest.importorskip("pyspiel")
+    game, games = pyspiel.load_game("tic_tac_toe"), 150_000
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(2)]
+
+    def open_spiel():
+        for seed in range(games):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+        return games
+
+    ours, peer = race(stored("tic_tac_toe", "random", 30_000_000), open_spiel)
     ratio("Tic-tac-toe, random", ours, "OpenSpiel", peer, 35)

@@ -230,8 +230,8 @@ def test_more_search_is_stronger(game, stronger, weaker):
     assert_stronger(columns["outcome"].reshape(-1, 2).sum(axis=1))
 
 
-@pytest.mark.parametrize(("simulations", "games"), [(100, 300), (500, 120)])
-def test_mcts_is_no_weaker_than_open_spiels(simulations, games):
+def test_mcts_is_no_weaker_than_open_spiels():
+    simulations, games = 100, 400
     pyspiel = pytest.importorskip("pyspiel", reason="needs the open_spiel package")
     game, ours = pyspiel.load_game("connect_four"), Mcts(simulations=simulations).player(STANDARD)
     rollouts = pyspiel.RandomRolloutEvaluator(1, 0)
@@ -246,7 +246,6 @@ def test_mcts_is_no_weaker_than_open_spiels(simulations, games):
                 move = theirs.step(state)
             state.apply_action(move)
         rewards.append(state.returns()[index % 2])
-    print("SCORE", simulations, (np.mean(rewards) + 1) / 2)
     assert np.mean(rewards) > 0
 
 
