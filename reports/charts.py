@@ -96,7 +96,9 @@ def blunder_chart(game: GameResults) -> Chart | None:
         sides.setdefault(side.player.label, []).append(side.by_move)
     rows = []
     for series, (name, parts) in enumerate(list(sides.items())[: len(SERIES)]):
-        totals = pl.concat(parts).group_by("move_number").sum().sort("move_number")
+        # A side moves once in two, so each point still has one move from a game at most.
+        own_move = (pl.col("move_number") + 1) // 2
+        totals = pl.concat(parts).group_by(own_move).sum().sort("move_number")
         for move_number, moves, blunders in totals.rows():
             rate = win_rate(blunders, 0, moves - blunders)
             rows.append((series, name, move_number, moves, rate.value, rate.low, rate.high))
@@ -104,7 +106,7 @@ def blunder_chart(game: GameResults) -> Chart | None:
         return None
     columns = ["matchup", "name", "value", "moves", "share", "low", "high"]
     data = pl.DataFrame(rows, schema=columns, orient="row")
-    draw = partial(_draw_lines, x_label="Move number", y_label="Blunder rate")
+    draw = partial(_draw_lines, x_label="The player's own move, from its first", y_label="Blunder rate")
     caption = "A blunder throws away a win or a draw. Bands are 95% intervals."
     return Chart("Blunders by move number", data, draw, caption)
 
