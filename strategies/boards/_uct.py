@@ -217,7 +217,7 @@ def _proof_from_children(tree: Array, node: int) -> int:
 @routine
 def _best_moves(board: Board, tree: Array, occupied: Bits) -> Bits:
     """A proved win before all, a proved loss after all; then by visits, then by reward."""
-    cells, best = occupied & 0, (-2, 0, 0)
+    cells, best = occupied & 0, (np.int64(-2), np.int64(0), np.int64(0))
     for child in tree[1 : 1 + tree[0]["children"]]:
         proof = 0 if child["proof"] == _OPEN else int(child["proof"])
         rank = np.int64(proof), np.int64(child["visits"]), np.int64(child["total"])
