@@ -1,0 +1,66 @@
+"""Plays from the record of past games. `playout train` makes that record."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+
+from ...kernels.board import Board
+from ...kernels.board_game import BoardGame
+from ...kernels.cache import Tables, cached_tables
+from ...kernels.errors import InputError
+from ...kernels.parameters import parameter
+from ...kernels.position_records import Values, both_place_values, choose_by_record
+from ..strategy import Player, Strategy
+from ._database import Database, recover
+
+_SMALLEST_TO_CACHE = 1_000_000  # bytes; a smaller database loads in a moment
+
+
+class Learner(Strategy[BoardGame]):
+    """Moves to the position with the best record so far. Untrained, it plays at random."""
+
+    database: Path | None = parameter(default=None, help="the SQLite file of `playout train`")
+
+    def check(self) -> None:
+        if self.database is not None:
+            recover(self.database)  # a run is about to copy it
+
+    def player(self, game: BoardGame) -> Player:
+        table = Values.with_room(0) if self.database is None else _load(self.database, game)
+        for array in table:
+            array.flags.writeable = False  # as cached tables are, so one compilation serves both
+        return record_player(game.board, table)
+
+
+def record_player(board: Board, table: Values, exploration: float = 0.0) -> Player:
+    knowledge = *both_place_values(board), *table, exploration
+    return lambda turn: choose_by_record(
+        board, *knowledge, *turn.view[:2], turn.over, turn.keys, turn.number, turn.moves
+    )
+
+
+def _load(path: Path, game: BoardGame) -> Values:
+    database = Database(path, game)
+    database.check()
+    stamp = _stamp(path)
+
+    def build() -> Tables:
+        table, size = Values.with_room(database.positions()), 0
+        for rows in database.records():
+            if _stamp(path) != stamp:
+                raise InputError(f"{path.name} changed while it was read: try again.")
+            table.put(size, rows)
+            size += len(rows)
+        return table._asdict()
+
+    if path.stat().st_size < _SMALLEST_TO_CACHE:
+        return Values(**build())
+    with path.open("rb") as file:
+        content = hashlib.file_digest(file, "sha256").hexdigest()
+    return Values(**cached_tables(__name__, (content,), build))
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
