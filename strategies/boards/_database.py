@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"PlLr")
 _SCHEMA = f"""
+PRAGMA page_size = 16384;
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE settings (
@@ -44,6 +45,8 @@ CREATE TABLE evaluations (
     pairs_2 INTEGER NOT NULL, pairs_3 INTEGER NOT NULL, pairs_4 INTEGER NOT NULL
 );
 """
+# A draft that fails is thrown away, so it needs no journal. The cache is in kilobytes.
+_DRAFT_SETTINGS = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000"
 _ROWS_A_READ = 50_000
 _ROWS_A_STATEMENT = 200  # four values each, and older SQLites take at most 999
 _SIDE_FILES = "-journal", "-wal"
@@ -152,7 +155,7 @@ class Database:
                 recover(self._path)
                 shutil.copy(self._path, self._draft)
             with closing(sqlite3.connect(self._draft)) as connection:
-                connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                connection.executescript(_DRAFT_SETTINGS)
                 yield connection
                 connection.commit()
             with self._draft.open("r+b") as file:

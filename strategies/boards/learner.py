@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from functools import partial
 from pathlib import Path
 
 from ...kernels.board import Board
@@ -34,9 +35,9 @@ class Learner(Strategy[BoardGame]):
 
 
 def record_player(board: Board, table: Values, exploration: float = 0.0) -> Player:
-    knowledge = *both_place_values(board), *table, exploration
-    return lambda turn: choose_by_record(
-        board, *knowledge, *turn.view[:2], turn.over, turn.keys, turn.number, turn.moves
+    choose = partial(choose_by_record, board, *both_place_values(board), *table, exploration)
+    return lambda turn: choose(
+        turn.view.mine, turn.view.theirs, turn.over, turn.keys, turn.number, turn.moves
     )
 
 
