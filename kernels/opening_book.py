@@ -28,7 +28,7 @@ NO_BOOK.flags.writeable = False  # as the mapped file is, so that one kernel ser
 def open_book() -> Array:
     """The file's bytes, mapped from disk, so that all workers share one copy."""
     try:
-        from bitbully_databases import BitBullyDatabases
+        from bitbully_databases import BitBullyDatabases  # type: ignore[import-untyped]
 
         path = BitBullyDatabases.get_database_path("12-ply-dist")
         return np.asarray(np.memmap(path, np.uint8, "r", shape=_RECORD * _RECORDS))
@@ -56,7 +56,7 @@ def book_score(book: Array, first: Bits, occupied: Bits) -> int:
             middle = (low + high) >> 1
             at, found = _RECORD * middle, 0
             for i in range(4):
-                found = 256 * found + np.int64(book[at + i])
+                found = 256 * found + int(np.int64(book[at + i]))
             found ^= 1 << 31
             if found == wanted:
                 value = np.int64(np.int8(book[at + 4]))

@@ -101,7 +101,7 @@ def solver_for(board: Board, book: bool = True) -> Solver:
     """This process's solver for a board. Only 7 x 6 connect four has a book."""
     key = board, book and board == BOOK_BOARD
     with _making:
-        solver = _solvers[key] = _solvers.pop(key, None) or Solver(*key)
+        solver = _solvers[key] = _solvers.pop(key) if key in _solvers else Solver(*key)
         if len(_solvers) > _MOST_KEPT:
             del _solvers[next(iter(_solvers))]
         return solver

@@ -4,12 +4,14 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 
 import click
 
 from ...kernels.errors import InputError
 from ..spec import parse_spec
 
+# Dashes and a word, unless the word is only marks, as in `--xo-----`.
 _OPTION = re.compile(r"-h|--|--?(?![xo]+\b)[a-z]{2}.*", re.IGNORECASE)
 _SHIELD = "\0"  # which no real argument can hold
 
@@ -19,8 +21,8 @@ class _TakesDashes(click.Command):
 
     def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
         shielded = [
-            _SHIELD + word if word.startswith("-") and not _OPTION.fullmatch(word) else word
-            for word in arguments
+            word if before == "--format" or _OPTION.fullmatch(word) else _SHIELD + word
+            for before, word in pairwise(["", *arguments])
         ]
         return super().parse_args(context, shielded)
 

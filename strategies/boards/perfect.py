@@ -8,13 +8,14 @@ from ...kernels.bits import as_int, bits_dtype, load, resize, store, traced
 from ...kernels.board import Board, count_moves, nth_move
 from ...kernels.board_game import BoardGame
 from ...kernels.chance import below
-from ...kernels.compiling import kernel
+from ...kernels.compiling import inlined, kernel
 from ...kernels.errors import InputError
 from ...kernels.game import Array
 from ...kernels.solver import Solver, solver_for, within_reach
 from ..strategy import Player, Strategy, Turn
 
 _MOST_SLOT_BITS = 20
+_SLOTS_TRIED = 4  # with one, two common positions could evict each other all through a batch
 
 
 class Perfect(Strategy[BoardGame]):
@@ -67,6 +68,21 @@ def _slot(board: Board, mine: int, theirs: int) -> int:
     return as_int(mixed >> 64 - _slot_bits(board))
 
 
+@inlined
+def _holds(positions: Array, slot: int, mine: int, theirs: int) -> bool:
+    return load(positions, 2 * slot) == mine and load(positions, 2 * slot + 1) == theirs
+
+
+@inlined
+def _find(board: Board, positions: Array, best: Array, mine: int, theirs: int) -> int:
+    """The position's slot, else a free one for it, else the one that it should replace."""
+    home = _slot(board, mine, theirs)
+    for step in range(_SLOTS_TRIED):
+        if _holds(positions, home ^ step, mine, theirs) or not load(best, home ^ step):
+            return home ^ step
+    return home
+
+
 @kernel
 def _choose(
     board: Board,
@@ -89,15 +105,13 @@ def _choose(
         if over[i]:
             continue
         stones, others = load(mine, i), load(theirs, i)
-        slot = _slot(board, stones, others)
+        slot = _find(board, positions, best, stones, others)
         if i == start and load(answer, 0):
             store(positions, 2 * slot, stones)
             store(positions, 2 * slot + 1, others)
             store(best, slot, load(answer, 0))
         options = load(best, slot)
-        if (load(positions, 2 * slot) ^ stones) | (load(positions, 2 * slot + 1) ^ others):
-            return i
-        if not options:
+        if not options or not _holds(positions, slot, stones, others):
             return i
         moves[i] = nth_move(board, options, below(keys[i], turn, count_moves(board, options)))
     return len(moves)

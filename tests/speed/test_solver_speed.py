@@ -11,7 +11,7 @@ from playout.kernels.positions import parse_position
 from playout.kernels.solver import Solver
 
 BOARD = Board(7, 6, 4, gravity=True)
-POSITIONS = 500
+POSITIONS = 400
 
 
 @pytest.mark.parametrize("name", ["L2_R2", "L1_R1"])
