@@ -17,7 +17,7 @@ from ..kernels.lanes import gather, live_lanes, scatter
 from ..strategies.strategy import Player, Turn
 
 MOST_IDLE_MOVES = 100
-_FEWEST_LANES_TO_SHRINK = 256
+_FEWEST_LANES_TO_SHRINK = 2048
 
 
 class Stopped(Exception):

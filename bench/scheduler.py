@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from time import monotonic
 from pathlib import Path
+from time import monotonic
 from typing import Any, Protocol
 
 from ..kernels.errors import InputError

@@ -102,8 +102,8 @@ def _constant_attribute(context: Any, builder: Any, kind: Any, value: Any, name:
     return context.get_constant(types.int64, int(getattr(kind.value, name)))
 
 
-class _Value:
-    """A value in the function being compiled: `Bits`, an int64 or a boolean."""
+class Value:
+    """A value in the function being compiled: `Bits`, an int64 or a boolean, or a vector of one."""
 
     def __init__(self, builder: Any, kind: Any, code: Any) -> None:
         self.builder, self.kind, self.code = builder, kind, code
@@ -112,12 +112,21 @@ class _Value:
         """The code for `other`, as this value's type or as `kind`."""
         kind = kind or self.kind
         width = getattr(kind, "width", 1 if kind == types.boolean else 64)
-        if not isinstance(other, _Value):
-            return ir.Constant(ir.IntType(width), int(other) % (1 << width))
-        if other.code.type.width >= width:
-            return self.builder.trunc(other.code, ir.IntType(width))
+        target = ir.IntType(width)
+        if isinstance(self.code.type, ir.VectorType):
+            target = ir.VectorType(target, self.code.type.count)
+        if not isinstance(other, Value):
+            return ir.Constant(target, int(other) % (1 << width))
+        if other.width == width:
+            return other.code
+        if other.width > width:
+            return self.builder.trunc(other.code, target)
         extend = self.builder.sext if getattr(other.kind, "signed", False) else self.builder.zext
-        return extend(other.code, ir.IntType(width))
+        return extend(other.code, target)
+
+    @property
+    def width(self) -> int:
+        return int(getattr(self.code.type, "element", self.code.type).width)
 
     def shared_kind(self, other: Any) -> Any:
         kinds = [self.kind, getattr(other, "kind", types.int64)]
@@ -128,43 +137,42 @@ class _Value:
     def __bool__(self) -> bool:
         raise TypeError("a traced function cannot branch on its arguments: use select()")
 
-    def __invert__(self) -> _Value:
-        return _Value(self.builder, self.kind, self.builder.not_(self.code))
+    def __invert__(self) -> Value:
+        return Value(self.builder, self.kind, self.builder.not_(self.code))
 
-    def __neg__(self) -> _Value:
-        return _Value(self.builder, self.kind, self.builder.neg(self.code))
+    def __neg__(self) -> Value:
+        return Value(self.builder, self.kind, self.builder.neg(self.code))
 
-    def _shift(self, instruction: str, amount: Any) -> _Value:
+    def _shift(self, instruction: str, amount: Any) -> Value:
         # LLVM leaves a shift past the width undefined. Here it gives 0, as AVX2 does.
-        width, builder = self.code.type.width, self.builder
-        inside = builder.icmp_unsigned(
-            "<", self.like(amount, types.int64), ir.Constant(ir.IntType(64), width)
-        )
+        builder = self.builder
+        wider = BitsType(max(self.width, getattr(amount, "width", 64)))
+        inside = builder.icmp_unsigned("<", self.like(amount, wider), self.like(self.width, wider))
         shifted = getattr(builder, instruction)(self.code, self.like(amount))
-        return _Value(builder, self.kind, builder.select(inside, shifted, self.like(0)))
+        return Value(builder, self.kind, builder.select(inside, shifted, self.like(0)))
 
-    def __lshift__(self, amount: Any) -> _Value:
+    def __lshift__(self, amount: Any) -> Value:
         return self._shift("shl", amount)
 
-    def __rshift__(self, amount: Any) -> _Value:
+    def __rshift__(self, amount: Any) -> Value:
         return self._shift("lshr", amount)
 
 
-def _arithmetic(instruction: str, reflected: bool) -> Callable[[_Value, Any], _Value]:
-    def method(self: _Value, other: Any) -> _Value:
+def _arithmetic(instruction: str, reflected: bool) -> Callable[[Value, Any], Value]:
+    def method(self: Value, other: Any) -> Value:
         kind = self.shared_kind(other)
         operands = [self.like(self, kind), self.like(other, kind)][:: -1 if reflected else 1]
-        return _Value(self.builder, kind, getattr(self.builder, instruction)(*operands))
+        return Value(self.builder, kind, getattr(self.builder, instruction)(*operands))
 
     return method
 
 
-def _comparison(symbol: str) -> Callable[[_Value, Any], _Value]:
-    def method(self: _Value, other: Any) -> _Value:
+def _comparison(symbol: str) -> Callable[[Value, Any], Value]:
+    def method(self: Value, other: Any) -> Value:
         kind, builder = self.shared_kind(other), self.builder
         compare = builder.icmp_signed if kind == types.int64 else builder.icmp_unsigned
         code = compare(symbol, self.like(self, kind), self.like(other, kind))
-        return _Value(builder, types.boolean, code)
+        return Value(builder, types.boolean, code)
 
     return method
 
@@ -172,23 +180,23 @@ def _comparison(symbol: str) -> Callable[[_Value, Any], _Value]:
 _ARITHMETIC = {"and": "and_", "or": "or_", "xor": "xor", "add": "add", "sub": "sub", "mul": "mul"}
 _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 for _name, _instruction in _ARITHMETIC.items():
-    setattr(_Value, f"__{_name}__", _arithmetic(_instruction, reflected=False))
-    setattr(_Value, f"__r{_name}__", _arithmetic(_instruction, reflected=True))
+    setattr(Value, f"__{_name}__", _arithmetic(_instruction, reflected=False))
+    setattr(Value, f"__r{_name}__", _arithmetic(_instruction, reflected=True))
 for _name, _symbol in _COMPARISONS.items():
-    setattr(_Value, f"__{_name}__", _comparison(_symbol))
+    setattr(Value, f"__{_name}__", _comparison(_symbol))
 
 
-def _trace(body: Any, builder: Any, kinds: Any, codes: Any) -> _Value:
+def _trace(body: Any, builder: Any, kinds: Any, codes: Any) -> Value:
     arguments: list[Any] = []
     for kind, code in zip(kinds, codes, strict=True):
-        value = _Value(builder, types.unliteral(kind), code)
+        value = Value(builder, types.unliteral(kind), code)
         if isinstance(kind, ConstantType):
             arguments.append(kind.value)
         elif isinstance(kind, types.Integer):
-            arguments.append(_Value(builder, types.int64, value.like(value, types.int64)))
+            arguments.append(Value(builder, types.int64, value.like(value, types.int64)))
         else:
             arguments.append(value)
-    result: _Value = body(*arguments)
+    result: Value = body(*arguments)
     return result
 
 
@@ -244,61 +252,59 @@ _teach_numba(operator.not_, lambda bits: bits == 0, (BitsType,))
 
 @lower_cast(types.Integer, BitsType)
 def _integer_to_bits(context: Any, builder: Any, source: Any, target: Any, code: Any) -> Any:
-    value = _Value(builder, types.unliteral(source), code)
+    value = Value(builder, types.unliteral(source), code)
     return value.like(value, target)
 
 
 def resize(value: Any, width: int) -> Bits:
     """In a traced function: a number or `Bits`, cut or widened to `Bits` of this width."""
-    if not isinstance(value, _Value):
+    if not isinstance(value, Value):
         return int(value) % (1 << width)
-    return _Value(value.builder, BitsType(width), value.like(value, BitsType(width)))
+    return Value(value.builder, BitsType(width), value.like(value, BitsType(width)))
 
 
 def literal(number: int, like: Bits) -> Bits:
     """In a traced function: a number as `Bits` as wide as `like`."""
-    return (
-        _Value(like.builder, like.kind, like.like(number)) if isinstance(like, _Value) else number
-    )
+    return Value(like.builder, like.kind, like.like(number)) if isinstance(like, Value) else number
 
 
 @traced
 def select(condition: Any, if_true: Any, if_false: Any) -> Any:
     """`if_true if condition else if_false`, without a branch."""
-    if not isinstance(condition, _Value):
+    if not isinstance(condition, Value):
         return if_true if condition else if_false
-    values = [value for value in (if_true, if_false) if isinstance(value, _Value)]
+    values = [value for value in (if_true, if_false) if isinstance(value, Value)]
     kind = values[0].shared_kind(values[-1]) if values else types.int64
     choices = condition.like(if_true, kind), condition.like(if_false, kind)
-    return _Value(condition.builder, kind, condition.builder.select(condition.code, *choices))
+    return Value(condition.builder, kind, condition.builder.select(condition.code, *choices))
 
 
 @traced
 def as_int(bits: Bits) -> int:
     """The low 64 bits, as a plain whole number."""
-    if not isinstance(bits, _Value):
+    if not isinstance(bits, Value):
         return bits
-    return _Value(bits.builder, types.int64, bits.like(bits, types.int64))  # type: ignore[return-value]
+    return Value(bits.builder, types.int64, bits.like(bits, types.int64))  # type: ignore[return-value]
 
 
 @traced
 def count_bits(bits: Bits) -> int:
-    if not isinstance(bits, _Value):
+    if not isinstance(bits, Value):
         return int(bits).bit_count()
-    return as_int(_Value(bits.builder, bits.kind, bits.builder.ctpop(bits.code)))
+    return as_int(Value(bits.builder, bits.kind, bits.builder.ctpop(bits.code)))
 
 
 @traced
 def lowest_bit(bits: Bits) -> int:
     """The index of the lowest set bit, of which there must be one."""
-    if not isinstance(bits, _Value):
+    if not isinstance(bits, Value):
         return (int(bits) & -int(bits)).bit_length() - 1
-    return as_int(_Value(bits.builder, bits.kind, bits.builder.cttz(bits.code, cgutils.false_bit)))
+    return as_int(Value(bits.builder, bits.kind, bits.builder.cttz(bits.code, cgutils.false_bit)))
 
 
-def width_for(bits: int) -> int:
+def width_for(bits: int, least: int = 32) -> int:
     """A width that holds this many bits: a power of two, since LLVM pads others in arrays."""
-    return max(32, 1 << (bits - 1).bit_length())
+    return max(least, 1 << (bits - 1).bit_length())
 
 
 def bits_dtype(width: int) -> np.dtype[Any]:
@@ -311,11 +317,11 @@ def bits_dtype(width: int) -> np.dtype[Any]:
 def _address(context: Any, builder: Any, kinds: Any, codes: Any) -> Any:
     data = context.make_array(kinds[0])(context, builder, codes[0]).data
     index = context.cast(builder, codes[1], kinds[1], types.intp)
-    items = builder.bitcast(data, ir.IntType(_item_width(kinds[0])).as_pointer())
+    items = builder.bitcast(data, ir.IntType(item_width(kinds[0])).as_pointer())
     return builder.gep(items, [index], inbounds=True)
 
 
-def _item_width(array: Any) -> int:
+def item_width(array: Any) -> int:
     if array.ndim != 1 or array.layout != "C":
         raise TypeError("Bits live in contiguous arrays of one dimension")
     return getattr(array.dtype, "bitwidth", None) or 8 * array.dtype.size
@@ -324,7 +330,7 @@ def _item_width(array: Any) -> int:
 @intrinsic
 def load(typing_context: Any, array: Any, index: Any) -> Any:
     """In a kernel: `array[index]` as `Bits`."""
-    width = _item_width(array)
+    width = item_width(array)
 
     def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
         address = _address(context, builder, signature.args, codes)
@@ -336,7 +342,7 @@ def load(typing_context: Any, array: Any, index: Any) -> Any:
 @intrinsic
 def store(typing_context: Any, array: Any, index: Any, bits: Any) -> Any:
     """In a kernel: `array[index] = bits`."""
-    width = _item_width(array)
+    width = item_width(array)
 
     def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
         address = _address(context, builder, signature.args, codes)

@@ -52,7 +52,7 @@ class Board(Constant):
     @property
     def moves_width(self) -> int:
         """Of the `Bits` that hold a set of moves."""
-        return width_for(self.move_count)
+        return width_for(self.move_count, least=8)
 
     @property
     def steps(self) -> tuple[int, ...]:
@@ -90,15 +90,17 @@ def playable(board: Board, occupied: Bits) -> Bits:
 @traced
 def reach(board: Board, move: int) -> Bits:
     """The cells that a move could ever fill: none, if it is off the board."""
-    on_board = resize(move, 32) < board.move_count
-    move = as_int(resize(move, 32))
-    cells = literal(1, stones_from(board, move))
+    on_board = resize(move, getattr(move, "width", 64)) < board.move_count
+    byte = resize(move, 8)  # vector code does four times as many of these at once
     if board.gravity:
-        cells = (cells * ((1 << board.rows) - 1)) << move * board.stride
+        cells, shift = (1 << board.rows) - 1, byte * board.stride
     else:
-        rows_above = sum(select(move >= board.columns * row, 1, 0) for row in range(1, board.rows))
-        cells = cells << move + rows_above
-    return select(on_board, cells, literal(0, cells))
+        rows_above = (resize(byte >= board.columns * row, 8) for row in range(1, board.rows))
+        cells, shift = 1, sum(rows_above, byte)
+    past_the_end = min(board.width, 255)
+    return (
+        literal(cells, stones_from(board, move)) << select(on_board, shift, past_the_end)
+    ) & board.full
 
 
 @traced

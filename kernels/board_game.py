@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import bits_dtype, count_bits, literal, load, resize, select, store, traced
+from .bits import Bits, bits_dtype, count_bits, literal, load, resize, select, store
 from .board import Board, cell_of, ends_move, has_line, moves_to, playable, stones_from
 from .board_id import ids_from_moves
 from .compiling import kernel
 from .errors import InputError
 from .game import DRAWN, ILLEGAL, LIVE, WON, Array, Batch, Breakdown, Deals, Game
-from .lanes import gather
+from .lanes import count_live, gather
+from .lanewise import lanewise
 from .openings import random_openings
 from .parameters import parameter
 
@@ -40,7 +41,9 @@ class BoardGame(Game[BoardView]):
     family: ClassVar = "boards"
     has_board_ids: ClassVar = True
     has_solver: ClassVar = True
-    shrink_below: ClassVar = 0.6
+    move_type: ClassVar = np.int8
+    lanes: ClassVar = 32768
+    shrink_below: ClassVar = 0.5
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 
     @property
@@ -62,9 +65,6 @@ class BoardGame(Game[BoardView]):
                 f"{self.name}: opening={self.opening} fills the board: "
                 f"use at most {self.board.cells - 1}."
             )
-
-    def stored_moves(self, moves: Array) -> pl.Series:
-        return super().stored_moves(moves.astype(np.int8))
 
     def board_ids(self, moves: Array, turns: Array, every_move: bool) -> pl.Series:
         return ids_from_moves(self.board, moves, turns, every_move)
@@ -102,32 +102,38 @@ def _allow_all_moves(board: Board, legal: Array) -> None:
         store(legal, i, moves_to(board, playable(board, stones_from(board, 0))))
 
 
-@traced
-def _without(board: Board, legal: int, move: int, used_up: bool) -> int:
-    return legal & ~(literal(1, legal) * resize(used_up, board.moves_width) << resize(move, 32))
-
-
 @kernel
 def _step(
     board: Board, mine: Array, theirs: Array, legal: Array, status: Array, moves: Array, turn: int
 ) -> int:
-    """Free of branches, so that it vectorises: a finished lane places a stone on no cell."""
     seat = turn % 2
-    if_no_line = np.int8(DRAWN if turn + 1 == board.cells else LIVE)
-    if_line, if_illegal = np.int8(WON + seat), np.int8(ILLEGAL + seat)
-    live = np.int32(0)
-    for i in range(len(status)):
-        before, stones = status[i], load(mine, i)
-        cell = cell_of(board, stones | load(theirs, i), moves[i])
-        cell = select(before == LIVE, cell, 0)
-        store(mine, i, stones | cell)
-        store(legal, i, _without(board, load(legal, i), moves[i], ends_move(board, cell)))
-        after = if_line if has_line(board, stones | cell) else if_no_line
-        after = after if cell else if_illegal
-        after = after if before == LIVE else before
-        status[i] = after
-        live = np.int32(live + (after == LIVE))
-    return int(live)
+    if_no_line = DRAWN if turn + 1 == board.cells else LIVE
+    _place(board, mine, theirs, legal, status, moves, WON + seat, if_no_line, ILLEGAL + seat)
+    return count_live(status)
+
+
+@lanewise
+def _place(
+    board: Board,
+    mine: Bits,
+    theirs: Bits,
+    legal: Bits,
+    status: Bits,
+    move: Bits,
+    if_line: int,
+    if_no_line: int,
+    if_illegal: int,
+) -> dict[str, Bits]:
+    """A finished lane, or an illegal move, places a stone on no cell."""
+    as_set = literal(1, legal) << move
+    allowed = (legal & as_set != 0) & (status == LIVE)
+    cell = cell_of(board, mine | theirs, select(allowed, move, -1))
+    after = select(has_line(board, mine | cell), resize(if_line, 8), resize(if_no_line, 8))
+    return {
+        "mine": mine | cell,
+        "legal": select(ends_move(board, cell), legal ^ as_set, legal),
+        "status": select(status == LIVE, select(allowed, after, resize(if_illegal, 8)), status),
+    }
 
 
 @kernel

@@ -7,6 +7,7 @@ turn, so no state passes from one draw to the next and games can be played in an
 import numpy as np
 from numpy.typing import NDArray
 
+from .bits import Bits, as_int, resize, traced
 from .compiling import inlined, kernel
 
 DEAL_STREAM = 0  # the players' streams follow it, by seat
@@ -33,17 +34,16 @@ def scale(bits: np.uint64, n: int) -> int:
     return int(np.int64(((bits >> _HALF) * size + carry) >> _HALF))
 
 
-@inlined
-def below(key: np.uint64, counter: int, n: int) -> int:
+@traced
+def below(key: Bits, counter: int, n: int) -> int:
     """A whole number from 0 to n - 1, for a small n: its bias is n / 2^32.
 
     All in 32 bits, since AVX2 multiplies eight of those at once and has no 64-bit multiply.
     """
-    x = np.uint32(np.uint32(key) + np.uint32(counter) * np.uint32(0x9E3779B9))
-    x = np.uint32(np.uint32(x ^ (x >> np.uint32(16))) * np.uint32(0x21F0AAAD))
-    x = np.uint32(x ^ (x >> np.uint32(15)) ^ np.uint32(key >> _HALF))
-    x = np.uint32(x * np.uint32(0x735A2D97))
-    return int(np.int64((np.uint64(x) * np.uint64(np.uint32(n))) >> _HALF))
+    x = resize(resize(key, 32) + resize(counter, 32) * 0x9E3779B9, 32)
+    x = resize((x ^ x >> 16) * 0x21F0AAAD, 32)
+    x = resize((x ^ x >> 15 ^ resize(resize(key, 64) >> 32, 32)) * 0x735A2D97, 32)
+    return as_int(resize(x, 64) * resize(resize(n, 32), 64) >> 32)
 
 
 @kernel

@@ -108,7 +108,7 @@ class Game(Configurable, ABC, Generic[View]):
         """Sentences for the summary."""
         return ()
 
-    def lookup(self) -> dict[str, Sequence[Any] | Array] | None:
+    def lookup(self) -> dict[str, Sequence[Any] | Array | pl.Series] | None:
         """A table that explains one of the columns: first that column, counting from 0."""
         return None
 

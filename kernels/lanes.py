@@ -3,8 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling import kernel
+from .compiling import inlined, kernel
 from .game import LIVE, Array
+
+
+@inlined
+def count_live(status: NDArray[np.int8]) -> int:
+    """In runs short enough to count in a byte, which vector code does 32 at a time."""
+    live = 0
+    for start in range(0, len(status), 128):
+        count = np.uint8(0)
+        for code in status[start : start + 128]:
+            count = np.uint8(count + (code == LIVE))
+        live += int(count)
+    return live
 
 
 @kernel

@@ -106,7 +106,9 @@ def blunder_chart(game: GameResults) -> Chart | None:
         return None
     columns = ["matchup", "name", "value", "moves", "share", "low", "high"]
     data = pl.DataFrame(rows, schema=columns, orient="row")
-    draw = partial(_draw_lines, x_label="The player's own move, from its first", y_label="Blunder rate")
+    draw = partial(
+        _draw_lines, x_label="The player's own move, from its first", y_label="Blunder rate"
+    )
     caption = "A blunder throws away a win or a draw. Bands are 95% intervals."
     return Chart("Blunders by move number", data, draw, caption)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -13,16 +14,14 @@ from .intervals import FEWEST_TELLING_UNITS, Estimate, Z, conservative_mean, win
 from .manifest import Entry, Matchup
 from .pictures import Picture
 
-SCHEMA = pl.Schema(
-    {
-        "game_index": pl.Int64,
-        "move_number": pl.Int16,  # from 1, opening moves included
-        "by_strategy": pl.Boolean,
-        "before": pl.Int8,  # +1, 0 or -1 for the mover, with best play
-        "after": pl.Int8,
-        "picture": pl.List(pl.String),  # of some blunders
-    }
-)
+SCHEMA: dict[str, Any] = {
+    "game_index": pl.Int64,
+    "move_number": pl.Int16,  # from 1, opening moves included
+    "by_strategy": pl.Boolean,
+    "before": pl.Int8,  # +1, 0 or -1 for the mover, with best play
+    "after": pl.Int8,
+    "picture": pl.List(pl.String),  # of some blunders
+}
 GAMES_KEY = "playout_judged_games"  # in the file's metadata
 _EXAMPLES = 2
 

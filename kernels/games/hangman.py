@@ -94,10 +94,10 @@ class Hangman(Game[HangmanView]):
                 notes.append(f"Left out of {path.name}: {'; '.join(map(str, words.left_out))}.")
         return tuple(notes)
 
-    def lookup(self) -> dict[str, Sequence[Any] | Array]:
+    def lookup(self) -> dict[str, Sequence[Any] | Array | pl.Series]:
         return {
             "word_index": np.arange(len(self.targets), dtype=np.int32),
-            "word": self.targets.spellings().to_list(),
+            "word": self.targets.spellings(),
             "word_length": self.targets.lengths.astype(np.int16),
         }
 

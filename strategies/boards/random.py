@@ -1,11 +1,12 @@
 """Any legal move."""
 
-from ...kernels.bits import load
+from ...kernels.bits import Bits
 from ...kernels.board import Board, count_moves, nth_move
 from ...kernels.board_game import BoardGame
 from ...kernels.chance import below
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
+from ...kernels.lanewise import lanewise
 from ..strategy import Player, Strategy
 
 
@@ -19,6 +20,9 @@ class Random(Strategy[BoardGame]):
 
 @kernel
 def _choose(board: Board, legal: Array, keys: Array, turn: int, moves: Array) -> None:
-    for i in range(len(moves)):
-        options = load(legal, i)
-        moves[i] = nth_move(board, options, below(keys[i], turn, count_moves(board, options)))
+    _any_move(board, legal, keys, turn, moves)
+
+
+@lanewise
+def _any_move(board: Board, legal: Bits, key: Bits, turn: int, move: Bits) -> dict[str, Bits]:
+    return {"move": nth_move(board, legal, below(key, turn, count_moves(board, legal)))}

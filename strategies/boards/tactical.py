@@ -1,11 +1,12 @@
 """One move of foresight."""
 
-from ...kernels.bits import load, select
+from ...kernels.bits import Bits, select
 from ...kernels.board import Board, count_moves, moves_to, nth_move, playable, winning_cells
 from ...kernels.board_game import BoardGame
 from ...kernels.chance import below
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
+from ...kernels.lanewise import lanewise
 from ..strategy import Player, Strategy
 
 
@@ -21,10 +22,15 @@ class Tactical(Strategy[BoardGame]):
 
 @kernel
 def _choose(board: Board, mine: Array, theirs: Array, keys: Array, turn: int, moves: Array) -> None:
-    for i in range(len(moves)):
-        occupied = load(mine, i) | load(theirs, i)
-        cells = playable(board, occupied)
-        wins = cells & winning_cells(board, load(mine, i), occupied)
-        blocks = cells & winning_cells(board, load(theirs, i), occupied)
-        options = moves_to(board, select(wins != 0, wins, select(blocks != 0, blocks, cells)))
-        moves[i] = nth_move(board, options, below(keys[i], turn, count_moves(board, options)))
+    _best_move(board, mine, theirs, keys, turn, moves)
+
+
+@lanewise
+def _best_move(
+    board: Board, mine: Bits, theirs: Bits, key: Bits, turn: int, move: Bits
+) -> dict[str, Bits]:
+    cells = playable(board, mine | theirs)
+    wins = cells & winning_cells(board, mine, mine | theirs)
+    blocks = cells & winning_cells(board, theirs, mine | theirs)
+    options = moves_to(board, select(wins != 0, wins, select(blocks != 0, blocks, cells)))
+    return {"move": nth_move(board, options, below(key, turn, count_moves(board, options)))}

@@ -28,14 +28,14 @@ def self_play(game, strategy, games, keep_moves=True):
 @pytest.mark.parametrize("size", SIZES)
 @given(data=st.data())
 def test_any_moves_give_what_the_plain_reference_gives(size, data):
-    wild = st.sampled_from([-1, size[0], 64, 2**31 - 1, -(2**31), 2**29])
+    wild = st.sampled_from([-1, size[0], 37, 64, 127, -128])
     grid, batch = Grid(*size), sized(*size).start(Deals(0, 0, 1))
     while batch.status[0] == LIVE:
         careless = data.draw(st.integers(0, 30)) == 30
         move = data.draw(
             wild | st.integers(0, size[0]) if careless else st.sampled_from(grid.legal())
         )
-        live = batch.step(np.array([move], np.int32))
+        live = batch.step(np.array([move], np.int8))
         if move in grid.legal():
             grid.play(move)
             assert batch.status[0] == STATUS[grid.winner]
@@ -77,7 +77,7 @@ def positions_by_move(game):
     while len(paths):
         legal = batch.legal[:, None] >> np.arange(game.columns, dtype=np.uint32) & 1
         lanes, moves = (index.astype(np.int32) for index in np.nonzero(legal))
-        batch = batch.select(lanes)
+        batch, moves = batch.select(lanes), moves.astype(np.int8)
         batch.step(moves)
         batch.turn += 1
         first, second = (stones.astype(np.uint64) for stones in batch.stones)

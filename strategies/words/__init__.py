@@ -1,0 +1,1 @@
+"""Strategies for Words, one a module."""
