@@ -58,7 +58,8 @@ def lanewise(function: Callable[..., dict[str, Any]]) -> Callable[..., None]:
 def _emit_step(
     function: Any, builder: Any, given: Any, arrays: Any, index: Any, lanes: int
 ) -> None:
-    arguments, places = {}, {}
+    arguments: dict[str, Any] = {}
+    places = {}
     for name, (kind, code) in given.items():
         if name in arrays:
             array, width = arrays[name]

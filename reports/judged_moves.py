@@ -1,4 +1,4 @@
-"""`judged/<matchup>.parquet`: moves that the solver graded, and the blunder rates that they give."""
+"""`judged/<matchup>.parquet`: moves that the solver graded, and their blunder rates."""
 
 from __future__ import annotations
 

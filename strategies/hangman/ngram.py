@@ -1,0 +1,157 @@
+"""Guessing words that the known list does not have."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from ...kernels.cache import cached_tables
+from ...kernels.compiling import kernel, routine
+from ...kernels.game import Array
+from ...kernels.games.hangman import Hangman
+from ...kernels.hangman_batch import HIDDEN, PAST_END, HangmanView
+from ...kernels.parameters import parameter
+from ...kernels.word_list import LONGEST_WORD
+from ..strategy import Player, Strategy, Turn
+from ._letter_model import EMPTY, letter_model
+
+_DISCOUNT = 0.85  # chosen on a tenth of the known words, held out from the rest of them
+_REMEMBERED = 1 << 18  # positions: games share their first few
+
+
+class Ngram(Strategy[Hangman]):
+    """Guesses the letter that a model of the known words' spelling finds likeliest."""
+
+    order: int = parameter(default=6, help="letters that the model sees at once", low=2, high=7)
+    beam: int = parameter(
+        default=3000,
+        help="spellings less likely than one in this many are dropped",
+        low=100,
+        high=50_000,
+    )
+
+    @property
+    def deterministic(self) -> bool:
+        return True
+
+    def player(self, game: Hangman) -> Player:
+        known = game.known_words
+        model = cached_tables(
+            __name__, (known.digest, self.order), lambda: letter_model(known, self.order, _DISCOUNT)
+        )
+        tables = model["chance"], model["successor"]
+        most_nodes = (LONGEST_WORD + 1) * (self.beam + 1)
+        slots = np.zeros(len(model["chance"]), np.int32)
+        lattice = np.empty(most_nodes, np.int32), np.empty(most_nodes), np.empty(most_nodes)
+
+        @lru_cache(_REMEMBERED)
+        def guess(shown: bytes, tried: int) -> int:
+            pattern = np.frombuffer(shown, np.int8)
+            return _likeliest(*tables, pattern, np.uint64(tried), self.beam, slots, *lattice)
+
+        def play(turn: Turn[HangmanView]) -> None:
+            shown, tried, padding = turn.view.shown, turn.view.tried, np.int8(PAST_END).tobytes()
+            for lane in np.flatnonzero(turn.over == 0).tolist():
+                turn.moves[lane] = guess(shown[lane].tobytes().rstrip(padding), int(tried[lane]))
+
+        guess(b"", 0)  # compiles it
+        return play
+
+
+@kernel
+def _likeliest(
+    chance: Array,
+    successor: Array,
+    pattern: Array,
+    tried: np.uint64,
+    beam: int,
+    slots: Array,
+    states: Array,
+    forward: Array,
+    backward: Array,
+) -> int:
+    """The forward-backward algorithm, on a lattice of the model's states after each position.
+
+    Position p's nodes are layers[p] up to layers[p + 1]. `slots` finds a state's node, if any.
+    """
+    end = chance.shape[1] - 1
+    untried = np.flatnonzero(~tried >> np.arange(end).astype(np.uint64) & np.uint64(1))
+    shown = pattern.astype(np.int64)
+    layers = np.zeros(len(pattern) + 2, np.int64)
+    states[0], forward[0], layers[1] = successor[EMPTY, end], 1.0, 1
+    for p in range(len(pattern)):
+        letters = untried if pattern[p] == HIDDEN else shown[p : p + 1]
+        layers[p + 2] = _advance(
+            chance, successor, letters, layers[p], layers[p + 1], beam, slots, states, forward
+        )
+
+    for node in range(layers[-2], layers[-1]):
+        backward[node] = chance[states[node], end]
+    absent, here = np.ones(end), np.empty(end)
+    for p in range(len(pattern) - 1, -1, -1):
+        letters = untried if pattern[p] == HIDDEN else shown[p : p + 1]
+        for node in range(layers[p + 1], layers[p + 2]):
+            slots[states[node]] = node
+        here[:] = 0.0
+        for node in range(layers[p], layers[p + 1]):
+            state, onward = states[node], 0.0
+            for letter in letters:
+                following = successor[state, letter]
+                slot = slots[following]
+                if layers[p + 1] <= slot < layers[p + 2] and states[slot] == following:
+                    weight = chance[state, letter] * backward[slot]
+                    onward += weight
+                    here[letter] += forward[node] * weight
+            backward[node] = onward
+        total = here.sum()
+        if pattern[p] == HIDDEN and total > 0:
+            for letter in untried:
+                absent[letter] *= 1 - here[letter] / total
+            for node in range(layers[p], layers[p + 1]):
+                backward[node] /= total  # against underflow
+    best = untried[0]
+    for letter in untried:
+        best = letter if absent[letter] < absent[best] else best
+    return int(best)
+
+
+@routine
+def _advance(
+    chance: Array,
+    successor: Array,
+    letters: Array,
+    start: int,
+    stop: int,
+    beam: int,
+    slots: Array,
+    states: Array,
+    forward: Array,
+) -> int:
+    """Adds the layer after nodes `start` to `stop - 1`, and gives where it ends.
+
+    Its weights are shares of the whole, and each is at least 1 / beam, which bounds its size.
+    """
+    total = 0.0
+    for node in range(start, stop):
+        for letter in letters:
+            total += forward[node] * chance[states[node], letter]
+    least, size = total / beam, stop
+    for _ in range(2):  # again with a lower bar, if the weight is spread so thinly that none passes
+        likeliest = 0.0
+        for node in range(start, stop):
+            for letter in letters:
+                weight = forward[node] * chance[states[node], letter]
+                likeliest = max(likeliest, weight)
+                if weight >= least and size - stop < beam:
+                    following = successor[states[node], letter]
+                    slot = slots[following]
+                    if not (stop <= slot < size and states[slot] == following):
+                        slot = slots[following] = size
+                        states[slot], forward[slot] = following, 0.0
+                        size += 1
+                    forward[slot] += weight / total
+        if size > stop:
+            break
+        least = likeliest / 2
+    return size
