@@ -116,14 +116,13 @@ def blunder_table(game: GameResults) -> Table:
             percent(side.rate) if side.rate else NOTHING,
             Shown(f"{side.wins_thrown:,}"),
             Shown(f"{side.blunders - side.wins_thrown:,}"),
-            Shown(f"{side.moves:,}", f"in {counted(side.games, 'game')}"),
+            Shown(f"{side.moves:,}"),
+            Shown(f"{side.games:,}"),
         )
         for result in game.ranked
         for side, other in zip(result.judged, result.judged[::-1], strict=True)
     )
-    return Table(
-        ("Moves of the first named", "Blunder rate", "Wins lost", "Draws lost", "Judged"), rows
-    )
+    return Table(("Judged", "Blunder rate", "Wins lost", "Draws lost", "Moves", "Games"), rows)
 
 
 def speed_table(game: GameResults) -> Table:
