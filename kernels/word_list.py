@@ -3,36 +3,30 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import sys
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import InputError
-from .text_file import read_text
+from .cache import Tables, cached_tables
+from .text_file import decode, read_bytes
+from .word_list_entries import LONGEST_WORD as LONGEST_WORD
+from .word_list_entries import LeftOut, ListOptions, Reading, usable_words
+from .word_list_layout import find_entries, split_lines
 
 if TYPE_CHECKING:
     import polars as pl
 
 BUILT_IN = Path(__file__).parent / "data" / "wbritish.txt"
 MOST_LETTERS = 64  # a set of letters is one machine word
-LONGEST_WORD = 64  # and so is a set of positions
-_ONLY_LETTERS = r"^\p{L}[\p{L}\p{M}]*$"  # many scripts write their vowels as marks
-
-
-class LeftOut(NamedTuple):
-    """The entries of a file that were not taken, for one reason."""
-
-    reason: str
-    entries: int
-    examples: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"{self.entries:,} {self.reason} (such as {', '.join(map(repr, self.examples))})"
+_CACHED_FROM = 2**20  # bytes: a smaller list is parsed as fast as it is found on disk
+_STRAY_SHARE = 0.01  # of the words, which may be left out to bring the letters within the limit
+_DEFAULTS = ListOptions()
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +40,7 @@ class WordList:
     text: NDArray[np.uint8]  # (letters + LONGEST_WORD,): the spare end lets kernels read in blocks
     starts: NDArray[np.uint32]  # (words + 1,)
     left_out: tuple[LeftOut, ...] = ()
+    form: tuple[str, ...] = ()  # how its file was understood; empty for UTF-8 with one word a line
 
     def __post_init__(self) -> None:
         self.text.flags.writeable = self.starts.flags.writeable = False
@@ -81,7 +76,7 @@ class WordList:
         line_end = len(self.alphabet)
         lines = np.insert(self.letters, self.starts[1:-1].astype(np.intp), line_end)
         text = str(_code_points(self.alphabet + "\n")[lines].data, "utf-32-le")
-        return _lines(text) if len(self) else pl.Series(dtype=pl.String)
+        return split_lines(text) if len(self) else pl.Series(dtype=pl.String)
 
     def subset(self, chosen: NDArray[np.bool_]) -> WordList:
         """The words where `chosen` is true, in the same alphabet."""
@@ -96,27 +91,17 @@ class WordList:
         return replace(self, alphabet=alphabet, text=_padded(indexes[self.letters]))
 
 
-def read_word_list(path: Path | None) -> WordList:
-    """The words of a UTF-8 file that has one a line, or for None the built-in list."""
+def read_word_list(path: Path | None, options: ListOptions = _DEFAULTS) -> WordList:
+    """The words of a file in any ordinary form, or for None the built-in list."""
     if path is None:
         return _built_in()
-    words, left_out = _usable_words(_lines(read_text(path, "word list")))
-    if words.is_empty():
-        cause = f"has no usable word, only {left_out[0]}" if left_out else "is empty"
-        raise InputError(f"The word list {path} {cause}: give it one word a line.")
-    codes = _code_points(words.str.join().item())
-    present = np.zeros(sys.maxunicode + 1, np.bool_)
-    present[codes] = True
-    alphabet = "".join(map(chr, np.flatnonzero(present).tolist()))
-    if len(alphabet) > MOST_LETTERS:
-        raise InputError(
-            f"The word list {path} has {len(alphabet):,} different letters, and the limit is "
-            f"{MOST_LETTERS}: remove the words with the rarest ones."
-        )
-    indexes = np.zeros(len(present), np.uint8)
-    indexes[_code_points(alphabet)] = np.arange(len(alphabet))
-    lengths = words.str.len_chars().to_numpy()
-    return WordList(alphabet, _padded(indexes[codes]), _starts(lengths), left_out)
+    data = read_bytes(path, "word list")
+    named_as_table = bool({".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes})
+    reading = Reading(f"The word list {path.name}", options, named_as_table)
+    if len(data) < _CACHED_FROM:
+        return _parse(data, reading)
+    key = (hashlib.sha256(data).hexdigest(), options, named_as_table)
+    return _from_tables(cached_tables(__name__, key, lambda: _to_tables(_parse(data, reading))))
 
 
 @cache
@@ -124,35 +109,60 @@ def _built_in() -> WordList:
     return read_word_list(BUILT_IN)
 
 
-def _usable_words(lines: pl.Series) -> tuple[pl.Series, tuple[LeftOut, ...]]:
-    """The different words among these lines, sorted and in lower case, and what was left out."""
-    left_out = []
-
-    def keep(entries: pl.Series, usable: pl.Series, reason: str) -> pl.Series:
-        if usable.all():
-            return entries
-        others = entries.filter(~usable)
-        examples = tuple(others.sort().head(3).str.head(20))
-        left_out.append(LeftOut(reason, len(others), examples))
-        return entries.filter(usable)
-
-    words = lines.str.strip_chars()
-    words = words.filter(words != "")
-    words = keep(words, words.str.contains(_ONLY_LETTERS), "with more than letters")
-    lower_case = ~words.str.contains(r"[\p{Lu}\p{Lt}]")
-    if 2 * lower_case.sum() >= len(words):
-        words = keep(words, lower_case, "with capitals, taken for proper names")
-    else:
-        words = words.str.to_lowercase().str.normalize("NFC")
-    words = keep(words, words.str.len_chars() <= LONGEST_WORD, f"of over {LONGEST_WORD} letters")
-    words = words.sort()
-    return keep(words, words.ne_missing(words.shift()), "repeated"), tuple(left_out)
+def _parse(data: bytes, reading: Reading) -> WordList:
+    text, encoding = decode(data, reading.subject, reading.options.encoding)
+    if encoding != "UTF-8":
+        reading.form.append(f"{encoding} text")
+    words = usable_words(find_entries(text, reading), reading)
+    del text
+    if words.is_empty():
+        most = max(reading.left_out, key=lambda left_out: left_out.entries, default=None)
+        cause = f"has no usable word, only {most}" if most else "is empty"
+        raise reading.error(f"{cause}: give it one word a line")
+    codes, alphabet = _spell(words)
+    if len(alphabet) > MOST_LETTERS:
+        words = _without_rare_letters(words, codes, reading)
+        codes, alphabet = _spell(words)
+    indexes = np.zeros(sys.maxunicode + 1, np.uint8)
+    indexes[_code_points(alphabet)] = np.arange(len(alphabet))
+    starts = _starts(words.str.len_chars().to_numpy())
+    notes = tuple(reading.left_out), tuple(dict.fromkeys(reading.form))
+    return WordList(alphabet, _padded(indexes[codes]), starts, *notes)
 
 
-def _lines(text: str) -> pl.Series:
-    import polars as pl
+def _spell(words: pl.Series) -> tuple[NDArray[np.uint32], str]:
+    """The words' code points end to end, and their alphabet."""
+    codes = _code_points(words.str.join().item())
+    present = np.zeros(sys.maxunicode + 1, np.bool_)
+    present[codes] = True
+    return codes, "".join(map(chr, np.flatnonzero(present).tolist()))
 
-    return pl.Series([text]).str.split("\n").item()
+
+def _without_rare_letters(
+    words: pl.Series, codes: NDArray[np.uint32], reading: Reading
+) -> pl.Series:
+    counts = np.zeros(sys.maxunicode + 1, np.int64)
+    np.add.at(counts, codes, 1)
+    letters = np.flatnonzero(counts)
+    rare = letters[np.argsort(-counts[letters], kind="stable")[MOST_LETTERS:]]
+    stray = words.str.contains_any(list(map(chr, rare.tolist())))
+    if stray.sum() > _STRAY_SHARE * len(words):
+        raise reading.error(
+            f"has {len(letters):,} different letters, and the limit is {MOST_LETTERS}: "
+            "use accents='strip', or remove the words with the rarest ones"
+        )
+    return reading.keep(words, ~stray, f"with letters beyond the commonest {MOST_LETTERS}")
+
+
+def _to_tables(words: WordList) -> Tables:
+    about = json.dumps([words.alphabet, words.left_out, words.form]).encode()
+    return {"text": words.text, "starts": words.starts, "about": np.frombuffer(about, np.uint8)}
+
+
+def _from_tables(tables: Tables) -> WordList:
+    alphabet, reasons, form = json.loads(tables["about"].tobytes())
+    left_out = tuple(LeftOut(why, count, tuple(examples)) for why, count, examples in reasons)
+    return WordList(alphabet, tables["text"], tables["starts"], left_out, tuple(form))
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:

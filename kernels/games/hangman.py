@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from ..chance import scale
 from ..compiling import kernel
 from ..errors import InputError
-from ..game import Array, Breakdown, Deals, Game
+from ..game import Array, Breakdown, Deals
 from ..hangman_batch import HangmanBatch, HangmanView
 from ..lanes import gather
 from ..parameters import parameter
-from ..word_list import MOST_LETTERS, WordList, read_word_list
+from ..word_game import WordGame
+from ..word_list import MOST_LETTERS, WordList
 from ..word_masks import letter_sets
 
 if TYPE_CHECKING:
@@ -27,13 +28,11 @@ if TYPE_CHECKING:
 _FINEST_SPLIT = 10**9
 
 
-class Hangman(Game[HangmanView]):
+class Hangman(WordGame[HangmanView]):
     """Guess the letters of a hidden word; each wrong guess costs a life."""
 
     lives: int = parameter(default=10, help="wrong guesses that lose the game", low=1, high=127)
-    words: Path | None = parameter(
-        default=None, help="the words to guess, one a line; else the built-in list"
-    )
+    words: Path | None = parameter(default=None, help="the words to guess; else the built-in list")
     known: Path | None = parameter(
         default=None, help="the words that strategies may study; else the same as words"
     )
@@ -90,8 +89,7 @@ class Hangman(Game[HangmanView]):
             seen = 0 if self.holdout else len(targets)
         notes = [f"The strategies know {seen:,} of the {len(targets):,} target words."]
         for path, words in self._files.items():
-            if path and words.left_out:
-                notes.append(f"Left out of {path.name}: {'; '.join(map(str, words.left_out))}.")
+            notes += self.list_notes(path, words)
         return tuple(notes)
 
     def lookup(self) -> dict[str, Sequence[Any] | Array | pl.Series]:
@@ -112,7 +110,7 @@ class Hangman(Game[HangmanView]):
     @cached_property
     def _files(self) -> dict[Path | None, WordList]:
         paths = dict.fromkeys([self.words, self.known or self.words])
-        return {path: read_word_list(path) for path in paths}
+        return {path: self.read_list(path) for path in paths}
 
     @cached_property
     def _lists(self) -> tuple[WordList, WordList]:

@@ -8,6 +8,7 @@ from ...kernels.errors import InputError
 from ...kernels.games.hangman import Hangman
 from ...kernels.parameters import parameter
 from ...kernels.text_file import read_text
+from ...kernels.word_list_entries import strip_accents
 from ..strategy import Player, Strategy
 from ._letter_order import commonest_first, follow, starting_with
 
@@ -18,6 +19,7 @@ class Frequency(Strategy[Hangman]):
     """Guesses by how often each letter occurs in a text."""
 
     corpus: Path | None = parameter(default=None, help="a text to count; else English prose")
+    encoding: str | None = parameter(default=None, help="the corpus's; else it is worked out")
 
     @property
     def deterministic(self) -> bool:
@@ -26,11 +28,13 @@ class Frequency(Strategy[Hangman]):
     def player(self, game: Hangman) -> Player:
         if self.corpus is None:
             return follow(starting_with(_ENGLISH, game.alphabet))
-        text = read_text(self.corpus, "corpus").lower()
+        text = read_text(self.corpus, "corpus", self.encoding).lower()
+        if game.accents == "strip":
+            text = strip_accents(text)
         counts = np.array([text.count(letter) for letter in game.alphabet])
         if not counts.any():
             raise InputError(
-                f"The corpus {self.corpus} has none of the words' letters: "
+                f"The corpus {self.corpus.name} has none of the words' letters: "
                 "give a text in their language."
             )
         return follow(commonest_first(counts))

@@ -68,7 +68,7 @@ def test_what_is_left_out_is_counted_with_examples(read):
     assert words.spellings().to_list() == ["cat", "dog"]
     assert [str(entry) for entry in words.left_out] == [
         "2 with more than letters (such as \"dog's\", 'r2d2')",
-        "1 with capitals, taken for proper names (such as 'London')",
+        "1 with capitals, taken for proper names: proper_names=True keeps them (such as 'London')",
         f"1 of over 64 letters (such as '{'x' * 20}')",
         "1 repeated (such as 'cat')",
     ]
@@ -86,7 +86,7 @@ def test_a_subset_and_a_wider_alphabet_keep_the_spellings(read):
         ("", "is empty"),
         (" \n\n", "is empty"),
         ("12\n3.4", "no usable word, only 2 with more than letters"),
-        (b"caf\xe9", "not UTF-8"),
+        (b"%PDF-1.7", "is a PDF"),
         ("\n".join(chr(0x4E00 + k) for k in range(65)), "65 different letters"),
     ],
 )
