@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from ...kernels.bits import bits_dtype, load, width_for
 from ...kernels.cache import Tables
-from ...kernels.compiling import kernel
+from ...kernels.compiling import inlined, kernel
 from ...kernels.game import Array
 from ...kernels.hangman_batch import HangmanView
 from ...kernels.word_list import WordList
@@ -39,6 +39,7 @@ class Level(NamedTuple):
     bounds: NDArray[np.int64]  # (nodes + 1,)
     words: NDArray[np.int32]  # indexes into the known list
     hidden: Array  # the set of each of those words' untried letters
+    misses: NDArray[np.int8]  # (nodes,): wrong guesses so far
 
 
 def grow_tree(known: WordList, choose: Callable[[Level], NDArray[np.int8]]) -> Tables:
@@ -46,6 +47,7 @@ def grow_tree(known: WordList, choose: Callable[[Level], NDArray[np.int8]]) -> T
     words, hidden = np.arange(len(known), dtype=np.int32), letter_sets(known)
     parents, parent_count = np.zeros(len(known), np.int64), 1
     answers: Array = known.lengths.astype(bits_dtype(width_for(known.longest)))
+    misses = np.zeros(len(known), np.int8)
     all_guesses = [np.full(2, _NO_GUESS, np.int8)]
     all_answers = [np.zeros(2, answers.dtype)]
     child_counts = [np.array([_ROOT + 1, 0])]  # the first child's number, then node 0's count
@@ -53,12 +55,14 @@ def grow_tree(known: WordList, choose: Callable[[Level], NDArray[np.int8]]) -> T
         order = np.lexsort((answers, parents))
         order = order[hidden[order] != 0]
         words, hidden, parents, answers = (a[order] for a in (words, hidden, parents, answers))
+        misses = misses[order] + (answers == 0)
         opens_node = np.ones(len(words), np.bool_)
         opens_node[1:] = (parents[1:] != parents[:-1]) | (answers[1:] != answers[:-1])
         child_counts.append(np.bincount(parents[opens_node], minlength=parent_count))
         if not len(words):
             break
-        guesses = choose(Level(np.append(np.flatnonzero(opens_node), len(words)), words, hidden))
+        bounds = np.append(np.flatnonzero(opens_node), len(words))
+        guesses = choose(Level(bounds, words, hidden, misses[opens_node]))
         all_guesses.append(guesses)
         all_answers.append(answers[opens_node])
         parents, parent_count = np.cumsum(opens_node) - 1, len(guesses)
@@ -90,6 +94,15 @@ def walk(tree: Tables) -> Player:
             _first_untried(tree["last_resort"], lengths, view.tried, turn.over, turn.moves)
 
     return play
+
+
+@inlined
+def answer_to(letter: int, text: Array, start: int, end: int) -> int:
+    """Where `text[start:end]` has the letter: a bit for each position, the last one lowest."""
+    positions = 0
+    for place in range(np.uint64(start), np.uint64(end)):
+        positions = positions << 1 | (text[place] == letter)
+    return positions
 
 
 @kernel
