@@ -125,7 +125,7 @@ def _narrow_text(data: bytes, subject: str) -> tuple[str, str]:
     if mixed:
         text = re.sub("[\udc80-\udcff]", lambda byte: _WESTERN[ord(byte[0]) - 0xDC00], text)
         return text, "UTF-8 mixed with Latin-1"
-    text = codecs.charmap_decode(data, "strict", {code: code for code in range(128)} | _WESTERN)[0]  # type: ignore[arg-type]
+    text = codecs.charmap_decode(data, "strict", {code: code for code in range(128)} | _WESTERN)[0]
     garbled = _GARBLED.findall(text)
     if len(garbled) > stray / 50:
         raise InputError(

@@ -62,7 +62,8 @@ def _entries(value: Any, reading: Reading) -> list[str]:
     records = [item for item in items if isinstance(item, dict)]
     if 2 * len(records) <= len(items):
         return [_cell(item) for item in items]
-    if len(records) == 1 and any(map(_holds_words, records[0].values())):
+    named = any(names_words(key) and isinstance(cell, str) for key, cell in records[0].items())
+    if len(records) == 1 and not named and any(map(_holds_words, records[0].values())):
         return _object_entries(records[0], reading)
     fields = list(dict.fromkeys(key for record in records for key in record))
     if len(fields) > 1 and len(fields) == sum(map(len, records)) == len(records):
@@ -85,13 +86,20 @@ def _holds_words(value: Any) -> bool:
     return 2 * sum(likely) > len(likely)
 
 
+def _is_list(members: dict[str, Any], key: str) -> bool:
+    """Whether a key such as "word" heads the list, and is not one word among its like."""
+    value = members[key]
+    alike = len(members) > 1 and all(type(other) is type(value) for other in members.values())
+    return bool(value) and (_holds_words(value) or not alike or heading(key) != "word")
+
+
 def _object_entries(members: dict[str, Any], reading: Reading) -> list[str]:
     column = reading.options.column
     nested = [key for key, value in members.items() if isinstance(value, dict | list)]
     holders = [key for key in nested if _holds_words(members[key])]
     chosen = [key for key in nested if isinstance(column, str) and heading(key) == heading(column)]
     if not chosen and column not in ("keys", "all") and len(members) <= _FEW_KEYS:
-        chosen = [key for key in nested if names_words(key) and members[key]]
+        chosen = [key for key in nested if names_words(key) and _is_list(members, key)]
         if not chosen and (len(holders) == 1 or len(nested) == 1):
             chosen = holders or nested
     if len(chosen) == 1:

@@ -123,7 +123,8 @@ def _count_titles(top: list[str], sample: list[str], reading: Reading) -> int:
             or (len(tokens) > 1 and single_words and line[0].isupper() and usual == "capital")
             or (single_words and line.isdigit() and not numbered)
         ):
-            doubtful = header or gaps == [k] or reading.named_as_table
+            out_of_order = len(body) > 20 and line > body[0] and body == sorted(body)
+            doubtful = header or gaps == [k] or reading.named_as_table or out_of_order
             if doubtful and not titles and is_word(line) and not unlike:
                 reading.form.append(f"{line!r} as a word (if it is a title, put # before it)")
             break

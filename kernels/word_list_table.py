@@ -101,6 +101,10 @@ def table_entries(rows: Iterable[Row], reading: Reading, header: Row | None = No
         raise reading.error(f"has no column {column!r}: choose from {choices}")
     name = f" ({header[place]!r})" if place < len(header) else ""
     reading.form.append(f"the words in column {place + 1}{name}")
+    if not header and top and not any(map(is_number, top[0])):
+        first = "".join(top[0][place:][:1])
+        if is_word(first):
+            reading.form.append(f"no header (if {first!r} is one, give column={first!r})")
     cells, wordless = [], []
     for row in chain(top, rest):
         if not (cell := _bare(row[place]) if place < len(row) else ""):
@@ -154,7 +158,7 @@ def _is_header(row: Row, below: Sequence[Row], reading: Reading, first: bool) ->
         return False
     column = reading.options.column
     asked = heading(column) if isinstance(column, str) and column != "all" else None
-    if first and asked in map(heading, labels.values()):
+    if first and asked and asked in map(heading, labels.values()):
         return True
     columns = {place: _column(below[:200], place) for place in labels}
     for_words = any(map(names_words, labels.values()))
@@ -168,7 +172,11 @@ def _is_header(row: Row, below: Sequence[Row], reading: Reading, first: bool) ->
     )
     if not first:
         return for_words and (above_numbers or known == len(labels) > 1)
-    if above_numbers or (known > 1 and 2 * known > len(labels)):
+    above_phrases = any(
+        " " not in labels[place] and sum(" " in cell for cell in cells) > max(0.8 * len(cells), 1)
+        for place, cells in columns.items()
+    )
+    if above_numbers or (known and above_phrases) or (known > 1 and 2 * known > len(labels)):
         return True
     if any(labels[place] in cells for place, cells in columns.items()):
         return False

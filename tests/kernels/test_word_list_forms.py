@@ -71,6 +71,10 @@ FORMS = [
     "sep=;\nid;mot;sens\n" + each('{n};"{w}";"one; two\nthree"'),
     "word\tdefinition\n" + each('{w}\t"odd quote'),
     "| word | n |\n|---|---|\n" + each("| {w} | {n} |"),
+    "animal,clue\n" + each("{w},it is so"),
+    "Wort;Bedeutung\n" + each("{C};ein Ding"),
+    json.dumps({word: {"n": 1} for word in WORDS}),
+    json.dumps({word: ["a thing"] for word in WORDS}),
     json.dumps(WORDS),
     f"```json\n{json.dumps(WORDS, indent=1)}\n```\n",
     json.dumps(WORDS)[:-1] + ",] // mine",
@@ -97,6 +101,14 @@ def test_a_lone_header_is_a_word_only_outside_csv(read):
     assert read("cat\ndog", "mine.csv") == ["cat", "dog"]
     assert read("word\ncat\ndog") == ["cat", "dog", "word"]
     assert read("word\ncat\ndog", column="word") == ["cat", "dog"]
+
+
+def test_a_first_word_that_may_be_a_heading_is_kept_and_pointed_out(write):
+    for content in ["pet,what it does\ncat,it purrs\ndog,it barks", "pet\n\ncat\ndog"]:
+        game = Hangman(words=write(content))
+        assert game.targets.spellings().to_list() == ["cat", "dog", "pet"]
+        assert "'pet'" in game.notes()[1]
+        assert len(Hangman(words=write(content), column="pet").targets) == 2
 
 
 def test_order_and_repeats_change_nothing(read):
