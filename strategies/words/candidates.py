@@ -1,0 +1,326 @@
+"""The likeliest guess over all still-possible words."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels.bits import count_bits, lowest_bit
+from ...kernels.chance import draw
+from ...kernels.compiling import inlined, kernel, routine
+from ...kernels.game import Array
+from ...kernels.games.words import Words
+from ...kernels.parameters import parameter
+from ...kernels.word_list import LONGEST_WORD, MOST_LETTERS
+from ...kernels.words_batch import HIDDEN, POSITION_SHIFT, REVEAL, WORD_SHIFT, WordsView, guess
+from ...kernels.words_letters import copies, only, without_lowest
+from ..strategy import Player, Strategy, Turn
+from ._word_index import WordIndex, list_matches, word_index
+
+_SHORT_LIST = 16  # longer lists are not kept: the index finds them again
+_CELLS = 1 << WORD_SHIFT  # a cell is a guess without its word: position << 6 | letter
+_MEMO_SLOTS = 1 << 17
+_LONGEST_IN_MEMO = 10  # letters of a pattern that fit in 64 bits
+_HALF = np.uint64(32)
+
+
+class Candidates(Strategy[Words]):
+    """Makes the guess that is right for the largest share of a word's still-possible words."""
+
+    reveal_below: float = parameter(
+        default=0.0, help="spend a reveal when the best guess is less likely", low=0, high=1
+    )
+
+    @property
+    def deterministic(self) -> bool:
+        return True
+
+    def player(self, game: Words) -> Player:
+        index = word_index(game.known_words)
+        most = max(int(index.sizes.max()), _SHORT_LIST)
+        memo = np.zeros((_MEMO_SLOTS, 2), np.uint64)
+
+        def play(turn: Turn[WordsView]) -> None:
+            if "facts" not in turn.memory:
+                shape = turn.view.hidden.shape
+                turn.memory["facts"] = np.zeros(shape, _FACTS)
+                turn.memory["lists"] = np.empty((*shape, _SHORT_LIST), np.uint32)
+            room = _Room(
+                np.empty(most, np.uint32),
+                np.empty(most // 64 + 1, np.uint64),
+                np.empty(most // 64 + 1, np.uint32),
+                np.zeros(_CELLS, np.int32),
+                np.empty(LONGEST_WORD, np.uint64),
+            )
+            known = index, game.to_hide, memo, turn.memory["facts"], turn.memory["lists"]
+            _choose(self.reveal_below, turn.view, turn.over, turn.moves, *known, room)
+
+        return play
+
+
+# For each word in play: what had been seen when it was last weighed, and what came of that.
+_FACTS = np.dtype(
+    [
+        ("hidden", np.uint64),  # 0 until it is first weighed
+        ("letters_shown", np.uint64),
+        ("misses", np.int16),
+        ("twins", np.int16),
+        ("cell", np.int16),  # the best guess
+        ("hits", np.int32),  # possible words for which that is right
+        ("possible", np.int32),
+    ],
+    align=True,
+)
+
+
+class _Room(NamedTuple):
+    """Scratch arrays."""
+
+    found: NDArray[np.uint32]  # the possible words
+    blocks: NDArray[np.uint64]
+    filled: NDArray[np.uint32]
+    hits: NDArray[np.int32]  # by cell; left as zeros
+    hidden: NDArray[np.uint64]  # the hidden positions, listed
+
+
+@kernel
+def _choose(
+    reveal_below: float,
+    view: WordsView,
+    over: Array,
+    moves: Array,
+    index: WordIndex,
+    to_hide: Array,
+    memo: Array,
+    facts: Array,
+    lists: Array,
+    room: _Room,
+) -> None:
+    _choose_each(reveal_below, view, over, moves, index, to_hide, memo, facts, lists, room)
+
+
+@routine
+def _choose_each(
+    reveal_below: float,
+    view: WordsView,
+    over: Array,
+    moves: Array,
+    index: WordIndex,
+    to_hide: Array,
+    memo: Array,
+    facts: Array,
+    lists: Array,
+    room: _Room,
+) -> None:
+    """Ties go to the first word, so those after a sure guess need not be weighed yet."""
+    for i in range(len(moves)):
+        moves[i] = REVEAL
+        if over[i] or not view.attempts[i]:
+            continue
+        hits, possible, move, finished_lengths = -1, 1, 0, np.uint64(0)
+        for word in range(view.hidden.shape[1]):
+            finished = np.uint64(view.hidden[i, word] == 0)
+            finished_lengths |= finished << np.uint64(view.lengths[i, word] - 1)
+        for word in range(view.hidden.shape[1]):
+            hidden, misses, known = view.hidden[i, word], view.misses[i, word], facts[i, word]
+            if not hidden:
+                continue
+            twins = 0
+            if finished_lengths & only(view.lengths[i, word] - 1):
+                twins = _count_twins(view, i, word)
+            is_stale = (known["hidden"] != hidden) | (known["misses"] != misses)
+            if is_stale | (known["twins"] != twins):
+                known["twins"] = twins
+                _weigh(view, i, word, index, to_hide, memo, facts, lists, room)
+                known["hidden"], known["misses"] = hidden, misses
+                known["letters_shown"] = view.letters_shown[i, word]
+            if known["hits"] * possible > hits * max(known["possible"], 1):
+                hits, possible = known["hits"], max(known["possible"], 1)
+                move = guess(word, 0, 0) | known["cell"]
+                if hits == possible:
+                    break
+        if not (view.reveals[i] and hits / possible < reveal_below):
+            moves[i] = move
+
+
+@inlined
+def _is_twin(view: WordsView, i: int, word: int, other: int) -> bool:
+    """Whether `other` is finished, and has the length and the shown letters of `word`."""
+    if (view.hidden[i, other] != 0) | (view.lengths[i, other] != view.lengths[i, word]):
+        return False
+    same = True
+    for position in range(view.shown.shape[2]):
+        letter = view.shown[i, word, position]
+        same &= (letter == HIDDEN) | (letter == view.shown[i, other, position])
+    return same
+
+
+@inlined
+def _count_twins(view: WordsView, i: int, word: int) -> int:
+    twins = 0
+    for other in range(view.hidden.shape[1]):
+        twins += _is_twin(view, i, word, other)
+    return twins
+
+
+@inlined
+def _weigh(
+    view: WordsView,
+    i: int,
+    word: int,
+    index: WordIndex,
+    to_hide: Array,
+    memo: Array,
+    facts: Array,
+    lists: Array,
+    room: _Room,
+) -> None:
+    """Brings a word's facts and its short list up to date."""
+    known, length = facts[i, word], np.int64(view.lengths[i, word])
+    text = index.text[index.text_starts[length] :]
+    hidden, at_start = view.hidden[i, word], view.hidden_at_start[i, word]
+    count, pattern, slot, surplus = np.int64(known["possible"]), np.uint64(0), np.uint64(0), 0
+    if count == 1:
+        position = lowest_bit(hidden)
+        known["cell"] = guess(0, position, text[lists[i, word, 0] * length + position])
+        return
+    letters = view.letters_shown[i, word]
+    if 0 < count <= _SHORT_LIST:
+        letters &= ~known["letters_shown"]
+        for k in range(_SHORT_LIST):
+            room.found[k] = lists[i, word, k]
+    else:
+        surplus = count_bits(at_start) - to_hide[length]
+        pattern_tells_all = not (view.misses[i, word] | known["twins"]) and (
+            surplus == 0 or hidden == at_start
+        )
+        if pattern_tells_all and length <= _LONGEST_IN_MEMO:
+            pattern = _pattern(view, i, word)
+            slot = draw(pattern, 0) & np.uint64(_MEMO_SLOTS - 1)
+            # The key is stored mixed with the value, so a slot that two threads tear is a miss.
+            value = memo[slot, 1]
+            if memo[slot, 0] ^ draw(value, 0) == pattern:
+                known["possible"], rest = value >> _HALF, np.int64(np.uint32(value))
+                known["hits"], known["cell"] = rest >> WORD_SHIFT, rest % _CELLS
+                return
+        count = list_matches(index, view, i, word, room.blocks, room.filled, room.found)
+    count = _keep_shown(view, i, word, letters, text, room.found, count)
+    if view.misses[i, word]:
+        count = _drop_missed(view, i, word, text, room.found, count)
+    if surplus:
+        count = _keep_overshooting(text, length, at_start, surplus, room, count)
+    if known["twins"]:
+        count = _drop_twins(view, i, word, text, room.found, count)
+    hits, cell = _best_cell(text, length, hidden, room, count)
+    known["possible"], known["hits"], known["cell"] = count, hits, cell
+    if count <= _SHORT_LIST:
+        for k in range(_SHORT_LIST):
+            lists[i, word, k] = room.found[k]
+    elif pattern and hits < 1 << (32 - WORD_SHIFT):
+        value = np.uint64(count) << _HALF | np.uint64(hits << WORD_SHIFT | cell)
+        memo[slot, 0], memo[slot, 1] = pattern ^ draw(value, 0), value
+
+
+@inlined
+def _pattern(view: WordsView, i: int, word: int) -> np.uint64:
+    """The shown word as digits, after a 1 that marks its length."""
+    digits = 1
+    for position in range(view.lengths[i, word]):
+        digits = digits * (MOST_LETTERS + 1) + view.shown[i, word, position] - HIDDEN
+    return np.uint64(digits)
+
+
+@inlined
+def _keep_shown(
+    view: WordsView, i: int, word: int, letters: np.uint64, text: Array, found: Array, count: int
+) -> int:
+    """A letter shows with all its copies, so a word must have it there and nowhere else."""
+    _, words, longest = view.shown.shape
+    length = np.int64(view.lengths[i, word])
+    while letters:
+        letter, letters = lowest_bit(letters), without_lowest(letters)
+        positions = copies(view.shown, (i * words + word) * longest, length, letter)
+        kept = np.uint64(0)
+        for k in range(count):
+            number = found[k]
+            found[kept] = number
+            kept += np.uint64(copies(text, number * length, length, letter) == positions)
+        count = np.int64(kept)
+    return count
+
+
+@inlined
+def _drop_missed(view: WordsView, i: int, word: int, text: Array, found: Array, count: int) -> int:
+    length, hidden = np.int64(view.lengths[i, word]), view.hidden[i, word]
+    while hidden:
+        position, hidden = lowest_bit(hidden), without_lowest(hidden)
+        wrong = view.wrong[i, word, position]
+        if wrong:
+            kept = 0
+            for k in range(count):
+                number = found[k]
+                found[kept] = number
+                kept += wrong & only(text[number * length + position]) == 0
+            count = kept
+    return count
+
+
+@inlined
+def _keep_overshooting(
+    text: Array, length: int, at_start: np.uint64, surplus: int, room: _Room, count: int
+) -> int:
+    """Hiding stops once it has enough, so a surplus needs a letter with more copies than that."""
+    kept = 0
+    for k in range(count):
+        number, most, positions = room.found[k], 0, at_start
+        while positions:
+            letter = text[np.uint64(number * length + lowest_bit(positions))]
+            most = max(most, count_bits(copies(text, number * length, length, letter)))
+            positions = without_lowest(positions)
+        room.found[kept] = number
+        kept += most > surplus
+    return kept
+
+
+@inlined
+def _drop_twins(view: WordsView, i: int, word: int, text: Array, found: Array, count: int) -> int:
+    """The words of a game are all different."""
+    length = np.int64(view.lengths[i, word])
+    for other in range(view.hidden.shape[1]):
+        if _is_twin(view, i, word, other):
+            kept = 0
+            for k in range(count):
+                number, differs = found[k], False
+                for position in range(length):
+                    differs |= text[number * length + position] != view.shown[i, other, position]
+                found[kept] = number
+                kept += differs
+            count = kept
+    return count
+
+
+@inlined
+def _best_cell(
+    text: Array, length: int, hidden: np.uint64, room: _Room, count: int
+) -> tuple[int, int]:
+    """The most hits, and the first cell that has them. With no word, any hidden position's."""
+    if count == 1:
+        position = lowest_bit(hidden)
+        return 1, guess(0, position, text[room.found[0] * length + position])
+    last = _CELLS - 1
+    best = last - guess(0, lowest_bit(hidden), 0)  # hits << 12 | last - cell
+    places, stride = count_bits(hidden), np.uint64(length)
+    for place in range(places):
+        room.hidden[place], hidden = lowest_bit(hidden), without_lowest(hidden)
+    for k in range(count):
+        start = room.found[k] * stride
+        for place in range(places):
+            position = room.hidden[place]
+            cell = position << np.uint64(POSITION_SHIFT) | np.uint64(text[start + position])
+            room.hits[cell] += 1
+            best = max(best, np.int64(room.hits[cell]) << WORD_SHIFT | last - np.int64(cell))
+    for place in range(places):
+        start = room.hidden[place] << np.uint64(POSITION_SHIFT)
+        for letter in range(np.uint64(MOST_LETTERS)):
+            room.hits[start + letter] = 0
+    return best >> WORD_SHIFT, last - best % _CELLS
