@@ -89,7 +89,10 @@ def usable_words(entries: pl.Series, reading: Reading) -> pl.Series:
     capitals = words.str.contains(r"[\p{Lu}\p{Lt}]")
     if capitals.any():
         # Different entries are counted, so that repeats cannot tip the balance.
-        names, others = words.filter(capitals).n_unique(), words.filter(~capitals).n_unique()
+        names, lower = words.filter(capitals).n_unique(), words.filter(~capitals)
+        others = lower.head(5 * names).n_unique()  # enough to settle it, as a rule
+        if others <= 4 * names:
+            others = lower.n_unique()
         if names <= others and not reading.options.proper_names:
             german = 4 * names > others and 20 * words.str.contains("[äöüß]").sum() > len(words)
             kinds = "them, and German nouns" if german else "them"
