@@ -110,7 +110,8 @@ def _solve(
         state["key"], state["high"], state["letter"] = _state_key(key, lives), size, -1
     if state["width"] != control["width"]:
         state["width"], state["low"] = control["width"], 0
-    low, target = np.int64(state["low"]), min(limit, state["high"])
+    low: Any = np.int64(state["low"])
+    target = min(limit, state["high"])
     if low >= target or control["work"] <= 0:
         return int(low)
 
