@@ -129,7 +129,7 @@ def test_deals_are_uniform_and_depend_on_seed_and_index_alone(write):
 
 def test_a_tenth_held_out_is_every_tenth_word_from_the_first():
     words, game = BUILT_IN.read_text().split(), Hangman(holdout=0.1)
-    assert game.lookup()["word"] == words[::10]
+    assert game.lookup()["word"].to_list() == words[::10]
     assert game.known_words.spellings().to_list() == [w for k, w in enumerate(words) if k % 10]
     assert game.exact_games() == 6_350
     assert game.notes() == ("The strategies know 0 of the 6,350 target words.",)
