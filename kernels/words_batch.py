@@ -16,7 +16,7 @@ from .chance import draw, scale
 from .compiling import inlined, kernel
 from .game import ILLEGAL, LIVE, LOST, STALLED, WON, Array, Batch
 from .word_list import WordList
-from .words_letters import copies, nth_member, only, with_spare_end, without_lowest
+from .words_letters import copies, nth_member, only, signed, with_spare_end, without_lowest
 
 HIDDEN, PAST_END = -1, -2  # in `WordsView.shown`
 WORD_SHIFT, POSITION_SHIFT, FIELD = 12, 6, 63
@@ -125,8 +125,8 @@ def _draw_words(keys: Array, words: int, word_index: Array) -> None:
 def _spell(text: Array, starts: Array, word_index: Array, answers: Array, lengths: Array) -> None:
     for i in range(len(word_index)):
         for word in range(word_index.shape[1]):
-            start = np.int64(starts[word_index[i, word]])
-            length = np.int64(starts[word_index[i, word] + 1]) - start
+            start = signed(starts[word_index[i, word]])
+            length = signed(starts[word_index[i, word] + 1]) - start
             lengths[i, word] = length
             for position in range(answers.shape[2]):
                 letter = text[start + position]
@@ -140,7 +140,7 @@ def _set_up(
     for i in range(len(keys)):
         key, draws, letters = draw(keys[i], _HIDING), 0, 0
         for word in range(setup.words_a_game):
-            length, hidden = np.int64(view.lengths[i, word]), np.uint64(0)
+            length, hidden = signed(view.lengths[i, word]), np.uint64(0)
             while count_bits(hidden) < setup.to_hide[length]:
                 position = scale(draw(key, draws), length)
                 draws += 1
@@ -174,7 +174,7 @@ def _step(
     for i in range(len(status)):
         if status[i] != LIVE:
             continue
-        move = np.int64(moves[i])
+        move = signed(moves[i])
         word, position, letter = move >> WORD_SHIFT, move >> POSITION_SHIFT & FIELD, move & FIELD
         if move != REVEAL and not (
             0 <= word < answers.shape[1]

@@ -46,7 +46,7 @@ class Words(WordGame[WordsView]):
     )
 
     has_points: ClassVar = True
-    lanes: ClassVar = 1024
+    lanes: ClassVar = 2048
     breakdowns: ClassVar = (
         Breakdown("histogram", "points", "Points a game", "Points"),
         Breakdown("histogram", "misses", "Wrong guesses a game", "Wrong guesses"),

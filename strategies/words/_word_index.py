@@ -11,7 +11,7 @@ from ...kernels.compiling import inlined, kernel
 from ...kernels.game import Array
 from ...kernels.word_list import LONGEST_WORD, WordList
 from ...kernels.words_batch import WordsView
-from ...kernels.words_letters import first, only, without_lowest
+from ...kernels.words_letters import first, only, signed, without_lowest
 
 
 class WordIndex(NamedTuple):
@@ -47,8 +47,8 @@ def _build(words: WordList) -> Tables:
 @kernel
 def _fill(text: Array, starts: Array, index: WordIndex, filled: Array) -> None:
     for word in range(len(starts) - 1):
-        start = np.int64(starts[word])
-        length = np.int64(starts[word + 1]) - start
+        start = signed(starts[word])
+        length = signed(starts[word + 1]) - start
         number = filled[length]
         filled[length] += 1
         for position in range(length):
@@ -72,7 +72,7 @@ def list_matches(
 
     `blocks` and `filled` are room to work in. Unsigned indexes spare the test for negative ones.
     """
-    length = np.int64(view.lengths[i, word])
+    length = signed(view.lengths[i, word])
     size = index.sizes[length]
     block_count, shown = np.uint64((size + 63) >> 6), first(length) & ~view.hidden[i, word]
     if not shown:
@@ -95,7 +95,7 @@ def list_matches(
     for k in range(filled_count):
         members = blocks[filled[k]]
         while members:
-            found[count] = np.int64(filled[k]) * 64 + lowest_bit(members)
+            found[count] = signed(filled[k]) * 64 + lowest_bit(members)
             count += np.uint64(1)
             members = without_lowest(members)
-    return np.int64(count)
+    return signed(count)

@@ -12,16 +12,25 @@ from ...kernels.game import Array
 from ...kernels.games.words import Words
 from ...kernels.parameters import parameter
 from ...kernels.word_list import LONGEST_WORD, MOST_LETTERS
-from ...kernels.words_batch import HIDDEN, POSITION_SHIFT, REVEAL, WORD_SHIFT, WordsView, guess
-from ...kernels.words_letters import copies, only, without_lowest
+from ...kernels.words_batch import (
+    HIDDEN,
+    PAST_END,
+    POSITION_SHIFT,
+    REVEAL,
+    WORD_SHIFT,
+    WordsView,
+    guess,
+)
+from ...kernels.words_letters import copies, only, prefetch, signed, without_lowest
 from ..strategy import Player, Strategy, Turn
 from ._word_index import WordIndex, list_matches, word_index
 
 _SHORT_LIST = 16  # longer lists are not kept: the index finds them again
 _CELLS = 1 << WORD_SHIFT  # a cell is a guess without its word: position << 6 | letter
-_MEMO_SLOTS = 1 << 17
+_MEMO_SLOTS = 1 << 21  # of 16 bytes: the facts for a pattern, shared by all games
 _LONGEST_IN_MEMO = 10  # letters of a pattern that fit in 64 bits
-_HALF = np.uint64(32)
+_LANES_AHEAD = 4
+_COUNT_BITS = 20  # of a count of words, in the memo
 
 
 class Candidates(Strategy[Words]):
@@ -68,6 +77,7 @@ _FACTS = np.dtype(
         ("cell", np.int16),  # the best guess
         ("hits", np.int32),  # possible words for which that is right
         ("possible", np.int32),
+        ("listed", np.int8),  # whether its short list holds the possible words
     ],
     align=True,
 )
@@ -114,6 +124,8 @@ def _choose_each(
 ) -> None:
     """Ties go to the first word, so those after a sure guess need not be weighed yet."""
     for i in range(len(moves)):
+        if i + _LANES_AHEAD < len(moves) and not over[i + _LANES_AHEAD]:
+            _look_ahead(view, i + _LANES_AHEAD, to_hide, memo, facts)
         moves[i] = REVEAL
         if over[i] or not view.attempts[i]:
             continue
@@ -141,6 +153,32 @@ def _choose_each(
                     break
         if not (view.reveals[i] and hits / possible < reveal_below):
             moves[i] = move
+
+
+@inlined
+def _look_ahead(view: WordsView, i: int, to_hide: Array, memo: Array, facts: Array) -> None:
+    """The memo is too large for the processor's cache, so this asks early for a lane's slots."""
+    changed = np.uint64(0)
+    for word in range(min(view.hidden.shape[1], 64)):
+        known, hidden = facts[i, word], view.hidden[i, word]
+        is_stale = (known["hidden"] != hidden) | (known["misses"] != view.misses[i, word])
+        wanted = is_stale & (known["possible"] != 1) & (hidden != 0)
+        changed |= np.uint64(wanted) << np.uint64(word)
+    while changed:
+        word, changed = lowest_bit(changed), without_lowest(changed)
+        prefetch(memo, 2 * _slot(_pattern(view, i, word), _setup(view, i, word, to_hide)))
+
+
+@inlined
+def _setup(view: WordsView, i: int, word: int, to_hide: Array) -> int:
+    """The positions hidden at the start if there were more than enough. Else they tell nothing."""
+    at_start = view.hidden_at_start[i, word]
+    return signed(at_start) * (count_bits(at_start) > to_hide[view.lengths[i, word]])
+
+
+@inlined
+def _slot(pattern: np.uint64, setup: int) -> int:
+    return signed(draw(pattern, setup)) & _MEMO_SLOTS - 1
 
 
 @inlined
@@ -176,32 +214,29 @@ def _weigh(
     room: _Room,
 ) -> None:
     """Brings a word's facts and its short list up to date."""
-    known, length = facts[i, word], np.int64(view.lengths[i, word])
+    known, length = facts[i, word], signed(view.lengths[i, word])
     text = index.text[index.text_starts[length] :]
     hidden, at_start = view.hidden[i, word], view.hidden_at_start[i, word]
-    count, pattern, slot, surplus = np.int64(known["possible"]), np.uint64(0), np.uint64(0), 0
+    count, pattern, slot, surplus = signed(known["possible"]), np.uint64(0), 0, 0
+    setup = _setup(view, i, word, to_hide)
     if count == 1:
         position = lowest_bit(hidden)
         known["cell"] = guess(0, position, text[lists[i, word, 0] * length + position])
         return
     letters = view.letters_shown[i, word]
-    if 0 < count <= _SHORT_LIST:
+    if known["listed"]:
         letters &= ~known["letters_shown"]
         for k in range(_SHORT_LIST):
             room.found[k] = lists[i, word, k]
     else:
         surplus = count_bits(at_start) - to_hide[length]
-        pattern_tells_all = not (view.misses[i, word] | known["twins"]) and (
-            surplus == 0 or hidden == at_start
-        )
-        if pattern_tells_all and length <= _LONGEST_IN_MEMO:
+        if not known["twins"] and length <= _LONGEST_IN_MEMO:
             pattern = _pattern(view, i, word)
-            slot = draw(pattern, 0) & np.uint64(_MEMO_SLOTS - 1)
+            slot = _slot(pattern, setup)
             # The key is stored mixed with the value, so a slot that two threads tear is a miss.
-            value = memo[slot, 1]
-            if memo[slot, 0] ^ draw(value, 0) == pattern:
-                known["possible"], rest = value >> _HALF, np.int64(np.uint32(value))
-                known["hits"], known["cell"] = rest >> WORD_SHIFT, rest % _CELLS
+            value = signed(memo[slot, 1])
+            is_hit = memo[slot, 0] ^ draw(np.uint64(value), 0) == pattern
+            if is_hit and _unpack(value, setup, i, word, facts, lists):
                 return
         count = list_matches(index, view, i, word, room.blocks, room.filled, room.found)
     count = _keep_shown(view, i, word, letters, text, room.found, count)
@@ -213,21 +248,44 @@ def _weigh(
         count = _drop_twins(view, i, word, text, room.found, count)
     hits, cell = _best_cell(text, length, hidden, room, count)
     known["possible"], known["hits"], known["cell"] = count, hits, cell
-    if count <= _SHORT_LIST:
-        for k in range(_SHORT_LIST):
-            lists[i, word, k] = room.found[k]
-    elif pattern and hits < 1 << (32 - WORD_SHIFT):
-        value = np.uint64(count) << _HALF | np.uint64(hits << WORD_SHIFT | cell)
-        memo[slot, 0], memo[slot, 1] = pattern ^ draw(value, 0), value
+    known["listed"] = count <= _SHORT_LIST
+    for k in range(_SHORT_LIST):
+        lists[i, word, k] = room.found[k]
+    if pattern and index.sizes[length] < 1 << _COUNT_BITS:
+        # The setup, the count, the hits or else the only word, and the cell.
+        value = (setup << _COUNT_BITS | count) << _COUNT_BITS
+        value = (value | (signed(room.found[0]) if count == 1 else hits)) << WORD_SHIFT | cell
+        memo[slot, 0], memo[slot, 1] = pattern ^ draw(np.uint64(value), 0), value
+
+
+@inlined
+def _unpack(value: int, setup: int, i: int, word: int, facts: Array, lists: Array) -> bool:
+    """Takes a word's facts from a value in the memo, if that is for the same setup."""
+    known, mask = facts[i, word], (1 << _COUNT_BITS) - 1
+    hits_or_word, rest = value >> WORD_SHIFT & mask, value >> WORD_SHIFT + _COUNT_BITS
+    if rest >> _COUNT_BITS != setup:
+        return False
+    known["possible"], known["cell"] = rest & mask, value & _CELLS - 1
+    known["hits"] = 1 if rest & mask == 1 else hits_or_word
+    lists[i, word, 0] = hits_or_word
+    return True
 
 
 @inlined
 def _pattern(view: WordsView, i: int, word: int) -> np.uint64:
-    """The shown word as digits, after a 1 that marks its length."""
+    """The shown word as digits, after a 1 that keeps it from being 0.
+
+    Wrong guesses are hashed in, which confuses two patterns once in 2^64 look-ups.
+    """
     digits = 1
-    for position in range(view.lengths[i, word]):
-        digits = digits * (MOST_LETTERS + 1) + view.shown[i, word, position] - HIDDEN
-    return np.uint64(digits)
+    for position in range(min(view.shown.shape[2], _LONGEST_IN_MEMO)):
+        digits = digits * (MOST_LETTERS + 2) + view.shown[i, word, position] - PAST_END
+    pattern, hidden = np.uint64(digits), view.hidden[i, word]
+    if view.misses[i, word]:
+        for position in range(min(view.shown.shape[2], _LONGEST_IN_MEMO)):
+            wrong = view.wrong[i, word, position] * np.uint64(hidden & only(position) != 0)
+            pattern = draw(pattern, position) ^ wrong
+    return pattern
 
 
 @inlined
@@ -236,7 +294,7 @@ def _keep_shown(
 ) -> int:
     """A letter shows with all its copies, so a word must have it there and nowhere else."""
     _, words, longest = view.shown.shape
-    length = np.int64(view.lengths[i, word])
+    length = signed(view.lengths[i, word])
     while letters:
         letter, letters = lowest_bit(letters), without_lowest(letters)
         positions = copies(view.shown, (i * words + word) * longest, length, letter)
@@ -245,13 +303,13 @@ def _keep_shown(
             number = found[k]
             found[kept] = number
             kept += np.uint64(copies(text, number * length, length, letter) == positions)
-        count = np.int64(kept)
+        count = signed(kept)
     return count
 
 
 @inlined
 def _drop_missed(view: WordsView, i: int, word: int, text: Array, found: Array, count: int) -> int:
-    length, hidden = np.int64(view.lengths[i, word]), view.hidden[i, word]
+    length, hidden = signed(view.lengths[i, word]), view.hidden[i, word]
     while hidden:
         position, hidden = lowest_bit(hidden), without_lowest(hidden)
         wrong = view.wrong[i, word, position]
@@ -285,7 +343,7 @@ def _keep_overshooting(
 @inlined
 def _drop_twins(view: WordsView, i: int, word: int, text: Array, found: Array, count: int) -> int:
     """The words of a game are all different."""
-    length = np.int64(view.lengths[i, word])
+    length = signed(view.lengths[i, word])
     for other in range(view.hidden.shape[1]):
         if _is_twin(view, i, word, other):
             kept = 0
@@ -318,7 +376,7 @@ def _best_cell(
             position = room.hidden[place]
             cell = position << np.uint64(POSITION_SHIFT) | np.uint64(text[start + position])
             room.hits[cell] += 1
-            best = max(best, np.int64(room.hits[cell]) << WORD_SHIFT | last - np.int64(cell))
+            best = max(best, signed(room.hits[cell]) << WORD_SHIFT | last - signed(cell))
     for place in range(places):
         start = room.hidden[place] << np.uint64(POSITION_SHIFT)
         for letter in range(np.uint64(MOST_LETTERS)):

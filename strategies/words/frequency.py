@@ -7,7 +7,7 @@ from ...kernels.compiling import kernel
 from ...kernels.game import Array
 from ...kernels.games.words import Words
 from ...kernels.words_batch import REVEAL, WordsView, guess
-from ...kernels.words_letters import only, without_lowest
+from ...kernels.words_letters import only, signed, without_lowest
 from ..strategy import Player, Strategy
 
 
@@ -34,7 +34,7 @@ class Frequency(Strategy[Words]):
 @kernel
 def _count_letters(text: Array, starts: Array, counts: Array) -> None:
     for word in range(len(starts) - 1):
-        start, end = np.int64(starts[word]), np.int64(starts[word + 1])
+        start, end = signed(starts[word]), signed(starts[word + 1])
         for place in range(start, end):
             counts[end - start, place - start, text[place]] += 1
 

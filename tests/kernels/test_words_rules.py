@@ -61,7 +61,7 @@ def assert_same(game, batch, i, plain):
 def test_any_moves_go_as_in_plain_python(small_list, seed, options):
     game, deals, chance = Words(words=small_list, **options), Deals(seed, 7, 2), random.Random(seed)
     known = game.known_words.spellings().to_list()
-    batch, plains = game.start(deals), [PlainWords(game, known, int(k)) for k in deals.keys()]
+    batch, plains = game.start(deals), [PlainWords(game, known, k) for k in deals.keys().tolist()]
     for _ in range(60):
         moves = np.full(len(plains), -1, np.int32)
         for i, plain in enumerate(plains):
