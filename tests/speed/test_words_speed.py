@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 
+from playout.bench.rows import _player
 from playout.kernels.games.words import Words
 
 
@@ -81,5 +82,11 @@ def test_words(race, stored, ratio):
         assert 15.7 < np.mean(points) < 16.7
         return len(points)
 
-    ours, peer = race(stored("words", "candidates", 400_000), with_numpy)
+    play = stored("words", "candidates", 500_000)
+
+    def afresh():
+        _player.cache_clear()  # else its memo would have met these very games
+        return play()
+
+    ours, peer = race(afresh, with_numpy)
     ratio("Words, candidates", ours, "NumPy", peer, 200)
