@@ -6,17 +6,21 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import cautions
 from .breakdowns import ByValue, OutcomeCounts
 from .chunks import Chunk
-from .differences import Difference, paired_differences
+from .differences import Difference, by_points, paired_differences
 from .errors import ReportError
 from .judged_moves import read_judged
 from .lookup import Lookup
 from .manifest import Breakdown, Entry, Manifest, Matchup, Traits, read_manifest
 from .results import Result, Totals
 from .stored_games import find_chunks, sound_chunks
+
+if TYPE_CHECKING:
+    from .tournament import Tournament
 
 _PAIRING_SHARE = 0.2  # of the time for a game, spent reading its outcome again to pair it
 
@@ -28,6 +32,7 @@ class Field:
     opponent: Entry | None
     ranked: tuple[Result, ...]  # best first; those with no games last
     differences: tuple[Difference, ...]
+    point_differences: tuple[Difference, ...] = ()  # in games with points
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class GameResults:
     exact: bool
     fields: tuple[Field, ...]
     hardest: Mapping[Breakdown, ByValue]  # over all its matchups together
+    tournament: Tournament | None = None
 
     @property
     def ranked(self) -> tuple[Result, ...]:
@@ -123,8 +129,9 @@ class _Reading:
         ]
         results.sort(key=lambda result: -result.score.value if result.score else 1)
         differences = paired_differences(results, lambda games: self._advance(games * pairing))
+        in_points = paired_differences(by_points(results), lambda _: None, "points")
         self._advance(self._total)
-        return Field(matchups[0].opponent, tuple(results), differences)
+        return Field(matchups[0].opponent, tuple(results), differences, in_points)
 
     def _result(
         self, totals: Totals, share: float, pooled: dict[Breakdown, OutcomeCounts]

@@ -7,18 +7,31 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from typing import Literal
 
-from .intervals import ALPHA, Estimate, bounded_mean, mean_of, p_value
+import numpy as np
+
+from .intervals import (
+    ALPHA,
+    Estimate,
+    bounded_mean,
+    is_large_sample,
+    mean_of,
+    open_mean,
+    p_value,
+    standard_error,
+)
 from .results import Result, games_per_unit, is_deterministic
 from .stored_games import read_columns
-from .tally import Integers, count_values, divided
+from .tally import Integers, Tally, count_values, divided
 
 MOST_FOR_ALL_PAIRS = 12  # a larger field compares its leader with each of the others
+Measure = Literal["outcome", "points"]  # the column that is compared
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`ahead`'s score less `behind`'s, on the games that both have. It is never negative."""
+    """`ahead`'s score or points less `behind`'s, on the games that both have. Never negative."""
 
     ahead: Result
     behind: Result
@@ -48,8 +61,14 @@ def comparable(results: Sequence[Result]) -> list[Result]:
     return [each for each in results if each.games and not (each.matchup.exact and each.is_partial)]
 
 
+def by_points(results: Sequence[Result]) -> list[Result]:
+    """Those that have points, the most first."""
+    means = [(each.points.value, each) for each in results if each.points]
+    return [each for _, each in sorted(means, key=lambda pair: -pair[0])]
+
+
 def paired_differences(
-    ranked: Sequence[Result], on_read: Callable[[int], None]
+    ranked: Sequence[Result], on_read: Callable[[int], None], measure: Measure = "outcome"
 ) -> tuple[Difference, ...]:
     """Compares results that met the same deals, given best first. `on_read` gets games read."""
     field = comparable(ranked)
@@ -57,16 +76,18 @@ def paired_differences(
         return ()
     tallies: list[tuple[Result, Result, Counter[int]]] = []
     if len(field) <= MOST_FOR_ALL_PAIRS:
-        tallies += _tally_gaps(field, list(combinations(range(len(field)), 2)), on_read)
+        tallies += _tally_gaps(field, list(combinations(range(len(field)), 2)), on_read, measure)
     else:
         for start in range(1, len(field), MOST_FOR_ALL_PAIRS):
             batch = [field[0], *field[start : start + MOST_FOR_ALL_PAIRS]]
-            tallies += _tally_gaps(batch, [(0, other) for other in range(1, len(batch))], on_read)
+            tallies += _tally_gaps(
+                batch, [(0, other) for other in range(1, len(batch))], on_read, measure
+            )
 
     # The leader was picked by these same games, so every pair that could have been counts.
     comparisons = math.comb(len(field), 2)
     unit = games_per_unit(field[0].matchup)
-    tests = [_test(one, other, counts, unit) for one, other, counts in tallies]
+    tests = [_test(one, other, counts, unit, measure) for one, other, counts in tallies]
     adjusted = holm([p for _, p in tests], comparisons)
     differences = []
     for (one, other, counts), (gap, _), p in zip(tallies, tests, adjusted, strict=True):
@@ -77,19 +98,40 @@ def paired_differences(
     return tuple(differences)
 
 
-def _test(one: Result, other: Result, counts: Counter[int], unit: int) -> tuple[Estimate, float]:
-    tally = divided(counts, 2 * unit)
+def _test(
+    one: Result, other: Result, counts: Counter[int], unit: int, measure: Measure
+) -> tuple[Estimate, float]:
+    tally = divided(counts, 2 * unit if measure == "outcome" else unit)
     if one.matchup.exact and is_deterministic(one.matchup) and is_deterministic(other.matchup):
         gap = mean_of(tally)
         return Estimate.exactly(gap), 0.0 if gap else 1.0
+    if measure == "points":
+        return open_mean(tally), _open_p_value(tally)
     return bounded_mean(tally, -1, 1), p_value(tally, -1, 1)
 
 
+def _open_p_value(tally: Tally) -> float:
+    """Two-sided, against a mean of 0. It is below ALPHA when `open_mean` leaves 0 out."""
+    if len(tally) == 1:
+        return 1.0
+    within_seen = p_value(tally, min(tally), max(tally))
+    if is_large_sample(tally):
+        return within_seen
+    from scipy.special import stdtr
+
+    units = sum(tally.values())
+    error = standard_error(tally) * math.sqrt(units / (units - 1))
+    return max(within_seen, 2 * float(stdtr(units - 1, -abs(mean_of(tally)) / error)))
+
+
 def _tally_gaps(
-    results: Sequence[Result], pairs: Sequence[tuple[int, int]], on_read: Callable[[int], None]
+    results: Sequence[Result],
+    pairs: Sequence[tuple[int, int]],
+    on_read: Callable[[int], None],
+    measure: Measure,
 ) -> list[tuple[Result, Result, Counter[int]]]:
-    """Walks the results side by side, and tallies each pair's gap in outcomes on each unit."""
-    readers = [_OutcomeReader(result, on_read) for result in results]
+    """Walks the results side by side, and tallies each pair's gap on each unit."""
+    readers = [_UnitReader(result, on_read, measure) for result in results]
     chunks = [chunk for result in results for chunk in result.chunks]
     edges = sorted({edge for chunk in chunks for edge in (chunk.start, chunk.stop)})
     gaps = {pair: Counter[int]() for pair in pairs}
@@ -104,10 +146,11 @@ def _tally_gaps(
     ]
 
 
-class _OutcomeReader:
-    """A matchup's outcomes, summed over each unit, holding one chunk at a time."""
+class _UnitReader:
+    """A matchup's outcomes or points, summed over each unit, holding one chunk at a time."""
 
-    def __init__(self, result: Result, on_read: Callable[[int], None]) -> None:
+    def __init__(self, result: Result, on_read: Callable[[int], None], measure: Measure) -> None:
+        self._measure = measure
         self._unit = games_per_unit(result.matchup)
         self._chunks = list(reversed(result.chunks))
         self._held: Integers | None = None
@@ -122,7 +165,9 @@ class _OutcomeReader:
             return None
         chunk = self._chunks[-1]
         if self._held is None:
-            outcomes = read_columns(chunk, ["outcome"])["outcome"].to_numpy()
-            self._held = outcomes if self._unit == 1 else outcomes[0::2] + outcomes[1::2]
-            self._on_read(len(outcomes))
+            values = read_columns(chunk, [self._measure])[self._measure].to_numpy()
+            if self._measure == "points":  # their sums and gaps may outgrow the stored type
+                values = values.astype(np.int64)
+            self._held = values if self._unit == 1 else values[0::2] + values[1::2]
+            self._on_read(len(values))
         return self._held[(start - chunk.start) // self._unit : (stop - chunk.start) // self._unit]
