@@ -101,6 +101,18 @@ def conservative_mean(tally: Tally, least: float, most: float) -> Estimate:
     return Estimate(mean_of(tally), float(low), float(high))
 
 
+def log_odds_interval(value: float, variance: float, share: float) -> Estimate:
+    """Korn and Graubard's method: the margins of Clopper-Pearson's interval for as many wins and
+    losses as would give log odds this variance. `share` is the wins' share, and sets the skew.
+    """
+    from scipy.special import betaincinv, logit
+
+    wins, losses = 1 / (variance * (1 - share)), 1 / (variance * share)
+    below = logit(share) - logit(betaincinv(wins, losses + 1, ALPHA / 2))
+    above = logit(1 - share) - logit(betaincinv(losses, wins + 1, ALPHA / 2))
+    return Estimate(value, value - float(below), value + float(above))
+
+
 def p_value(tally: Tally, least: float, most: float) -> float:
     """Two-sided, against a mean of 0. It is below ALPHA when `bounded_mean` leaves 0 out."""
     if is_large_sample(tally):

@@ -3,22 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from .analysis import GameResults
 from .breakdowns import ByValue
 from .digits import Shown, counted, duration, number, percent, roughly
 from .manifest import Breakdown
 from .results import Result
-
-NOTHING = Shown("-")
-
-
-@dataclass(frozen=True)
-class Table:
-    headings: tuple[str, ...]
-    rows: tuple[tuple[Shown, ...], ...]
-    text_columns: int = 1  # these come first, and may wrap; the rest hold numbers
+from .table import NOTHING
+from .table import Table as Table
 
 
 def players(result: Result) -> str:
