@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from . import cautions
 from .breakdowns import ByValue, OutcomeCounts
@@ -18,9 +17,8 @@ from .lookup import Lookup
 from .manifest import Breakdown, Entry, Manifest, Matchup, Traits, read_manifest
 from .results import Result, Totals
 from .stored_games import find_chunks, sound_chunks
-
-if TYPE_CHECKING:
-    from .tournament import Tournament
+from .sweeps import GameSweep, Sweep, game_sweeps, is_round_robin, player_sweeps
+from .tournament import Tournament, tournament
 
 _PAIRING_SHARE = 0.2  # of the time for a game, spent reading its outcome again to pair it
 
@@ -45,6 +43,7 @@ class GameResults:
     fields: tuple[Field, ...]
     hardest: Mapping[Breakdown, ByValue]  # over all its matchups together
     tournament: Tournament | None = None
+    sweeps: tuple[Sweep, ...] = ()  # over the parameters of strategies and opponents
 
     @property
     def ranked(self) -> tuple[Result, ...]:
@@ -55,6 +54,11 @@ class GameResults:
     def is_solo(self) -> bool:
         return self.fields[0].opponent is None
 
+    @property
+    def round_robin(self) -> Tournament | None:
+        """The tournament, where its ratings and not the scores are the answer."""
+        return self.tournament if is_round_robin(self.fields) else None
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -63,6 +67,7 @@ class Analysis:
     results: tuple[Result, ...]  # in the manifest's order
     games: tuple[GameResults, ...]
     warnings: tuple[str, ...]
+    game_sweeps: tuple[GameSweep, ...] = ()
 
 
 def analyse(folder: Path, progress: Callable[[int, int], None] | None = None) -> Analysis:
@@ -82,7 +87,7 @@ def analyse(folder: Path, progress: Callable[[int, int], None] | None = None) ->
         *cautions.forfeited_games(results),
         *cautions.first_few(list(dict.fromkeys(reading.problems)), "breakdowns are left out"),
     )
-    return Analysis(folder, manifest, results, games, warnings)
+    return Analysis(folder, manifest, results, games, warnings, game_sweeps(games))
 
 
 class _Reading:
@@ -94,6 +99,7 @@ class _Reading:
         self.left_out: list[Chunk] = []
         self.problems: list[str] = []
         self._folder = folder
+        self._seed = manifest.seed
         # Listed once, so that a run in progress gives one consistent picture.
         self._chunks = {each.number: find_chunks(folder, each) for each in manifest.matchups}
         self._progress = progress
@@ -112,7 +118,12 @@ class _Reading:
         pooled: dict[Breakdown, OutcomeCounts] = {}
         fields = [self._field(each, lookup, most_games, pooled) for each in by_opponent.values()]
         hardest = {breakdown: counts.finish() for breakdown, counts in pooled.items()}
-        return GameResults(first.game, first.traits, first.exact, tuple(fields), hardest)
+        results = [result for field in fields for result in field.ranked]
+        rated = tournament(sorted(results, key=lambda result: result.matchup.number))
+        sweeps = player_sweeps(fields, rated, self._seed)
+        return GameResults(
+            first.game, first.traits, first.exact, tuple(fields), hardest, rated, sweeps
+        )
 
     def _field(
         self,

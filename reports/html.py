@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,16 +12,26 @@ from markupsafe import Markup
 
 from . import charts, tables
 from .analysis import Analysis, GameResults
-from .digits import counted
+from .digits import Shown, counted, number, percent
+from .drawing import Chart
 from .palette import COLORS
 from .pictures import Picture
+from .results import Result
 from .svg import inline_svg
+from .sweep_charts import sweep_charts
+from .sweep_sentences import is_command
+from .sweeps import GameSweep, Sweep
+from .table import NOTHING, Table
+from .tournament import Tournament
 from .user_text import printable
-from .verdicts import verdicts
+from .verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
 from .whole_file import write_whole
 
 FILE_NAME = "report.html"
-MOST_GAMES_IN_FULL = 12  # a sweep over a game's parameters gives the others no charts
+MOST_GAMES_IN_FULL = 12  # the others have no charts
+MOST_SETTINGS = 12  # of a swept game, for each to have a part of its own
+MOST_SETTINGS_IN_FULL = 3  # and for those parts to have charts
+MOST_ROWS_UNFOLDED = 12
 MOST_PICTURES = 8
 
 
@@ -28,8 +39,8 @@ MOST_PICTURES = 8
 class Hardest:
     title: str
     caption: str
-    overall: tables.Table
-    for_each: tables.Table
+    overall: Table
+    for_each: Table
 
 
 @dataclass(frozen=True)
@@ -41,13 +52,28 @@ class Section:
     is_solo: bool
     notes: tuple[str, ...]
     verdicts: list[str]
-    ranking: tables.Table
-    differences: tables.Table
-    speed: tables.Table
-    charts: list[charts.Chart]  # the ranking first
+    sweeps: list[tuple[str, list[Chart]]]  # by subject
+    round_robin: Tournament | None
+    ranking: Table
+    differences: Table
+    point_differences: Table
+    speed: Table
+    charts: list[Chart]  # the ranking first
     hardest: list[Hardest]
-    blunders: tables.Table
+    blunders: Table
     pictures: list[Picture]
+
+
+@dataclass(frozen=True)
+class SweepSection:
+    """The part for all the settings of a swept game."""
+
+    title: str
+    size: str
+    verdicts: list[str]
+    charts: list[Chart]
+    results: Table
+    settings: list[Section]  # none, if they are many
 
 
 def write_report(analysis: Analysis) -> Path:
@@ -72,41 +98,96 @@ def render_report(analysis: Analysis) -> str:
         matchups=counted(len(analysis.results), "matchup"),
         manifest=analysis.manifest,
         warnings=analysis.warnings,
-        sections=[
-            _section(game, in_full=index < MOST_GAMES_IN_FULL)
-            for index, game in enumerate(analysis.games)
-        ],
+        sections=_sections(analysis),
+        is_command=is_command,
+        most_unfolded=MOST_ROWS_UNFOLDED,
         in_full=MOST_GAMES_IN_FULL,
         colors=COLORS,
         svg=lambda chart, salt: Markup(inline_svg(chart, salt)),
     )
 
 
-def game_charts(game: GameResults) -> list[charts.Chart]:
-    found = [charts.ranking_chart(game), charts.first_player_chart(game)]
-    found += [
-        charts.breakdown_chart(game, breakdown)
-        for breakdown in game.traits.breakdowns
-        if breakdown.kind != "hardest"
-    ]
-    return [chart for chart in (*found, charts.blunder_chart(game)) if chart]
+def _sections(analysis: Analysis) -> list[Section | SweepSection]:
+    swept = {id(game): each for each in analysis.game_sweeps for game in each.games}
+    sections: list[Section | SweepSection] = []
+    for game in analysis.games:
+        if not (sweep := swept.get(id(game))):
+            sections.append(_section(game, in_full=len(sections) < MOST_GAMES_IN_FULL))
+        elif game is sweep.games[0]:
+            sections.append(_sweep_section(sweep))
+    return sections
+
+
+def _sweep_section(swept: GameSweep) -> SweepSection:
+    games = swept.games
+    results = [result for game in games for result in game.ranked]
+    size = counted(sum(result.games for result in results), "game")
+    partial = "partial run: " * any(result.is_partial for result in results)
+    in_full = len(games) <= MOST_SETTINGS_IN_FULL
+    return SweepSection(
+        title=f"{swept.sweep.subject} by {' and '.join(swept.sweep.own_axes)}",
+        size=f"{partial}{size} at {len(games):,} settings",
+        verdicts=game_sweep_verdicts(swept),
+        charts=sweep_charts(swept.sweep),
+        results=_sweep_table(swept.sweep, results),
+        settings=[_section(game, in_full=in_full) for game in games if len(games) <= MOST_SETTINGS],
+    )
+
+
+def _sweep_table(sweep: Sweep, results: Sequence[Result]) -> Table:
+    has_points = any(result.points for result in results)
+    rows = tuple(
+        (
+            Shown(each.matchup.game.label),
+            Shown(tables.players(each)),
+            percent(each.score) if each.score else NOTHING,
+            *[number(each.points) if each.points else NOTHING] * has_points,
+            Shown(f"{each.games:,}"),
+        )
+        for each in results
+    )
+    headings = ("Game", "Strategy", sweep.measure, *["Points"] * has_points, "Games")
+    return Table(headings, rows, text_columns=2)
 
 
 def _section(game: GameResults, *, in_full: bool) -> Section:
+    sweeps = game.sweeps[:MOST_SWEEPS] if in_full else ()
     return Section(
         title=game.game.label,
         size=tables.size_of(game),
         is_solo=game.is_solo,
         notes=game.traits.notes,
         verdicts=verdicts(game),
+        sweeps=[(_sweep_title(sweep), sweep_charts(sweep)) for sweep in sweeps],
+        round_robin=game.round_robin,
         ranking=tables.ranking_table(game, detailed=True),
         differences=tables.differences_table(game),
+        point_differences=_point_differences(game),
         speed=tables.speed_table(game),
-        charts=game_charts(game) if in_full else [],
+        charts=charts.game_charts(game) if in_full else [],
         hardest=_hardest(game) if in_full else [],
         blunders=tables.blunder_table(game),
         pictures=_blunder_pictures(game) if in_full else [],
     )
+
+
+def _sweep_title(sweep: Sweep) -> str:
+    return f"Settings of {'the opponent, ' * (sweep.role == 'opponent')}{sweep.subject}"
+
+
+def _point_differences(game: GameResults) -> Table:
+    rows = tuple(
+        (
+            Shown(f"{tables.players(each.ahead)} over {tables.players(each.behind)}"),
+            number(each.gap),
+            Shown("clear" if each.is_clear else "level" if each.gap.is_exact else "too close"),
+            Shown(f"{each.games:,}"),
+        )
+        for field in game.fields
+        for each in field.point_differences
+        if not (each.ahead.repeats or each.behind.repeats)
+    )
+    return Table(("Comparison", "Gap in points a game", "Verdict", "Games"), rows)
 
 
 def _blunder_pictures(game: GameResults) -> list[Picture]:

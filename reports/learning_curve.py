@@ -11,8 +11,8 @@ import polars as pl
 from markupsafe import Markup
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from .charts import Chart, _draw_lines
 from .digits import counted, percent
+from .drawing import Chart, draw_lines
 from .intervals import Estimate, bounded_mean
 from .palette import COLORS, MUTED, SERIES
 from .svg import inline_svg
@@ -136,7 +136,7 @@ def write_report(history: History, path: Path) -> Path:
 
 
 def _draw(figure: Figure, data: pl.DataFrame) -> None:
-    _draw_lines(figure, data, x_label="Games learnt from", y_label="Score")
+    draw_lines(figure, data, x_label="Games learnt from", y_label="Score")
     axes = figure.axes[0]
     axes.axhline(0.5, color=MUTED, linewidth=1, linestyle=":")
     axes.set_ylim(max(0, data.select(pl.col("low").min()).item() - 0.05), axes.get_ylim()[1])

@@ -21,3 +21,6 @@ COLORS = {
 }
 INK, MUTED, GRID = (COLORS[name][0] for name in ("ink", "muted", "grid"))
 SERIES = tuple(light for name, (light, _) in COLORS.items() if name.startswith("series"))
+# A heat map's steps, lowest first. They differ in lightness, and are the same on dark paper.
+HEAT = ("#eef5fa", "#d0e4f2", "#a9cfe7", "#7db6da", "#4f9bcb", "#1f73ad", "#0f578c", "#0a3d66")
+ON_HEAT = ("#101418",) * 5 + ("#fdfdfd",) * 3  # the text on each

@@ -3,38 +3,124 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import NormalDist
 
-from .analysis import Field, GameResults
+from .analysis import Analysis, Field, GameResults
 from .cautions import distinct_games
-from .differences import MOST_FOR_ALL_PAIRS, Difference, comparable
+from .differences import MOST_FOR_ALL_PAIRS, Difference, by_points, comparable
 from .digits import counted, number, percent, roughly
 from .intervals import ALPHA, Estimate, Z
 from .results import Result
+from .sweep_sentences import sweep_sentences
+from .sweeps import GameSweep
 
 POWER = 0.8  # the chance with which "more games would show a gap of this size"
 MOST_VERDICTS = 12  # of one game
+MOST_SWEEPS = 4  # likewise
 
 
 def verdicts(game: GameResults) -> list[str]:
+    """What the sweeps show, then the ratings, then the matchups."""
     played = [result for result in game.ranked if result.games]
     if not played:
         return ["No games have been played yet."]
+    sentences = [each for sweep in game.sweeps[:MOST_SWEEPS] for each in sweep_sentences(sweep)]
+    if game.round_robin:
+        sentences += game.round_robin.sentences
+        if game.sweeps or len(played) > MOST_VERDICTS:
+            return sentences
+    if game.sweeps:
+        # Each setting's own result is in the table. The best stands for its sweep.
+        left_out = {
+            point.player.key
+            for sweep in game.sweeps
+            if sweep.best
+            for point in sweep.points
+            if point.player.key != sweep.best.player.key
+        } - {sweep.best.player.key for sweep in game.sweeps if sweep.best}
+        played = [result for result in played if result.matchup.strategy.key not in left_out]
+    return sentences + _matchup_verdicts(game, played)
+
+
+def sweep_verdicts(analysis: Analysis) -> list[str]:
+    """What the sweeps over games' parameters show."""
+    return [line for each in analysis.game_sweeps for line in game_sweep_verdicts(each)]
+
+
+def game_sweep_verdicts(swept: GameSweep) -> list[str]:
+    varied = " and ".join(swept.sweep.own_axes)
+    opening = f"{swept.sweep.subject} was played at {len(swept.games):,} settings of {varied}."
+    return [opening, *_leads(swept.games), *sweep_sentences(swept.sweep)]
+
+
+def _leads(games: Sequence[GameResults]) -> list[str]:
+    """Who comes first at how many of a game's settings."""
+    firsts, clear = Counter[str](), Counter[str]()
+    for game in games:
+        field = game.fields[0]
+        ranked = comparable(field.ranked)
+        if game.round_robin:
+            firsts[game.round_robin.ratings[0].player.label] += 1
+        elif len(game.fields) == 1 and len(ranked) > 1:
+            leader, label = ranked[0], ranked[0].matchup.strategy.label
+            if leader.score and ranked[1].score and leader.score.value > ranked[1].score.value:
+                firsts[label] += 1
+            beaten = sum(
+                each.is_clear and each.ahead is leader and not each.behind.repeats
+                for each in field.differences
+            )
+            clear[label] += beaten == len(ranked) - 1 and not leader.repeats
+    return [
+        f"{label} comes first at {count:,} of them"
+        + (f", and is clearly ahead at {clear[label]:,}, each judged alone." if clear else ".")
+        for label, count in firsts.most_common(MOST_SWEEPS)
+    ]
+
+
+def _matchup_verdicts(game: GameResults, played: list[Result]) -> list[str]:
+    shown = {result.matchup.number for result in played}
+    fields = [
+        replace(field, ranked=tuple(r for r in field.ranked if r.matchup.number in shown))
+        for field in game.fields
+    ]
     if game.is_solo:
-        sentences = [_solo_leader(played), *_field_verdicts(game.fields[0], set())]
+        is_said = game.sweeps and len(played) == 1
+        sentences = [] if is_said else [_solo_leader(played), *_field_verdicts(fields[0], set())]
     else:
         met = {frozenset(result.matchup.key[1:]) for result in played}
         played.sort(key=lambda result: result.is_self_play)
         sentences = [_head_to_head(result) for result in played]
-        comparisons = [each for field in game.fields for each in _field_verdicts(field, met)]
+        comparisons = [each for field in fields for each in _field_verdicts(field, met)]
         # In a large gauntlet the comparisons are the answer, and must not be cut off.
         sentences = (
             comparisons + sentences if len(played) > MOST_VERDICTS else sentences + comparisons
         )
     if len(sentences) > MOST_VERDICTS:
-        return [*sentences[:MOST_VERDICTS], "The table has the other results."]
+        sentences = [*sentences[:MOST_VERDICTS], "The table has the other results."]
+    on_points = [each for field in game.fields for each in _point_verdicts(field)]
+    return sentences + on_points[: MOST_SWEEPS if game.sweeps else MOST_VERDICTS]
+
+
+def _point_verdicts(field: Field) -> list[str]:
+    """Each strategy against the next by points, an order that may not be that of the scores."""
+    by_pair = _by_pair(field.point_differences)
+    sentences = []
+    for one, other in pairwise(by_points(field.ranked)):
+        difference = by_pair.get(frozenset((one.matchup.number, other.matchup.number)))
+        if difference and not (one.repeats or other.repeats):
+            sentences.append(_difference(difference, in_points=True))
     return sentences
+
+
+def _by_pair(differences: Sequence[Difference]) -> dict[frozenset[int], Difference]:
+    return {
+        frozenset((each.ahead.matchup.number, each.behind.matchup.number)): each
+        for each in differences
+    }
 
 
 def games_to_show(gap: float, estimate: Estimate, games: int, comparisons: int = 1) -> int:
@@ -92,10 +178,7 @@ def _head_to_head(result: Result) -> str:
 
 def _field_verdicts(field: Field, met: set[frozenset[str | None]]) -> list[str]:
     """Each strategy against the next in rank, unless the two have played each other."""
-    by_pair = {
-        frozenset((each.ahead.matchup.number, each.behind.matchup.number)): each
-        for each in field.differences
-    }
+    by_pair = _by_pair(field.differences)
     sentences = []
     for one, other in pairwise(field.ranked):
         difference = by_pair.get(frozenset((one.matchup.number, other.matchup.number)))
@@ -117,11 +200,14 @@ def _leader_of_many(field: Field) -> str:
     )
 
 
-def _difference(difference: Difference) -> str:
+def _difference(difference: Difference, *, in_points: bool = False) -> str:
     one, other = difference.ahead.matchup.strategy.label, difference.behind.matchup.strategy.label
     opponent = difference.ahead.matchup.opponent
     lead_in = f"Against {opponent.label}, " if opponent else ""
     gap = percent(difference.gap, " percentage points")
+    if in_points:
+        lead_in = f"In points against {opponent.label}, " if opponent else "In points, "
+        gap = number(difference.gap, " a game")
     if difference.is_clear:
         return f"{lead_in}{one} {'outscores' if opponent else 'beats'} {other} by {gap}."
     both = f"{lead_in}{one} and {other}"
@@ -132,6 +218,8 @@ def _difference(difference: Difference) -> str:
         return f"{both} have exactly the same score."
     if difference.gap.value == 0:
         return f"{both} are too close to call: they are level, at {gap}."
+    if math.isinf(difference.gap.high):
+        return f"{both} are {gap} apart, on too few deals to tell."
     more = games_to_show(
         difference.gap.value, difference.gap, difference.games, difference.comparisons
     )

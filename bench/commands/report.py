@@ -2,17 +2,33 @@ from pathlib import Path
 
 import click
 
+from ..progress import Progress, printable
 from ..reporting import analyse_with_progress, write_report
 from . import _running
 
 
 @click.command("report", short_help="Write a run's HTML report.")
 @_running.folder_argument
-def command(folder: Path) -> None:
+@click.option(
+    "--figures",
+    metavar="FIGDIR",
+    type=click.Path(path_type=Path),
+    help="Also write each chart there as SVG, with its data as CSV.",
+)
+def command(folder: Path, figures: Path | None) -> None:
     """Writes DIR/report.html, one file that opens offline.
 
     \b
-    Example:
+    Examples:
       playout report results/first
+      playout report results/first --figures paper/figures
     """
-    print(write_report(analyse_with_progress(folder)))
+    analysis = analyse_with_progress(folder)
+    print(write_report(analysis))
+    if figures:
+        with Progress("Drawing the figures"):
+            from ...reports.figures import write_figures
+
+            paths = write_figures(analysis, figures)
+        for path in paths:
+            print(printable(str(path)))

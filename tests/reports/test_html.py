@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 
 from playout.reports.analysis import analyse
-from playout.reports.html import game_charts, write_report
+from playout.reports.charts import game_charts
+from playout.reports.html import write_report
 from playout.reports.manifest import Breakdown, Traits
 
 LENGTHS = Traits(breakdowns=(Breakdown("histogram", "turns", "Game lengths", "moves"),))

@@ -1,0 +1,111 @@
+"""The best of a strategy's settings, those that cannot be told from it, and how to confirm it."""
+
+from __future__ import annotations
+
+import math
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .differences import Difference, comparable, holm, paired_differences
+from .intervals import ALPHA, Z
+from .manifest import Entry, Matchup
+from .ratings import _Model
+from .results import Result, is_deterministic
+from .tournament import Tournament
+
+MOST_CONFIRMED = 3  # rivals in the command
+_SEEDS = 2**63
+
+
+@dataclass(frozen=True)
+class Best:
+    player: Entry
+    rivals: tuple[Entry, ...]  # not clearly worse, strongest first
+    command: str | None  # None where there is no sampling error
+
+
+def best_by_score(family: Sequence[Result], known: Sequence[Difference], seed: int) -> Best | None:
+    """`family` is best first. `known` are its field's differences, which may save a reading."""
+    ranked = comparable(family)
+    if len(ranked) < 2 or ranked[0].repeats:
+        return None
+    leader, others = ranked[0], ranked[1:]
+    gaps = _gaps_from(leader, known)
+    if any(each.matchup.number not in gaps for each in others):
+        gaps = _gaps_from(leader, paired_differences(ranked, lambda _: None))
+
+    def is_beaten(other: Result) -> bool:
+        gap = gaps.get(other.matchup.number)
+        return bool(gap and gap.is_clear and gap.ahead is leader and not other.repeats)
+
+    matchup = leader.matchup
+    rivals = tuple(each.matchup.strategy for each in others if not is_beaten(each))
+    if matchup.exact and all(is_deterministic(each.matchup) for each in ranked):
+        return Best(matchup.strategy, rivals, None)
+    players = [matchup.strategy, *(rivals[:MOST_CONFIRMED] or [others[0].matchup.strategy])]
+    against = [matchup.opponent] if matchup.opponent else []
+    return Best(matchup.strategy, rivals, _command(matchup, players, against, seed))
+
+
+def best_by_rating(
+    name: str, tournament: Tournament, results: Sequence[Result], seed: int
+) -> Best | None:
+    """Compares ratings with the leader as their anchor, so that errors they share cancel."""
+    leader, *others = [
+        each.player for each in tournament.ratings if each.player.name == name and each.is_known
+    ]
+    rated = {each.player.key for each in tournament.ratings}
+    met = [r for r in results if r.games and not r.is_self_play and r.matchup.key[1] in rated]
+    if all(each.repeats for each in met if leader.key in each.matchup.key[1:]):
+        return None
+    model = _Model(met)
+    numbers = {player.key: number for number, player in enumerate(model.players)}
+    gaps = model._fit_tier(numbers[leader.key])
+
+    def p_value(other: Entry) -> float:
+        if gap := gaps.get(numbers[other.key]):
+            errors = Z * max(0, -gap.value) / (gap.high - gap.value)
+            return math.erfc(errors / math.sqrt(2))
+        # No finite gap: what is left is the sign test, where the leader won every game.
+        pairs = sum(
+            float(count)
+            for each, count in zip(met, model.pairs, strict=True)
+            if set(each.matchup.key[1:]) == {leader.key, other.key}
+            if each.games == (each.wins if each.matchup.key[1] == leader.key else each.losses)
+        )
+        return min(1.0, 2 * math.pow(0.5, pairs))
+
+    adjusted = holm([p_value(each) for each in others], math.comb(len(others) + 1, 2))
+    rivals = tuple(each for each, p in zip(others, adjusted, strict=True) if p >= ALPHA)
+    against = rivals[:MOST_CONFIRMED] or others[:1]
+    return Best(leader, rivals, _command(met[0].matchup, [leader], against, seed))
+
+
+def _gaps_from(leader: Result, differences: Sequence[Difference]) -> dict[int, Difference]:
+    """By the number of the other matchup."""
+    return {
+        (each.behind if each.ahead is leader else each.ahead).matchup.number: each
+        for each in differences
+        if leader is each.ahead or leader is each.behind
+    }
+
+
+def _command(like: Matchup, players: Sequence[Entry], against: Sequence[Entry], seed: int) -> str:
+    words = ["playout", "run", _spec(like.game), *map(_spec, players)]
+    for opponent in against:
+        words += ["--against", _spec(opponent)]
+    words += ["--exact"] if like.exact else ["--games", str(like.games)]
+    return shlex.join([*words, "--seed", str((seed + 1) % _SEEDS)])
+
+
+def _spec(entry: Entry) -> str:
+    """With each file's path as it was found: an experiment file's paths start at that file."""
+    spec = entry.spec
+    for name in entry.inputs:
+        path = entry.parameters.get(name)
+        written = re.search(rf'[( ]{re.escape(name)}="([^"]*)"', spec)
+        if written and isinstance(path, str) and '"' not in path:
+            spec = spec[: written.start(1)] + path + spec[written.end(1) :]
+    return spec
