@@ -138,9 +138,9 @@ class _Model:
         games = self._sums(self.games, self.games)
         scores = self._sums(self.games * self.scores, self.games * (1 - self.scores)) / games
         reach = self.reaches.sum(axis=1)
-        order = sorted(
+        order = sorted(  # rounded, so that equals stay in the order given
             range(len(self.players)),
-            key=lambda n: (-estimates[n].value, -reach[n], -self.strengths[n]),
+            key=lambda n: (-round(estimates[n].value, 9), -reach[n], -round(self.strengths[n], 9)),
         )
         return tuple(
             Rating(

@@ -1,4 +1,4 @@
-"""The summary as data: one row a matchup."""
+"""The summary as data: one row a matchup, a rating or a paired difference."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ import math
 
 import polars as pl
 
-from .analysis import Analysis
+from .analysis import Analysis, GameResults
+from .differences import Difference
 from .intervals import Estimate
+from .matchup_table import ROLES, matchup_table
 from .results import Result
+from .tournament import Tournament, tournament
 
 _BLUNDER_KEYS = [
     f"{side}blunder_{key}" for side in ("", "opponent_") for key in ("rate", "low", "high")
@@ -30,10 +33,83 @@ SCHEMA = pl.Schema(
         **dict.fromkeys(["game_spec", "strategy_spec", "opponent_spec"], pl.String),
     }
 )
+RATINGS_SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys(["game", "strategy"], pl.String),
+        "rank": pl.Int32,
+        **dict.fromkeys(["elo", "elo_low", "elo_high", "score"], pl.Float64),
+        "games": pl.Int64,
+        "anchor": pl.String,
+    }
+)
+DIFFERENCES_SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys(["game", "strategy", "other", "opponent", "metric"], pl.String),
+        **dict.fromkeys(["difference", "low", "high", "p"], pl.Float64),
+        "clear": pl.Boolean,
+        **dict.fromkeys(["games", "comparisons"], pl.Int64),
+    }
+)
 
 
 def summary_frame(analysis: Analysis) -> pl.DataFrame:
-    return pl.DataFrame([_row(result) for result in analysis.results], schema=SCHEMA)
+    """The columns of SCHEMA, then one for each parameter: game.lives, strategy.depth, ..."""
+    results = pl.DataFrame([_row(result) for result in analysis.results], schema=SCHEMA)
+    return results.hstack(matchup_table(analysis.manifest).drop("matchup", *ROLES))
+
+
+def ratings_of(game: GameResults) -> Tournament | None:
+    """Unlike `game.tournament`, this also rates just two strategies."""
+    if game.tournament:
+        return game.tournament
+    return tournament(sorted(game.ranked, key=lambda each: each.matchup.number), fewest_players=2)
+
+
+def ratings_frame(analysis: Analysis) -> pl.DataFrame:
+    rows = []
+    for game in analysis.games:
+        ratings = rated.ratings if (rated := ratings_of(game)) else ()
+        anchor = next((each.player.label for each in ratings if each.is_anchor), None)
+        rows += [
+            {
+                "game": game.game.label,
+                "strategy": each.player.label,
+                "rank": rank,
+                **_keys(each.elo if each.is_known else None, "elo", "elo_low", "elo_high"),
+                "score": each.score,
+                "games": each.games,
+                "anchor": anchor,
+            }
+            for rank, each in enumerate(ratings, 1)
+        ]
+    return pl.DataFrame(rows, schema=RATINGS_SCHEMA)
+
+
+def differences_frame(analysis: Analysis) -> pl.DataFrame:
+    rows = []
+    for game in analysis.games:
+        for field in game.fields:
+            rows += [_difference_row(each, "score") for each in field.differences]
+            rows += [_difference_row(each, "points") for each in field.point_differences]
+    return pl.DataFrame(rows, schema=DIFFERENCES_SCHEMA)
+
+
+def _difference_row(difference: Difference, metric: str) -> dict[str, object]:
+    ahead, behind = difference.ahead, difference.behind
+    opponent = ahead.matchup.opponent
+    repeats = ahead.repeats or behind.repeats
+    return {
+        "game": ahead.matchup.game.label,
+        "strategy": ahead.matchup.strategy.label,
+        "other": behind.matchup.strategy.label,
+        "opponent": opponent.label if opponent else None,
+        "metric": metric,
+        **_keys(difference.gap, "difference", "low", "high"),
+        "p": None if repeats else difference.adjusted_p,
+        "clear": difference.is_clear and not repeats,
+        "games": difference.games,
+        "comparisons": difference.comparisons,
+    }
 
 
 def _row(result: Result) -> dict[str, object]:

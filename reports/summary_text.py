@@ -5,63 +5,153 @@ from __future__ import annotations
 import csv
 import io
 import json
+import math
+import re
 import shutil
 import textwrap
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+import polars as pl
 from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
 from .analysis import Analysis, GameResults
+from .digits import counted
 from .errors import ReportError
-from .summary import summary_frame
-from .tables import Table, blunder_table, ranking_table, size_of
-from .user_text import for_markdown, for_spreadsheet, printable
-from .verdicts import verdicts
+from .summary import differences_frame, ratings_frame, ratings_of, summary_frame
+from .sweep_sentences import is_command
+from .table import Table
+from .tables import blunder_table, differences_table, ranking_table, settings_table, size_of
+from .user_text import for_latex, for_markdown, for_spreadsheet, printable
+from .verdicts import sweep_verdicts, verdicts
 
-FORMATS = ("table", "json", "csv", "markdown")
+FORMATS = ("table", "json", "csv", "markdown", "latex")
+_FRAMES = {"matchups": summary_frame, "ratings": ratings_frame, "differences": differences_frame}
+_NOTHING_TO_SHOW = {
+    "matchups": "The run has no matchups.",
+    "ratings": "No ratings: they need games between two different strategies.",
+    "differences": "No paired differences: they need two strategies that played the same solo "
+    "game, or met the same opponent (--against).",
+}
 _LEGEND = "Brackets hold 95% intervals."
 _GAP = 2  # spaces between columns
 _NARROWEST_NAMES = 12
 _NAMES_BESIDE_INTERVALS = 20  # with less room for names, intervals go under their values
 _HEADING = 8  # letters in a line of a heading, where room is short
+_MOST_ROWS = 40  # of a table in the terminal's overview
+_MOST_SETTINGS = 8  # of one game, each with a section of its own there
+
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    size: str
+    notes: Sequence[str]
+    tables: Sequence[Table]
+    sentences: Sequence[str]
 
 
 def render_summary(
-    analysis: Analysis, format: str, *, width: int | None = None, color: bool = False
+    analysis: Analysis,
+    format: str,
+    *,
+    view: str = "matchups",
+    width: int | None = None,
+    color: bool = False,
 ) -> str:
-    """Ends with a newline. `width` (by default the terminal's) and `color` apply to "table"."""
-    if format == "table":
-        return _terminal(analysis, width or shutil.get_terminal_size().columns, color)
+    """Ends with a newline. `view` is "matchups", "ratings" or "differences".
+
+    `width` (by default the terminal's) and `color` apply to "table".
+    """
+    if format not in FORMATS:
+        raise ReportError(f"There is no format {format!r}: use one of {', '.join(FORMATS)}.")
     if format == "json":
-        return json.dumps(summary_frame(analysis).to_dicts(), indent=2, allow_nan=False) + "\n"
+        return _json(_FRAMES[view](analysis))
     if format == "csv":
-        return _csv(analysis)
+        return _csv(_FRAMES[view](analysis))
+    is_overview = format == "table" and view == "matchups"
+    if is_overview:
+        sections = _overview(analysis.games)
+    else:
+        sections = [each for game in analysis.games if (each := _section(game, view)).tables]
+    opening = sweep_verdicts(analysis) if view == "matchups" else []
+    closing = _LEGEND if sections else _NOTHING_TO_SHOW[view]
     if format == "markdown":
-        return _markdown(analysis)
-    raise ReportError(f"There is no format {format!r}: use one of {', '.join(FORMATS)}.")
+        return _markdown(analysis.warnings, opening, sections, closing)
+    if format == "latex":
+        return _latex([*analysis.warnings, *opening, closing], sections)
+    width = width or shutil.get_terminal_size().columns
+    return _terminal(opening, sections, closing, width, color, is_overview)
 
 
-def _csv(analysis: Analysis) -> str:
-    summary, text = summary_frame(analysis), io.StringIO()
+def _section(game: GameResults, view: str) -> _Section:
+    tables: list[Table] = []
+    sentences: list[str] = []
+    if view == "differences":
+        tables = [differences_table(game), differences_table(game, points=True)]
+        sentences = ["Verdicts allow for the number of comparisons (Holm); intervals do not."]
+    if view == "matchups":
+        tables, sentences = [ranking_table(game), blunder_table(game)], verdicts(game)
+    rated = ratings_of(game) if view == "ratings" else game.tournament
+    if rated and view != "differences":
+        tables += [rated.ratings_table, *([] if rated.is_gauntlet else [rated.cross_table])]
+        sentences = list(dict.fromkeys([*rated.sentences, *sentences]))
+    tables = [table for table in tables if table.rows]
+    return _Section(game.game.label, size_of(game), game.traits.notes, tables, sentences)
+
+
+def _overview(games: Sequence[GameResults]) -> list[_Section]:
+    """A section for each setting of a game, or one for them all if there are many."""
+    by_name: dict[str, list[GameResults]] = defaultdict(list)
+    for game in games:
+        by_name[game.game.name].append(game)
+    sections = []
+    for name, settings in by_name.items():
+        if len(settings) <= _MOST_SETTINGS:
+            sections += [_section(game, "matchups") for game in settings]
+            continue
+        matchups = counted(sum(len(game.ranked) for game in settings), "matchup")
+        size = f"{len(settings):,} settings, {matchups}"
+        advice = "--format markdown gives each setting's own table and verdicts."
+        sections.append(_Section(name, size, (), [settings_table(settings)], [advice]))
+    return sections
+
+
+def _json(frame: pl.DataFrame) -> str:
+    def strict(cell: object) -> object:  # a parameter may be infinite, which JSON cannot hold
+        return str(cell) if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+    rows = [{key: strict(cell) for key, cell in row.items()} for row in frame.to_dicts()]
+    return json.dumps(rows, indent=2, allow_nan=False) + "\n"
+
+
+def _csv(frame: pl.DataFrame) -> str:
+    text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(summary.columns)
-    for row in summary.iter_rows():
+    for row in [frame.columns, *frame.iter_rows()]:
         writer.writerow(for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row)
     return text.getvalue()
 
 
-def _markdown(analysis: Analysis) -> str:
-    blocks = [f"> **Warning:** {for_markdown(warning)}" for warning in analysis.warnings]
-    for game in analysis.games:
+def _markdown(
+    warnings: Sequence[str], opening: Sequence[str], sections: Sequence[_Section], closing: str
+) -> str:
+    blocks = [f"> **Warning:** {for_markdown(warning)}" for warning in warnings]
+    blocks += [
+        f"    {printable(each)}" if is_command(each) else for_markdown(each) for each in opening
+    ]
+    for section in sections:
         blocks += [
-            f"## {for_markdown(game.game.label)} ({size_of(game)})",
-            *map(for_markdown, game.traits.notes),
-            *map(_markdown_table, _tables(game)),
-            "\n".join(f"- {for_markdown(sentence)}" for sentence in verdicts(game)),
+            f"## {for_markdown(section.title)} ({section.size})",
+            *map(for_markdown, section.notes),
+            *map(_markdown_table, section.tables),
+            "\n".join(f"- {for_markdown(sentence)}" for sentence in section.sentences),
         ]
-    return "\n\n".join([*blocks, _LEGEND]) + "\n"
+    return "\n\n".join([*blocks, closing]) + "\n"
 
 
 def _markdown_table(table: Table) -> str:
@@ -73,11 +163,53 @@ def _markdown_table(table: Table) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [table.headings, rule, *rows])
 
 
-def _tables(game: GameResults) -> list[Table]:
-    return [table for table in (ranking_table(game), blunder_table(game)) if table.rows]
+def _latex(remarks: Sequence[str], sections: Sequence[_Section]) -> str:
+    """A float for each table. Sentences are comments, for the author to word."""
+
+    def comments(sentences: Sequence[str]) -> str:
+        return "\n".join(f"% {for_latex(sentence)}" for sentence in sentences)
+
+    blocks = ["% Needs \\usepackage{booktabs}.\n" + comments(remarks)]
+    for section in sections:
+        for table in section.tables:
+            has_intervals = any(" to " in cell.detail for row in table.rows for cell in row)
+            caption = f"{section.title} ({section.size}). {_LEGEND if has_intervals else ''}"
+            blocks.append(_latex_table(table, caption.rstrip()))
+        blocks.append(comments([*section.notes, *section.sentences]))
+    return "\n\n".join(blocks) + "\n"
 
 
-def _terminal(analysis: Analysis, width: int, color: bool) -> str:
+def _latex_table(table: Table, caption: str) -> str:
+    def line(cells: Sequence[object]) -> str:
+        texts = [for_latex(str(cell)) for cell in cells]
+        numbers = [re.sub(r"-(?=\d)", "$-$", text) for text in texts[table.text_columns :]]
+        return " & ".join([*texts[: table.text_columns], *numbers]) + r" \\"
+
+    alignment = ("l" * table.text_columns).ljust(len(table.headings), "r")
+    lines = [
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{for_latex(caption)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        line(table.headings),
+        r"\midrule",
+        *map(line, table.rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines)
+
+
+def _terminal(
+    opening: Sequence[str],
+    sections: Sequence[_Section],
+    closing: str,
+    width: int,
+    color: bool,
+    is_overview: bool,
+) -> str:
     text = io.StringIO()
     console = Console(
         file=text,
@@ -88,22 +220,51 @@ def _terminal(analysis: Analysis, width: int, color: bool) -> str:
         legacy_windows=False,
         color_system="standard" if color else None,
     )
-    for game in analysis.games:
-        console.print(Text.assemble((printable(game.game.label), "bold"), f" ({size_of(game)})"))
-        for note in game.traits.notes:
+    if opening:
+        _print_sentences(console, opening)
+    for section in sections:
+        console.print(Text.assemble((printable(section.title), "bold"), f" ({section.size})"))
+        for note in section.notes:
             console.print(Text(printable(note), style="dim"))
         console.print()
-        for table in _tables(game):
-            _print_table(console, table)
-            console.print()
-        for sentence in verdicts(game):
-            lines = textwrap.wrap(
-                printable(sentence), max(width, 3), subsequent_indent="  ", break_on_hyphens=False
-            )
-            console.print(Text("\n".join(lines)))
-        console.print()
-    console.print(Text(_LEGEND, style="dim"))
+        for table in section.tables:
+            shown = replace(table, rows=table.rows[:_MOST_ROWS]) if is_overview else table
+            for part in _side_by_side(shown, width):
+                _print_table(console, part)
+                if more := len(table.rows) - len(shown.rows):
+                    console.print(Text(f"... and {more:,} more: --format markdown lists them all."))
+                console.print()
+        _print_sentences(console, section.sentences)
+    console.print(Text(closing, style="dim"))
     return "".join(line.rstrip() + "\n" for line in text.getvalue().splitlines())
+
+
+def _print_sentences(console: Console, sentences: Sequence[str]) -> None:
+    for sentence in map(printable, sentences):
+        lines = textwrap.wrap(
+            sentence, max(console.width, 3), subsequent_indent="  ", break_on_hyphens=False
+        )
+        text = f"  {sentence}" if is_command(sentence) else "\n".join(lines)
+        console.print(Text(text), soft_wrap=True)
+    console.print()
+
+
+def _side_by_side(table: Table, width: int) -> list[Table]:
+    """A cross table, whose columns are headed by rank, in as many parts as fit the width."""
+    if not table.headings[-1].isdigit():
+        return [table]
+    columns = len(table.headings) - 1
+    names = min(max(cell_len(row[0].value) for row in table.rows), 2 * _NAMES_BESIDE_INTERVALS)
+    cell = _GAP + max(len(cell.value) for row in table.rows for cell in row[1:])
+    parts = math.ceil(columns / max(1, (width - names - _GAP) // cell))
+    step = math.ceil(columns / parts)
+    return [
+        Table(
+            (table.headings[0], *table.headings[start : start + step]),
+            tuple((row[0], *row[start : start + step]) for row in table.rows),
+        )
+        for start in range(1, columns + 1, step)
+    ]
 
 
 def _print_table(console: Console, table: Table) -> None:
@@ -113,7 +274,10 @@ def _print_table(console: Console, table: Table) -> None:
         cells = [
             [joint.join(map(printable, filter(None, each))) for each in row] for row in table.rows
         ]
-        headings = [joint.join(textwrap.wrap(heading, _HEADING)) for heading in table.headings]
+        headings = [
+            joint.join(textwrap.wrap(heading, _HEADING, break_long_words=False))
+            for heading in table.headings
+        ]
         widths = [
             max(cell_len(line) for cell in column for line in cell.split("\n"))
             for column in zip(headings, *cells, strict=True)

@@ -64,18 +64,40 @@ def ranking_table(game: GameResults, *, detailed: bool = False) -> Table:
     return Table(tuple(columns), rows)
 
 
-def differences_table(game: GameResults) -> Table:
+def settings_table(games: Sequence[GameResults]) -> Table:
+    """Many settings of one game together, each with its leader."""
+    leaders = [
+        max(game.ranked, key=lambda each: each.score.value if each.score else -1) for game in games
+    ]
+    has_points = games[0].traits.points
+    rows = tuple(
+        (
+            Shown(f"{each.matchup.game.label}: {players(each)}"),
+            percent(each.score) if each.score else NOTHING,
+            *([number(each.points) if each.points else NOTHING] if has_points else []),
+            Shown(f"{each.games:,}", f"of {each.matchup.games:,}" if each.is_partial else ""),
+        )
+        for each in leaders
+    )
+    has_rivals = any(len(game.ranked) > 1 for game in games)
+    first = "Setting, and its highest score" if has_rivals else "Setting"
+    return Table((first, "Score", *(["Points"] if has_points else []), "Games"), rows)
+
+
+def differences_table(game: GameResults, *, points: bool = False) -> Table:
     rows = []
     for field in game.fields:
         against = f"against {field.opponent.label}" if field.opponent else ""
-        for each in field.differences:
+        for each in field.point_differences if points else field.differences:
             verdict = "clear" if each.is_clear else "level" if each.gap.is_exact else "too close"
             if each.ahead.repeats or each.behind.repeats:
                 verdict = "repeats"
             ahead, behind = each.ahead.matchup.strategy, each.behind.matchup.strategy
             names = Shown(f"{ahead.label} over {behind.label} {against}".rstrip())
-            rows.append((names, percent(each.gap, ""), Shown(verdict), Shown(f"{each.games:,}")))
-    return Table(("Comparison", "Gap in percentage points", "Verdict", "Games"), tuple(rows))
+            gap = number(each.gap) if points else percent(each.gap, "")
+            rows.append((names, gap, Shown(verdict), Shown(f"{each.games:,}")))
+    unit = "points a game" if points else "percentage points"
+    return Table(("Comparison", f"Gap in {unit}", "Verdict", "Games"), tuple(rows))
 
 
 def hardest_table(breakdown: Breakdown, hardest: ByValue) -> Table:

@@ -10,6 +10,22 @@ _UNPRINTABLE = re.compile(
 )
 # An underscore between letters or digits is not markup, and most names have one.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+]|(?<=\d)[.)](?= )")
+_LATEX = str.maketrans(
+    {
+        **{character: "\\" + character for character in "#$%&_{}"},
+        # Braces keep these from being read as options of the line break before them.
+        **{character: f"{{{character}}}" for character in "[]*"},
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",
+        "µ": r"\textmu{}",
+    }
+)
 
 
 def printable(text: str) -> str:
@@ -24,6 +40,10 @@ def for_markdown(text: str) -> str:
         return found[0] if is_harmless else "\\" + found[0]
 
     return _MARKDOWN.sub(escape, printable(text))
+
+
+def for_latex(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX))  # two would make a dash
 
 
 def for_spreadsheet(text: str) -> str:

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -5,15 +6,31 @@ import click
 from ..reporting import analyse_with_progress
 from . import _running
 
+FORMATS = ("table", "json", "csv", "markdown", "latex")
+
 
 @click.command("summary", short_help="Print a run's results.")
 @_running.folder_argument
-@_running.format_option
-def command(folder: Path, form: str) -> None:
+@click.option("--ratings", is_flag=True, help="Print joint Elo ratings and the cross table.")
+@click.option(
+    "--differences", is_flag=True, help="Print the gaps between strategies that met the same deals."
+)
+@click.option(
+    "--format", "form", type=click.Choice(FORMATS), default="table", help="Of the summary."
+)
+def command(folder: Path, ratings: bool, differences: bool, form: str) -> None:
     """Prints the results in the run folder DIR, with 95% intervals.
 
     \b
-    Example:
+    Examples:
       playout summary results/first --format json
+      playout summary results/league --ratings --format latex
     """
-    _running.show_summary(analyse_with_progress(folder), form)
+    from ...reports import ReportError
+    from ...reports.summary_text import render_summary
+
+    if ratings and differences:
+        raise ReportError("--ratings and --differences are different tables: give one at a time.")
+    view = "ratings" if ratings else "differences" if differences else "matchups"
+    analysis = analyse_with_progress(folder)
+    print(render_summary(analysis, form, view=view, color=sys.stdout.isatty()), end="")

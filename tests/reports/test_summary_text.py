@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from itertools import combinations
 
 import pytest
 
@@ -80,3 +81,63 @@ def test_an_unknown_format_names_the_known_ones(run):
     run.add("a", [1])
     with pytest.raises(ReportError, match="table, json, csv, markdown"):
         render(run, "xml")
+
+
+def test_parameters_are_columns(run):
+    run.add(run.entry("a", depth=3, limit=1e999), [1, -1], game=run.entry("game", lives=6))
+    run.add("b", [1, -1])
+    rows = json.loads(render(run, "json"), parse_constant=pytest.fail)
+    assert [(row["game.lives"], row["strategy.depth"]) for row in rows] == [(6, 3), (None, None)]
+    assert next(csv.DictReader(io.StringIO(render(run, "csv"))))["strategy.depth"] == "3"
+
+
+def test_latex_names_are_not_commands(run):
+    run.add(r"[a]_b&50%\input{x}", [-1, -1, 1, -1] * 500, "b")
+    text = render(run, "latex")
+    assert r"{[}a{]}\_b\&50\%\textbackslash{}input\{x\} vs b & 25.0\%" in text
+    assert "$-$191" in text and r"\toprule" in text and r"\input" not in text
+
+
+def test_two_strategies_have_ratings(run):
+    run.add("a", [1, 1, 1, -1] * 500, "b")
+    rows = json.loads(render(run, "json", view="ratings"))
+    assert [(row["strategy"], round(row["elo"]), row["anchor"]) for row in rows] == [
+        ("a", 0, "a"),
+        ("b", -191, "a"),
+    ]
+    assert rows[1]["elo_low"] < rows[1]["elo"] < rows[1]["elo_high"]
+
+
+def test_differences_cover_scores_and_points(run):
+    traits = Traits(points=True)
+    run.add("a", [1, -1, -1, -1] * 250, traits=traits, points=[1, 3] * 500)
+    run.add("b", [1, 1, 1, -1] * 250, traits=traits, points=[5, 5] * 500)
+    rows = json.loads(render(run, "json", view="differences"))
+    assert [(row["strategy"], row["other"], row["metric"], row["difference"]) for row in rows] == [
+        ("b", "a", "score", 0.5),
+        ("b", "a", "points", 3),
+    ]
+    assert all(row["low"] < row["difference"] < row["high"] and row["p"] < 1e-9 for row in rows)
+    assert "3.00 (2.94 to 3.06)" in render(run, "markdown", view="differences")
+
+
+def test_a_view_with_nothing_to_show_says_why(run):
+    run.add("a", [1, -1])
+    assert json.loads(render(run, "json", view="ratings")) == []
+    assert render(run, "table", view="ratings").startswith("No ratings")
+    assert render(run, "table", view="differences").startswith("No paired differences")
+
+
+def test_a_large_tournament_fits_80_columns(run, rng):
+    for one, other in combinations(range(14), 2):
+        run.add(f"mcts(simulations={one})", rng.choice([1, -1], 20), f"mcts(simulations={other})")
+    text = render(run, "table", width=80)
+    assert max(map(len, text.splitlines())) <= 80
+    assert "... and 51 more" in text and "(anchor)" in text and "Score against" in text
+
+
+def test_many_settings_of_a_game_share_one_table(run):
+    for lives in range(50):
+        run.add("a", [1, -1], game=run.entry("game", label=f"game(lives={lives})", lives=lives))
+    text = render(run, "table", width=80)
+    assert "game (50 settings, 50 matchups)" in text and len(text.splitlines()) < 70
