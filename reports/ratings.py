@@ -79,7 +79,8 @@ def fit_ratings(results: Sequence[Result], fewest_players: int = 2) -> Fit | Non
 def _numbered(results: Sequence[Result]) -> tuple[list[Entry], Indexes]:
     """The players in order of appearance, and the numbers (2, results) of each result's two."""
     numbers: dict[str, int] = {}
-    players, sides = [], []
+    players: list[Entry] = []
+    sides = []
     for result in results:
         for player in (result.matchup.strategy, result.matchup.opponent):
             assert player
@@ -122,7 +123,7 @@ class _Model:
         self.strengths = np.zeros(len(self.players))
         self.expected = self.scores.copy()
         self.expected_error = np.zeros(len(results))
-        sampled = np.flatnonzero(self.is_inside & ~self.repeats)
+        sampled = np.flatnonzero(self.is_inside & ~self.repeats).tolist()
         self.scatter = _scatter([results[n] for n in sampled], self.sides[:, sampled], len(graph))
 
     def ratings(self) -> tuple[Rating, ...]:
@@ -137,10 +138,10 @@ class _Model:
 
         games = self._sums(self.games, self.games)
         scores = self._sums(self.games * self.scores, self.games * (1 - self.scores)) / games
-        reach = self.reaches.sum(axis=1)
+        reach, strengths = self.reaches.sum(axis=1), self.strengths.round(9).tolist()
         order = sorted(  # rounded, so that equals stay in the order given
             range(len(self.players)),
-            key=lambda n: (-round(estimates[n].value, 9), -reach[n], -round(self.strengths[n], 9)),
+            key=lambda n: (-round(estimates[n].value, 9), -reach[n], -strengths[n]),
         )
         return tuple(
             Rating(

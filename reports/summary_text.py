@@ -99,7 +99,7 @@ def _section(game: GameResults, view: str) -> _Section:
     rated = ratings_of(game) if view == "ratings" else game.tournament
     if rated and view != "differences":
         tables += [rated.ratings_table, *([] if rated.is_gauntlet else [rated.cross_table])]
-        sentences = list(dict.fromkeys([*rated.sentences, *sentences]))
+        sentences = list(dict.fromkeys([*sentences, *rated.sentences]))
     tables = [table for table in tables if table.rows]
     return _Section(game.game.label, size_of(game), game.traits.notes, tables, sentences)
 
