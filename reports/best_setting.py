@@ -16,6 +16,7 @@ from .results import Result, is_deterministic
 from .tournament import Tournament
 
 MOST_CONFIRMED = 3  # rivals in the command
+MOST_REPLAYED = 12  # strategies of a round robin
 _SEEDS = 2**63
 
 
@@ -79,8 +80,12 @@ def best_by_rating(
 
     adjusted = holm([p_value(each) for each in others], math.comb(len(others) + 1, 2))
     rivals = tuple(each for each, p in zip(others, adjusted, strict=True) if p >= ALPHA)
-    against = rivals[:MOST_CONFIRMED] or others[:1]
-    return Best(leader, rivals, _command(met[0].matchup, [leader], against, seed))
+    players = model.players  # a rating depends on the field, so a small one is played again whole
+    if len(players) > MOST_REPLAYED:
+        anchor = next(each.player for each in tournament.ratings if each.is_anchor)
+        chosen = (anchor, leader, *(rivals[:MOST_CONFIRMED] or others[:1]))
+        players = list({each.key: each for each in chosen}.values())
+    return Best(leader, rivals, _command(met[0].matchup, players, [], seed))
 
 
 def _gaps_from(leader: Result, differences: Sequence[Difference]) -> dict[int, Difference]:

@@ -166,7 +166,8 @@ def draw_sweep(
             for place in np.flatnonzero(middle == sign * math.inf):
                 axes.plot(along[place], bounds[place], arrow, color=color, markerfacecolor="none")
         is_line = joined and not is_text and len(along) > 1
-        look = {"color": color, "marker": marker, "markersize": 3.5 if len(along) < 40 else 2}
+        size = 3.5 if len(along) < 40 else 2
+        look: dict[str, Any] = {"color": color, "marker": marker, "markersize": size}
         axes.plot(along, middle, linestyle="-" if is_line else "", linewidth=1.2, **look)
         if is_line:
             axes.fill_between(along, low, high, color=color, alpha=0.15, linewidth=0)

@@ -162,7 +162,7 @@ def _section(game: GameResults, *, in_full: bool) -> Section:
         round_robin=game.round_robin,
         ranking=tables.ranking_table(game, detailed=True),
         differences=tables.differences_table(game),
-        point_differences=_point_differences(game),
+        point_differences=tables.differences_table(game, points=True),
         speed=tables.speed_table(game),
         charts=charts.game_charts(game) if in_full else [],
         hardest=_hardest(game) if in_full else [],
@@ -173,21 +173,6 @@ def _section(game: GameResults, *, in_full: bool) -> Section:
 
 def _sweep_title(sweep: Sweep) -> str:
     return f"Settings of {'the opponent, ' * (sweep.role == 'opponent')}{sweep.subject}"
-
-
-def _point_differences(game: GameResults) -> Table:
-    rows = tuple(
-        (
-            Shown(f"{tables.players(each.ahead)} over {tables.players(each.behind)}"),
-            number(each.gap),
-            Shown("clear" if each.is_clear else "level" if each.gap.is_exact else "too close"),
-            Shown(f"{each.games:,}"),
-        )
-        for field in game.fields
-        for each in field.point_differences
-        if not (each.ahead.repeats or each.behind.repeats)
-    )
-    return Table(("Comparison", "Gap in points a game", "Verdict", "Games"), rows)
 
 
 def _blunder_pictures(game: GameResults) -> list[Picture]:

@@ -60,13 +60,15 @@ def _along(sweep: Sweep, axis: str, measure: str) -> Chart:
         joined=joined,
     )
     caption = f"{'Bands' if joined and is_numeric else 'Bars'} are 95% intervals. {note}".rstrip()
+    if measure == "Rating":
+        caption += " They share the anchor's error, so two that overlap may still differ."
     if any(math.isinf(point.strength.value) for point in points):
         caption += " A hollow arrow marks a bound."
     return Chart(f"{measure} by {axis}", _frame(sweep, lines, measure), draw, caption)
 
 
 def _heat_maps(sweep: Sweep) -> list[Chart]:
-    charts = []
+    charts: list[Chart] = []
     by_series = _by_series(sweep.points)
     for series, points in by_series.items():
         for x, y in combinations(points[0].setting, 2):

@@ -47,8 +47,8 @@ def _best_setting(sweep: Sweep) -> list[str]:
         else:
             sentences.append(f"It is exactly level with {count}: {'; '.join(named)}.")
     else:
-        rest = "the other" if others == 1 else f"all {others:,} others"
-        sentences.append(f"It is clearly ahead of {rest}{f' ({how})' if best.command else ''}.")
+        rest = {1: "the other", 2: "both others"}.get(others, f"all {others:,} others")
+        sentences[0] += f" It is clearly ahead of {rest}{f' ({how})' if best.command else ''}."
     if best.command:
         sentences += [
             f"A winner's {sweep.measure.lower()} is biased upward, since luck helped to pick it. "

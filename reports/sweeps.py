@@ -166,7 +166,8 @@ def _score_sweep(
 def _rating_sweeps(
     results: Sequence[Result], tournament: Tournament, seed: int
 ) -> tuple[Sweep, ...]:
-    entries, paces = [], defaultdict(list)
+    entries = []
+    paces: dict[str, list[float]] = defaultdict(list)
     for result in results:
         for entry, pace in (
             (result.matchup.strategy, result.seconds_per_move),
@@ -209,9 +210,9 @@ class _Family:
         return {name: self._value(entry, name) for name in self.axes}
 
     def _value(self, entry: Entry, name: str) -> Value:
-        value = entry.parameters.get(name, "(default)")
+        value: Value = entry.parameters.get(name, "(default)")
         if name in self._numeric or isinstance(value, str):
-            return value  # type: ignore[no-any-return]
+            return value
         return json.dumps(value) if isinstance(value, dict) else str(value)
 
 

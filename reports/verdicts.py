@@ -15,7 +15,7 @@ from .differences import MOST_FOR_ALL_PAIRS, Difference, by_points, comparable
 from .digits import counted, number, percent, roughly
 from .intervals import ALPHA, Estimate, Z
 from .results import Result
-from .sweep_sentences import sweep_sentences
+from .sweep_sentences import is_command, sweep_sentences
 from .sweeps import GameSweep
 
 POWER = 0.8  # the chance with which "more games would show a gap of this size"
@@ -29,6 +29,7 @@ def verdicts(game: GameResults) -> list[str]:
     if not played:
         return ["No games have been played yet."]
     sentences = [each for sweep in game.sweeps[:MOST_SWEEPS] for each in sweep_sentences(sweep)]
+    sentences = _with_commands_last(sentences)
     if game.round_robin:
         sentences += game.round_robin.sentences
         if game.sweeps or len(played) > MOST_VERDICTS:
@@ -55,6 +56,16 @@ def game_sweep_verdicts(swept: GameSweep) -> list[str]:
     varied = " and ".join(swept.sweep.own_axes)
     opening = f"{swept.sweep.subject} was played at {len(swept.games):,} settings of {varied}."
     return [opening, *_leads(swept.games), *sweep_sentences(swept.sweep)]
+
+
+def _with_commands_last(sentences: list[str]) -> list[str]:
+    """Sweeps share one warning, which the sentence before each command gives."""
+    commands = [each for each in sentences if is_command(each)]
+    if len(commands) < 2:
+        return sentences
+    warning = sentences[sentences.index(commands[0]) - 1]
+    rest = [each for each in sentences if each != warning and not is_command(each)]
+    return [*rest, warning, *dict.fromkeys(commands)]
 
 
 def _leads(games: Sequence[GameResults]) -> list[str]:

@@ -60,7 +60,7 @@ def test_charts_carry_their_data(two_games):
     assert by_length.select("value", "share").rows() == [(2, 1), (4, 0.5)]
     expected = stats.binomtest(50, 100).proportion_ci(method="wilson")
     assert by_length.select("low", "high").row(1) == pytest.approx(tuple(expected))
-    assert board[2].data.select("value", "share").rows() == [(7, 0.25), (9, 0.75)]
+    assert board[2].data.select("value", "share").rows() == [(7, 0.25), (8, 0), (9, 0.75)]
 
 
 def test_names_and_words_stay_text(run):
