@@ -214,7 +214,7 @@ def draw_heat_map(
     (x_places, x_ticks), (y_places, y_ticks) = _ticks(xs), _ticks(ys)
     left = 30 + math.ceil(_LETTER * max(map(len, y_ticks)))
     upright = _upright_room(x_ticks, _WIDTH - 14 - left)
-    height = min(220, 36 * len(ys))
+    height = min(220, max(36 * len(ys), 6 * len(y_label)))
     axes = _axes(figure, left=left, height=height, below=_AXIS + upright + 42)
     finite = [each for each in data[z] if math.isfinite(each)] or [0.0]
     least, most = min(finite), max(finite)

@@ -68,7 +68,7 @@ def _spans(sweep: Sweep) -> list[str]:
         if len(points) < 2:
             continue
         low, *_, high = sorted(points, key=lambda point: point.strength.value)
-        lead_in = f"Over {len(points):,} settings, the {sweep.measure.lower()} of {series}"
+        lead_in = f"Over {len(points):,} matchups, the {sweep.measure.lower()} of {series}"
         if low.strength.value == high.strength.value:
             sentences.append(f"{lead_in} stays at {shown(sweep, low.strength)}.")
         else:
