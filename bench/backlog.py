@@ -50,13 +50,15 @@ def gaps_between(chunks: Iterable[Chunk], games: int) -> list[tuple[int, int]]:
 class Backlog:
     """Hands out the matchup with the most work left first, so that all workers end together.
 
-    Matchups of unknown speed come before all others.
+    Matchups of unknown speed come before all others. With `in_order`, for a test that may stop at
+    any game, the lowest unplayed index comes first.
     """
 
-    def __init__(self, matchups: Iterable[Pending]) -> None:
+    def __init__(self, matchups: Iterable[Pending], in_order: bool = False) -> None:
+        self._in_order = in_order
         self.matchups = {pending.number: pending for pending in matchups if pending.left}
         self.games = self.left = sum(pending.left for pending in self.matchups.values())
-        self._queue: list[tuple[float, int, int]] = []  # (-seconds left, stamp, number)
+        self._queue: list[tuple[float, int, int]] = []  # (rank, stamp, number)
         self._stamps: dict[int, int] = {}  # each matchup's one entry that counts
         self._clock = 0
         for pending in self.matchups.values():
@@ -75,6 +77,8 @@ class Backlog:
         size: float = pending.untaken / max(workers - len(self._stamps), 1)
         if rate := pending.games_per_second:
             size = min(max(size, rate * _SHORTEST_TASK), rate * seconds)
+        elif self._in_order:
+            size = 1
         players = pending.lineup.game.players
         size = math.ceil(min(size, MOST_GAMES) / players) * players
         start, stop = pending.gaps.pop(0)
@@ -114,4 +118,5 @@ class Backlog:
             self._clock += 1
             self._stamps[pending.number] = self._clock
             work = pending.untaken / rate if rate else math.inf
-            heapq.heappush(self._queue, (-work, self._clock, pending.number))
+            rank = pending.gaps[0][0] if self._in_order else -work
+            heapq.heappush(self._queue, (rank, self._clock, pending.number))

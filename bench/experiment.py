@@ -26,6 +26,7 @@ class Contest:
     games: int | None = None  # a matchup
     exact: bool = False
     judged: int = 0  # how many of each matchup's first games the solver grades
+    sample: int | None = None  # how many settings to draw from the sweeps
 
     def __post_init__(self) -> None:
         if self.judged > MOST_JUDGED_GAMES:
@@ -54,7 +55,7 @@ class Experiment:
     def command(self) -> str:
         """The command that plays it."""
         words = ["playout", *(self.source or _arguments(self.contests[0]))]
-        words += ["--seed", str(self.seed)] if self.seed or not self.source else []
+        words += ["--seed", str(self.seed)]
         words += ["--record", self.record] if self.record != "outcomes" else []
         return shlex.join(words)
 
@@ -71,6 +72,8 @@ def _arguments(contest: Contest) -> list[str]:
     words = ["run", written(contest.game), *map(written, contest.strategies)]
     for opponent in contest.against:
         words += ["--against", written(opponent)]
+    if contest.sample:
+        words += ["--sample", str(contest.sample)]
     if contest.judged:
         words += (
             ["--judge"] if contest.judged == JUDGED_GAMES else [f"--judge-games={contest.judged}"]

@@ -13,7 +13,7 @@ from .experiment import JUDGED_GAMES, Contest, Experiment
 from .spec import Spec, parse_count, parse_spec
 
 BUILT_IN = Path(__file__).with_name("bench.toml")
-_CONTEST_KEYS = ("game", "strategies", "against", "games", "exact", "judge")
+_CONTEST_KEYS = ("game", "strategies", "against", "games", "exact", "judge", "sample")
 _TOP_KEYS = ("seed", "record", "run", *_CONTEST_KEYS)
 
 
@@ -40,6 +40,8 @@ def read_experiment(path: Path) -> Experiment:
                 inherited = {key: value for key, value in shared.items() if key not in replaced}
                 contests.append(_contest(inherited | table, path.parent))
         source = ("bench",) if path == BUILT_IN else ("run", str(path))
+        for contest in contests:
+            _check_names(contest)
         seed, record = document.get("seed", 0), document.get("record", "outcomes")
         return Experiment(tuple(contests), seed, record, source)
 
@@ -59,6 +61,18 @@ def _check_keys(table: dict[str, Any], known: tuple[str, ...]) -> None:
             raise unknown("key", key, known)
 
 
+def _check_names(contest: Contest) -> None:
+    """Tries the first setting of each spec now, so that an error can name its key."""
+    from .catalog import make_game, make_strategy
+
+    with _at("game"):
+        game = make_game(contest.game.setting(0))
+    for key, specs in ("strategies", contest.strategies), ("against", contest.against):
+        with _at(key):
+            for spec in specs:
+                make_strategy(game, spec.setting(0))
+
+
 def _contest(table: dict[str, Any], folder: Path) -> Contest:
     if not isinstance(table.get("game"), str):
         raise InputError('game: give one spec in quotes, such as game = "hangman(lives=6)".')
@@ -75,6 +89,7 @@ def _contest(table: dict[str, Any], folder: Path) -> Contest:
         against=_specs(table, "against", folder),
         games=parse_count(table["games"], "games") if "games" in table else None,
         exact=exact,
+        sample=parse_count(table["sample"], "sample") if "sample" in table else None,
         judged=judge * JUDGED_GAMES if isinstance(judge, bool) else parse_count(judge, "judge"),
     )
 

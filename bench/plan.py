@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import bisect
 import hashlib
 import itertools
-from dataclasses import dataclass
+import math
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,9 +20,11 @@ from ..reports.manifest import Entry, Matchup
 from ..strategies.strategy import Strategy
 from .catalog import find_game, make_game, make_strategy
 from .experiment import DEFAULT_GAMES, Contest, Experiment
+from .progress import warn
 from .spec import Spec
 
 MOST_MATCHUPS = 20_000
+_ROUNDS = 5  # a round robin with more matchups a strategy than this gets a hint
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,15 @@ class Lineup:
 
     game: Game[Any]
     strategies: tuple[Strategy[Any], ...]  # the strategy, then its opponent if it has one
+
+    def files(self) -> set[Path]:
+        return {path for item in (self.game, *self.strategies) for path in item.files().values()}
+
+    def with_paths(self, moved: Callable[[Path], Path]) -> Lineup:
+        def move(item: Any) -> Any:
+            return item.with_files({name: moved(path) for name, path in item.files().items()})
+
+        return Lineup(move(self.game), tuple(map(move, self.strategies)))
 
 
 @dataclass(frozen=True)
@@ -37,17 +52,29 @@ class Planned:
 
 
 def plan(experiment: Experiment) -> list[Planned]:
-    if (size := sum(map(_size, experiment.contests))) > MOST_MATCHUPS:
-        raise InputError(
-            f"This is {size:,} matchups, and the limit is {MOST_MATCHUPS:,}: sweep fewer values, "
-            "or use --against in place of a round robin."
-        )
+    _check_size(sum(min(c.sample or math.inf, _size(c)) for c in experiment.contests))
+    contests = [part for whole in experiment.contests for part in _sampled(whole, experiment.seed)]
+    _check_size(sum(map(_size, contests)))
     planned: dict[Any, Planned] = {}
-    for contest in experiment.contests:
+    for contest in contests:
+        entrants = sum(spec.size for spec in contest.strategies)
+        if not contest.against and _size(contest) > contest.game.size * entrants * _ROUNDS:
+            warn(
+                f"A round robin of {entrants:,} strategies is {_size(contest):,} matchups; with "
+                f"--against and one opponent it would be {contest.game.size * entrants:,}."
+            )
         for game_spec in contest.game.settings():
             for item in _pair_up(contest, game_spec):
                 planned.setdefault(item.matchup.key, item)
     return list(planned.values())
+
+
+def _check_size(size: float) -> None:
+    if size > MOST_MATCHUPS:
+        raise InputError(
+            f"This is {size:,} matchups, and the limit is {MOST_MATCHUPS:,}: sweep fewer values, "
+            "draw some with --sample, or use --against in place of a round robin."
+        )
 
 
 def _size(contest: Contest) -> int:
@@ -57,6 +84,31 @@ def _size(contest: Contest) -> int:
     if find_game(contest.game.name).players == 1:
         return contest.game.size * strategies
     return contest.game.size * max(strategies * (strategies - 1) // 2, 1)
+
+
+def _sampled(contest: Contest, seed: int) -> list[Contest]:
+    """A contest for each drawn setting of the game, with its drawn strategies and the unswept.
+
+    A larger sample starts with the draws of a smaller one, so a run can be extended.
+    """
+    swept = [spec for spec in contest.strategies if spec.sweeps]
+    ends = list(itertools.accumulate(spec.size for spec in swept)) or [1]
+    if not contest.sample or contest.sample >= contest.game.size * ends[-1]:
+        return [contest]
+    chance, drawn = random.Random(seed), set[int]()
+    while len(drawn) < contest.sample:
+        drawn.add(chance.randrange(contest.game.size * ends[-1]))
+    contests = []
+    for game, points in itertools.groupby(sorted(drawn), lambda point: point // ends[-1]):
+        strategies = []
+        for place in (point % ends[-1] for point in points if swept):
+            which = bisect.bisect(ends, place)
+            strategies.append(swept[which].setting(place - ends[which] + swept[which].size))
+        strategies += [spec for spec in contest.strategies if not spec.sweeps]
+        contests.append(
+            replace(contest, game=contest.game.setting(game), strategies=tuple(strategies))
+        )
+    return contests
 
 
 def _pair_up(contest: Contest, game_spec: Spec) -> list[Planned]:
@@ -100,8 +152,7 @@ def _games(contest: Contest, game: Game[Any]) -> int:
 
 def describe(item: Configurable, spec: Spec) -> Entry:
     """A game or strategy as the manifest keeps it."""
-    settings = item.settings()
-    files = {name: value for name, value in settings.items() if isinstance(value, Path)}
+    settings, files = item.settings(), item.files()
     return Entry(
         name=item.name,
         spec=spec.text,

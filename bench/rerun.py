@@ -11,6 +11,7 @@ import polars as pl
 from .backlog import Backlog, Pending
 from .scheduler import Scheduler
 from .task import Done
+from .workers import local_crew
 
 
 class _Frames:
@@ -31,5 +32,5 @@ def rerun(seed: int, wanted: list[Pending], jobs: int) -> dict[int, pl.DataFrame
     """Each matchup's rows, as `--record moves` stores them, for the games in its `gaps`."""
     with tempfile.TemporaryDirectory(prefix="playout-", ignore_cleanup_errors=True) as scratch:
         store = _Frames(seed, Path(scratch))
-        Scheduler(store, Backlog(wanted), jobs).play()
+        Scheduler(store, Backlog(wanted), local_crew(jobs)).play()
     return {number: pl.concat(parts).sort("game_index") for number, parts in store.chunks.items()}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,10 +15,9 @@ from ..strategies.strategy import Player, Strategy
 from .engine import Played, Seat, Table
 from .plan import Lineup
 
-
-@lru_cache(maxsize=4)
-def _player(game: Game[Any], strategy: Strategy[Any], _side: int) -> Player:
-    return strategy.player(game)
+# Players that no match is using, oldest first. A player has scratch arrays, so none is shared.
+idle_players: dict[tuple[Game[Any], Strategy[Any], int], Player] = {}
+_MOST_IDLE_PLAYERS = 4
 
 
 @dataclass
@@ -38,7 +36,9 @@ class Match:
 
     def __init__(self, lineup: Lineup, stop: threading.Event | None = None) -> None:
         self.game = lineup.game
-        players = [_player(self.game, s, side) for side, s in enumerate(lineup.strategies)]
+        self._keys = [(self.game, s, side) for side, s in enumerate(lineup.strategies)]
+        kept = [idle_players.pop(key, None) for key in self._keys]
+        players = [p or s.player(self.game) for p, s in zip(kept, lineup.strategies, strict=True)]
         self.seats = [Seat(player) for player in players]
         orders = [self.seats, self.seats[::-1]][: len(players)]
         self._tables = [
@@ -47,6 +47,12 @@ class Match:
         ]
         nothing = Played(Table(self.game, [Seat(player) for player in players]).compile())
         self.settled(self._merge([nothing] * len(players)).columns)
+
+    def release(self) -> None:
+        """Leaves its players for a later match."""
+        idle_players.update(zip(self._keys, (seat.player for seat in self.seats), strict=True))
+        for key in list(idle_players)[:-_MOST_IDLE_PLAYERS]:
+            idle_players.pop(key, None)
 
     def play(self, deals: Deals, keep_moves: bool = False) -> Rows:
         return self._merge([table.play(deals, keep_moves) for table in self._tables])

@@ -92,7 +92,9 @@ class RunFolder:
                 )
         _check_unchanged(self.path, list(old.values()), [item.matchup for item in planned])
 
-    def enter(self, experiment: Experiment, planned: list[Planned]) -> Backlog:
+    def enter(
+        self, experiment: Experiment, planned: list[Planned], in_order: bool = False
+    ) -> Backlog:
         """Adds the matchups to the folder, and gives the games that they still lack."""
         self.scratch.mkdir(exist_ok=True)
         stored = self._stored() or Manifest(
@@ -141,7 +143,7 @@ class RunFolder:
         for name, content in lookups.items():
             self.write(name, content)
         self._copy_inputs(planned)
-        return Backlog(pending)
+        return Backlog(pending, in_order)
 
     def commit(self, number: int, done: Done) -> None:
         folder = chunk_folder(self.path, self._matchups[number])

@@ -7,7 +7,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,7 +22,7 @@ from .rows import Match
 from .run_folder import RunFolder
 from .scheduler import Scheduler
 from .spec import Spec, parse_count, parse_spec
-from .workers import interruptibly
+from .workers import Crew, interruptibly, local_crew
 
 if TYPE_CHECKING:
     import polars as pl
@@ -68,13 +68,20 @@ def run(
     out: str | os.PathLike[str] | None = None,
     record: str = "outcomes",
     judge: bool | int = False,
+    sample: int | None = None,
+    cluster: str | None = None,
     report: bool = True,
 ) -> Run:
     """Plays as `playout run` does, with the same names. Bad input raises `ValueError`."""
     count = None if games is None else parse_count(games, "games")
     judged = judge * JUDGED_GAMES if isinstance(judge, bool) else parse_count(judge, "judge")
-    contest = Contest(_specs([game])[0], _specs(strategies), _specs(against), count, exact, judged)
-    folder = play(Experiment((contest,), seed, record), jobs, None if out is None else Path(out))
+    drawn = None if sample is None else parse_count(sample, "sample")
+    contest = Contest(
+        _specs([game])[0], _specs(strategies), _specs(against), count, exact, judged, drawn
+    )
+    folder = play(
+        Experiment((contest,), seed, record), jobs, None if out is None else Path(out), cluster
+    )
     if report:
         write_report(analyse_with_progress(folder))
     return Run(folder)
@@ -88,31 +95,47 @@ def _specs(given: Any) -> tuple[Spec, ...]:
     return tuple(map(parse_spec, listed))
 
 
-def play(experiment: Experiment, jobs: int | None, out: Path | None) -> Path:
+def play(
+    experiment: Experiment, jobs: int | None, out: Path | None, cluster: str | None = None
+) -> Path:
     """Plays the games that the folder lacks, and gives its path."""
-    jobs = _checked_jobs(jobs)
     planned = interruptibly(plan, experiment)
     name = (
         Path(experiment.source[:2][-1]).stem if experiment.source else planned[0].matchup.game.name
     )
-    with _writing(out or Path("results")), RunFolder(out, re.sub(r"\W+", "-", name)) as folder:
+    with (
+        hire(jobs, cluster) as crew,
+        _writing(out or Path("results")),
+        RunFolder(out, re.sub(r"\W+", "-", name)) as folder,
+    ):
         folder.check(experiment, planned)
-        with Progress("Compiling", len(planned), "matchups") as progress:
-            interruptibly(_prepare, planned, progress)
-        resume = f"{experiment.command} --out {shlex.quote(str(folder.path))}"
+        prepare(planned)
+        where = ["--out", str(folder.path), *(["--cluster", cluster] if cluster else [])]
+        resume = f"Finished chunks are kept; resume with: {experiment.command} {shlex.join(where)}"
         try:
-            with _writing(folder.path, f"Finished chunks are kept; resume with: {resume}"):
-                Scheduler(folder, folder.enter(experiment, planned), jobs).play()
+            with _writing(folder.path):
+                Scheduler(folder, folder.enter(experiment, planned), crew).play()
                 if any(item.judged for item in planned):
                     from .judge import judge_run
 
-                    judge_run(folder, planned, jobs)
+                    judge_run(folder, planned, checked_jobs(jobs))
+        except InputError as error:
+            raise InputError(f"{error} {resume}") from error
         except KeyboardInterrupt:
-            raise Interrupted(f"Stopped. Finished chunks are kept; resume with: {resume}") from None
+            raise Interrupted(f"Stopped. {resume}") from None
     return folder.path
 
 
-def _checked_jobs(jobs: int | None) -> int:
+def hire(jobs: int | None, cluster: str | None) -> AbstractContextManager[Crew]:
+    crew = local_crew(checked_jobs(jobs))
+    if cluster is None:
+        return nullcontext(crew)
+    from .cluster import cluster_crew
+
+    return cluster_crew(cluster)
+
+
+def checked_jobs(jobs: int | None) -> int:
     if jobs is None or jobs == -1:
         return core_count()
     if type(jobs) is not int or not 1 <= jobs <= MOST_JOBS:
@@ -122,15 +145,16 @@ def _checked_jobs(jobs: int | None) -> int:
     return jobs
 
 
-def _prepare(planned: list[Planned], progress: Progress) -> None:
+def prepare(planned: list[Planned]) -> None:
     """Compiles and builds tables once, here, or every worker would do so at the same time."""
-    for count, item in enumerate(planned, 1):
-        Match(item.lineup)
-        progress.update(count)
+    with Progress("Compiling", len(planned), "matchups") as progress:
+        for count, item in enumerate(planned, 1):
+            interruptibly(Match, item.lineup).release()
+            progress.update(count)
 
 
 @contextmanager
-def _writing(folder: Path, then: str = "") -> Iterator[None]:
+def _writing(folder: Path) -> Iterator[None]:
     """Turns a failure to write into one line."""
     try:
         yield
@@ -138,4 +162,4 @@ def _writing(folder: Path, then: str = "") -> Iterator[None]:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         fix = "free some space" if full else "give --out a folder that you may write to"
         cause = error.strerror or error
-        raise InputError(f"Cannot write to {folder} ({cause}): {fix}. {then}".strip()) from error
+        raise InputError(f"Cannot write to {folder} ({cause}): {fix}.") from error

@@ -13,7 +13,7 @@ from ..kernels.errors import InputError
 from .backlog import Backlog
 from .progress import Progress
 from .task import Done, Task
-from .workers import ProcessWorker, ThreadWorker, Worker
+from .workers import Crew, Worker
 
 _ALONE_FOR = 0.3  # seconds; a run that is over by then starts no process
 _SHORTEST_CHUNK, _LONGEST_CHUNK = 0.5, 10.0  # seconds; longer as the run goes on, for fewer files
@@ -31,27 +31,29 @@ class Store(Protocol):
 
 
 class Scheduler:
-    def __init__(self, folder: Store, backlog: Backlog, jobs: int) -> None:
-        self._folder, self._backlog = folder, backlog
-        self._workers: list[Worker] = [ThreadWorker(folder.scratch)]
-        self._workers += [ProcessWorker(folder.scratch) for _ in range(jobs - 1)]
+    def __init__(
+        self, folder: Store, backlog: Backlog, crew: Crew, chunk_seconds: float | None = None
+    ) -> None:
+        self._folder, self._backlog, self._chunk_seconds = folder, backlog, chunk_seconds
+        self._workers = crew(folder.scratch)
         self._unstarted = list(self._workers)
         self._idle: list[Worker] = []
         self._busy: dict[Future[Any], tuple[Worker, Task | None]] = {}  # None while it starts
         self._deaths: Counter[int | None] = Counter()
         self._began = monotonic()
 
-    def play(self, finished: Callable[[], bool] = bool) -> None:
-        """Plays until nothing is left, or until `finished()`."""
+    def play(self, finished: Callable[[], bool] = bool, note: Callable[[], str] = str) -> None:
+        """Plays until nothing is left, or until `finished()`, when no time left can be shown."""
         backlog = self._backlog
+        total, left = (backlog.games, self._seconds_left) if finished is bool else (None, None)
         try:
-            with Progress("Playing", backlog.games, "games", self._seconds_left) as progress:
+            with Progress("Playing", total, "games", left) as progress:
                 while backlog.left and not finished():
                     self._start_workers()
                     self._hand_out()
                     for future in wait(self._busy, timeout=0.1, return_when=FIRST_COMPLETED).done:
                         self._collect(future)
-                    progress.update(backlog.games - backlog.left)
+                    progress.update(backlog.games - backlog.left, note=note())
         finally:
             self._wind_up()
 
@@ -67,7 +69,7 @@ class Scheduler:
 
     def _hand_out(self) -> None:
         seconds = min(max((monotonic() - self._began) / 20, _SHORTEST_CHUNK), _LONGEST_CHUNK)
-        folder = self._folder
+        seconds, folder = self._chunk_seconds or seconds, self._folder
         while self._idle and (taken := self._backlog.take(len(self._workers), seconds)):
             pending, start, stop = taken
             task = Task(
@@ -102,8 +104,7 @@ class Scheduler:
         if self._deaths[culprit] >= _MOST_DEATHS * len(self._workers):
             doing = "starting" if task is None else f"playing matchup {task.matchup}"
             raise InputError(
-                f"Workers keep dying while {doing}, perhaps for want of memory: "
-                "try fewer --jobs. Finished chunks are kept."
+                f"Workers keep dying while {doing}, perhaps for want of memory: try fewer --jobs."
             )
         if task is not None:
             self._backlog.record(task.matchup, task.start, task.start, task.stop, 0.0)

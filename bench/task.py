@@ -40,6 +40,7 @@ class Task:
 class Done:
     """A chunk that waits for the run's owner to move it into place."""
 
+    start: int
     stop: int
     seconds: float
     name: str
@@ -51,7 +52,9 @@ def perform(task: Task, scratch: Path, stop: threading.Event | None = None) -> D
     path = scratch / uuid.uuid4().hex
     with path.open("wb") as file:
         reached, seconds = _play(task, match, file)
-    return Done(reached, seconds, chunk_name(task.start, reached, path.read_bytes()), path)
+    match.release()
+    name = chunk_name(task.start, reached, path.read_bytes())
+    return Done(task.start, reached, seconds, name, path)
 
 
 def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:

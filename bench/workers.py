@@ -35,6 +35,16 @@ class Worker(Protocol):
         """Ends it at once, whatever it is doing."""
 
 
+Crew = Callable[[Path], list[Worker]]  # makes the workers, given a folder for their chunks
+
+
+def local_crew(jobs: int) -> Crew:
+    return lambda scratch: [
+        ThreadWorker(scratch),
+        *(ProcessWorker(scratch) for _ in range(jobs - 1)),
+    ]
+
+
 def in_thread(function: Callable[..., T], *arguments: Any) -> Future[T]:
     """Calls a function in a thread that does not hold up the program's exit."""
     future: Future[T] = Future()

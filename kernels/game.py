@@ -104,6 +104,10 @@ class Game(Configurable, ABC, Generic[View]):
         """How many different deals there are, if `--exact` can play each once."""
         return None
 
+    def most_points(self) -> int:
+        """No game earns more. A close bound lets `compare --metric points` decide sooner."""
+        return 1000
+
     def notes(self) -> tuple[str, ...]:
         """Sentences for the summary."""
         return ()

@@ -54,6 +54,10 @@ class Configurable:
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in declared_parameters(type(self))}
 
+    def files(self) -> dict[str, Path]:
+        """Its input files, by parameter."""
+        return {name: value for name, value in self.settings().items() if isinstance(value, Path)}
+
     def with_files(self, files: dict[str, Path]) -> Self:
         """The same, reading copies of its input files, which need not exist yet."""
         if not files:

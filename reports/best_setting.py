@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from .differences import Difference, comparable, holm, paired_differences
 from .intervals import ALPHA, Z
 from .manifest import Entry, Matchup
-from .ratings import _Model
+from .ratings import RatingModel
 from .results import Result, is_deterministic
 from .tournament import Tournament
 
@@ -61,9 +61,9 @@ def best_by_rating(
     met = [r for r in results if r.games and not r.is_self_play and r.matchup.key[1] in rated]
     if all(each.repeats for each in met if leader.key in each.matchup.key[1:]):
         return None
-    model = _Model(met)
+    model = RatingModel(met)
     numbers = {player.key: number for number, player in enumerate(model.players)}
-    gaps = model._fit_tier(numbers[leader.key])
+    gaps = model.fit_tier(numbers[leader.key])
 
     def p_value(other: Entry) -> float:
         if gap := gaps.get(numbers[other.key]):

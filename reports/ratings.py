@@ -69,7 +69,7 @@ def fit_ratings(results: Sequence[Result], fewest_players: int = 2) -> Fit | Non
     if is_linked.sum() < fewest_players:
         return None
     linked = [each for each, one in zip(played, sides[0], strict=True) if is_linked[one]]
-    model = _Model(linked)
+    model = RatingModel(linked)
     ratings = model.ratings()
     rated = {each.player.key for each in ratings}
     unlinked = tuple(each for each in everyone if each.key not in rated)
@@ -96,7 +96,7 @@ def _graph(players: int, arrows: Indexes) -> NDArray[np.bool_]:
     return graph
 
 
-class _Model:
+class RatingModel:
     """Players who took points from each other, if only through others, form a tier.
 
     Each tier has a finite fit. Every game between two tiers went the same way, which gives a
@@ -130,7 +130,7 @@ class _Model:
         opponents = self._sums(np.ones(len(self.games)), np.ones(len(self.games)))
         tier_sizes = np.bincount(self.tiers)[self.tiers]
         anchor = max(range(len(self.players)), key=lambda n: (opponents[n], tier_sizes[n]))
-        found = self._fit_tier(anchor)
+        found = self.fit_tier(anchor)
         found |= self._bounds(anchor, found, upwards=True)
         found |= self._bounds(anchor, found, upwards=False)
         unknown = Estimate(0.0, -math.inf, math.inf)
@@ -154,7 +154,7 @@ class _Model:
         """For each player, over its results from either side."""
         return np.bincount(self.sides.ravel(), np.concatenate([own, other])).astype(float)
 
-    def _fit_tier(self, anchor: int) -> dict[int, Estimate]:
+    def fit_tier(self, anchor: int) -> dict[int, Estimate]:
         """The strength of each player in `anchor`'s tier, less that of `anchor`."""
         members = np.flatnonzero(self.tiers == self.tiers[anchor])
         found = {anchor: Estimate.exactly(0.0)}
@@ -208,7 +208,7 @@ class _Model:
         for tier in sorted(beyond, key=lambda tier: reaches[tier].sum()):  # the nearest first
             sweeps = np.flatnonzero(~self.is_inside & (self.tiers[further] == tier))
             bounds = lows[nearer[sweeps]] + least_gaps[sweeps]
-            for n, gap in self._fit_tier(int(further[sweeps[bounds.argmax()]])).items():
+            for n, gap in self.fit_tier(int(further[sweeps[bounds.argmax()]])).items():
                 lows[n] = bounds.max() + (gap.low if upwards else -gap.high)
                 bound = Estimate(math.inf, float(lows[n]), math.inf)
                 found[n] = bound if upwards else -bound

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ...reports.analysis import Analysis
     from ..experiment import Experiment
 
-FORMATS = ("table", "json", "csv", "markdown")
+FORMATS = ("table", "json", "csv", "markdown", "latex")
 
 folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 out_option = click.option(
@@ -26,6 +26,9 @@ out_option = click.option(
     help="The run folder; a run there is resumed.  [default: a new one in results/]",
 )
 jobs_option = click.option("--jobs", "-j", type=int, help="Cores to use.  [default: all]")
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers."
+)
 seed_option = click.option("--seed", type=int, help="Fixes all chance.  [default: 0]")
 report_option = click.option("--no-report", is_flag=True, help="Do not write report.html.")
 format_option = click.option(
@@ -42,11 +45,16 @@ def show_summary(analysis: Analysis, form: str) -> None:
 
 
 def play_and_show(
-    experiment: Experiment, jobs: int | None, out: Path | None, form: str, report: bool
+    experiment: Experiment,
+    jobs: int | None,
+    out: Path | None,
+    form: str,
+    report: bool,
+    cluster: str | None = None,
 ) -> None:
     from ..runner import play
 
-    folder = play(experiment, jobs, out)
+    folder = play(experiment, jobs, out, cluster)
     analysis = analyse_with_progress(folder)
     show_summary(analysis, form)
     line = f"Report: {write_report(analysis)}" if report else f"Games: {folder}"

@@ -8,7 +8,7 @@ import click
 from ...kernels.errors import InputError
 from ..experiment import DEFAULT_GAMES, JUDGED_GAMES, RECORD_LEVELS, Contest, Experiment
 from ..spec import parse_count, parse_spec
-from . import _running
+from . import _forecast, _running
 
 
 @click.command("run", short_help="Play strategies, store every game, and report.")
@@ -29,6 +29,9 @@ from . import _running
     metavar="N",
     help=f"That sample, in games a matchup.  [default: {JUDGED_GAMES}]",
 )
+@click.option("--sample", metavar="N", help="Draw N settings from the sweeps' grid.")
+@click.option("--dry-run", is_flag=True, help="List the matchups, with their time and disk.")
+@_running.cluster_option
 @_running.format_option
 @_running.report_option
 def command(
@@ -43,6 +46,9 @@ def command(
     record: str | None,
     judge: bool,
     judge_games: str | None,
+    sample: str | None,
+    dry_run: bool,
+    cluster: str | None,
     form: str,
     no_report: bool,
 ) -> None:
@@ -57,23 +63,31 @@ def command(
     """
     count = None if games is None else parse_count(games)
     judged = parse_count(judge_games, "--judge-games") if judge_games else judge * JUDGED_GAMES
+    drawn = None if sample is None else parse_count(sample, "--sample")
     if game.lower().endswith(".toml"):
         if strategies or against or exact or judged:
             raise InputError(f"{game} says what to play and to judge: put these in the file.")
-        experiment = _from_file(Path(game), count)
+        experiment = _from_file(Path(game), count, drawn)
     else:
         specs = tuple(map(parse_spec, strategies)), tuple(map(parse_spec, against))
-        experiment = Experiment((Contest(parse_spec(game), *specs, count, exact, judged),))
+        experiment = Experiment((Contest(parse_spec(game), *specs, count, exact, judged, drawn),))
     seed = experiment.seed if seed is None else seed
     experiment = replace(experiment, seed=seed, record=record or experiment.record)
-    _running.play_and_show(experiment, jobs, out, form, not no_report)
+    if dry_run:
+        _forecast.show(experiment, jobs, out, form)
+    else:
+        _running.play_and_show(experiment, jobs, out, form, not no_report, cluster)
 
 
-def _from_file(path: Path, games: int | None) -> Experiment:
+def _from_file(path: Path, games: int | None, sample: int | None) -> Experiment:
     from ..experiment_file import read_experiment
 
     experiment = read_experiment(path)
-    if games is None:
-        return experiment
-    contests = tuple(replace(c, games=games, exact=False) for c in experiment.contests)
-    return replace(experiment, contests=contests, source=(*experiment.source, f"--games={games}"))
+    contests, source = experiment.contests, experiment.source
+    if games is not None:
+        contests = tuple(replace(contest, games=games, exact=False) for contest in contests)
+        source += ("--games", str(games))
+    if sample is not None:
+        contests = tuple(replace(contest, sample=sample) for contest in contests)
+        source += ("--sample", str(sample))
+    return replace(experiment, contests=contests, source=source)

@@ -6,8 +6,6 @@ import click
 from ..reporting import analyse_with_progress
 from . import _running
 
-FORMATS = ("table", "json", "csv", "markdown", "latex")
-
 
 @click.command("summary", short_help="Print a run's results.")
 @_running.folder_argument
@@ -15,9 +13,7 @@ FORMATS = ("table", "json", "csv", "markdown", "latex")
 @click.option(
     "--differences", is_flag=True, help="Print the gaps between strategies that met the same deals."
 )
-@click.option(
-    "--format", "form", type=click.Choice(FORMATS), default="table", help="Of the summary."
-)
+@_running.format_option
 def command(folder: Path, ratings: bool, differences: bool, form: str) -> None:
     """Prints the results in the run folder DIR, with 95% intervals.
 

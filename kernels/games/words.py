@@ -16,7 +16,16 @@ from ..game import Array, Breakdown, Deals
 from ..parameters import parameter
 from ..word_game import WordGame
 from ..word_list import LONGEST_WORD, WordList
-from ..words_batch import FIELD, POSITION_SHIFT, REVEAL, WORD_SHIFT, Setup, WordsBatch, WordsView
+from ..words_batch import (
+    FIELD,
+    POINTS_A_REVEAL,
+    POSITION_SHIFT,
+    REVEAL,
+    WORD_SHIFT,
+    Setup,
+    WordsBatch,
+    WordsView,
+)
 
 if TYPE_CHECKING:
     import polars as pl
@@ -86,9 +95,16 @@ class Words(WordGame[WordsView]):
         """By word length: the fewest positions that start hidden."""
         return np.array([round(length * self.hide) for length in range(LONGEST_WORD + 1)])
 
+    @property
+    def reveals_at_start(self) -> int:
+        return self.count // 2 if self.reveals is None else self.reveals
+
+    def most_points(self) -> int:
+        attempts = self.count * self.max_length // self.attempts_divisor
+        return max(POINTS_A_REVEAL * self.reveals_at_start + attempts, 1)
+
     def start(self, deals: Deals) -> WordsBatch:
-        reveals = self.count // 2 if self.reveals is None else self.reveals
-        setup = Setup(self.count, self.to_hide, reveals, self.attempts_divisor)
+        setup = Setup(self.count, self.to_hide, self.reveals_at_start, self.attempts_divisor)
         return WordsBatch(self.known_words, setup, deals.keys())
 
     def notes(self) -> tuple[str, ...]:

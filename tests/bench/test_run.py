@@ -5,7 +5,7 @@ from commands import chunk_files, rows
 from filelock import FileLock
 from reference_boards import Grid
 
-from playout.bench import backlog, scheduler
+from playout.bench import backlog, scheduler, workers
 from playout.bench import run as run_with_report
 from playout.kernels import InputError
 from playout.reports import load
@@ -26,7 +26,7 @@ def contents(folder):
 def test_rows_are_the_same_for_any_jobs_and_chunk_size(tmp_path, monkeypatch, game, strategies):
     run(game, strategies, games="3M", out=tmp_path / "one")
     monkeypatch.setattr(backlog, "MOST_GAMES", 77_778)
-    monkeypatch.setattr(scheduler, "ThreadWorker", scheduler.ProcessWorker)
+    monkeypatch.setattr(workers, "ThreadWorker", workers.ProcessWorker)
     monkeypatch.setattr(scheduler, "_ALONE_FOR", -1)
     run(game, strategies, games="3M", out=tmp_path / "three", jobs=3)
     assert len(chunk_files(tmp_path / "three")) > len(chunk_files(tmp_path / "one"))

@@ -53,3 +53,20 @@ def test_the_built_in_experiment(table, tmp_path):
 def test_time_to_answer(table, work, arguments, limit):
     seconds = min(cost(arguments).seconds for _ in range(ROUNDS))
     table(work, "", "", f"{seconds:.2f} s", f"at most {limit} s", seconds <= limit)
+
+
+def test_a_sweep_of_500_matchups(table):
+    sweep = "run", "hangman(lives=range(1, 101))", "fixed(order=[a, e, i, o, u])", "--games", 1000
+    cost(("run", "hangman", "fixed", "--no-report"))
+    seconds = cost(sweep).seconds
+    table("500 matchups, with report", "", "", f"{seconds:.1f} s", "at most 20 s", seconds <= 20)
+
+
+def test_summarising_a_billion_games(table):
+    cost(("run", "tic_tac_toe", "random", "--games", "1B", "--no-report", "--out", "results/b"))
+    spent = cost(("summary", "results/b"))
+    figure, met = (
+        f"{spent.seconds:.0f} s, {spent.megabytes:.0f} MB",
+        spent.seconds <= 60 and spent.megabytes <= 1000,
+    )
+    table("Summary of a billion games", "", "", figure, "at most 60 s, 1,000 MB", met)

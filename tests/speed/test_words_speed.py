@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-from playout.bench.rows import _player
+from playout.bench.rows import idle_players
 from playout.kernels.games.words import Words
 
 
@@ -85,7 +85,7 @@ def test_words(race, stored, ratio):
     play = stored("words", "candidates", 500_000)
 
     def afresh():
-        _player.cache_clear()  # else its memo would have met these very games
+        idle_players.clear()  # else its memo would have met these very games
         return play()
 
     ours, peer = race(afresh, with_numpy)
