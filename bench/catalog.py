@@ -39,6 +39,10 @@ def make_game(spec: Spec) -> Game[Any]:
 
 
 def make_strategy(game: Game[Any], spec: Spec) -> Strategy[Any]:
+    if spec.is_user_code:
+        from .bots import one_bot
+
+        return one_bot(game, spec)
     return configure(find_strategy(type(game), spec.name), spec)
 
 

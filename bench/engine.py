@@ -55,7 +55,10 @@ class Table:
         history = None
         if keep_moves:
             history = [] if batch.opening is None else list(batch.opening.T)
-        columns = self._play_out(batch, self._turns(deals), history)
+        turns = self.turns(deals)
+        for turn in turns:
+            turn.history = history
+        columns = self._play_out(batch, turns, history)
         if history is None:
             return Played(columns)
         return Played(columns, np.stack(history, axis=1).astype(self.game.move_type, copy=False))
@@ -64,7 +67,7 @@ class Table:
         """Calls the kernels on no lanes, so that they compile. Gives the empty columns."""
         deals = Deals(0, 0, 0)
         batch = self.game.start(deals)
-        turns = self._turns(deals)
+        turns = self.turns(deals)
         for _ in self.seats:
             self._move(batch, turns, np.empty(0, self.game.move_type), live=0)
         columns = {"status": batch.status, **batch.columns()}
@@ -75,7 +78,8 @@ class Table:
                 scatter(values, lanes, values)
         return columns
 
-    def _turns(self, deals: Deals) -> list[Turn[Any]]:
+    def turns(self, deals: Deals) -> list[Turn[Any]]:
+        """A new `Turn` for each seat, with its random keys for these deals."""
         players = self.game.players
         games = deals.first * players + self.swapped, players, deals.count
         streams = range(DEAL_STREAM + 1, DEAL_STREAM + 1 + players)

@@ -43,6 +43,11 @@ class Spec:
     folder: Path = Path()  # where its relative paths start
 
     @property
+    def is_user_code(self) -> bool:
+        """Whether it names a file or a folder, not something built in."""
+        return bool(re.search(r"\.(py|pickle)(:[\w.]+)?$|[/\\]|^\.+$", self.name))
+
+    @property
     def text(self) -> str:
         return _call_text(self.name, self.arguments)
 

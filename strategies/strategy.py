@@ -26,6 +26,7 @@ class Turn(Generic[View]):
     over: NDArray[np.int8]  # 0 while the lane is live
     number: int  # moves made so far, by both seats
     moves: Array  # to fill in
+    history: list[Array] | None = None  # every earlier turn's moves, where they are being kept
 
     def __init__(self, make_keys: Callable[[], NDArray[np.uint64]]) -> None:
         self._make_keys = make_keys

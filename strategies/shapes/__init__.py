@@ -1,0 +1,91 @@
+"""The shapes in which people write bots. A module here lists its own in `SHAPES`."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic
+
+from ...kernels.game import Game
+from ..strategy import G, Player
+
+FILLED_IN = ("words", "game", "pnum")
+
+
+class IllegalMove(Exception):
+    """Raised with what a bot returned, when that is not a legal move."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A function or a method of the user's, which may have some shape."""
+
+    name: str
+    function: Callable[..., Any]
+    parameters: tuple[str, ...]  # the positional ones, less `self` and those that the spec gives
+    required: tuple[str, ...]  # those of them with no default, less any in FILLED_IN
+    owner: type | None = None  # its class
+
+    @property
+    def is_compiled(self) -> bool:
+        return hasattr(self.function, "py_func")
+
+    def takes(self, count: int) -> bool:
+        """Whether it can be called with this many arguments, the filled-in ones aside."""
+        return len(self.required) <= count <= sum(p not in FILLED_IN for p in self.parameters)
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A user's bot, ready for one game."""
+
+    call: Callable[..., Any]  # with the spec's arguments and the filled-in parameters bound
+    function: Callable[..., Any]  # the same, with nothing bound but `self`
+    arguments: dict[str, Any]  # the spec's, for that function
+    instance: Any = None
+
+
+class Shape(ABC, Generic[G]):
+    """One way to write a bot. Faults, time-outs, seeding and instances are handled for it."""
+
+    games: ClassVar[tuple[str, ...]]  # names or families
+    usage: ClassVar[str]  # such as "guess(discovered, missed, lives)", for messages
+    # A method must have one of these names. So must a function in a bare file, unless no function
+    # there has one; a function that the spec names may be called anything.
+    names: ClassVar[tuple[str, ...]]
+    # Deals that it plays at once. 1 suits a bot with state in globals. A larger number is always
+    # played as a whole, aligned block, so that a bot's seeded chance does not depend on --jobs.
+    # None is for a function of the view and the keys alone, which takes batches of any size.
+    block: ClassVar[int | None] = 1
+    priority: ClassVar[int] = 0  # where two shapes fit, the higher is taken
+    fills_in: ClassVar[tuple[str, ...]] = FILLED_IN
+
+    @abstractmethod
+    def fits(self, candidate: Candidate) -> bool:
+        """By its parameters: the name has been checked."""
+
+    def filled_in(self, game: G) -> dict[str, Callable[[int], Any]]:
+        """How to make `words` and `game` for a seat, where this game has them. Called once."""
+        return {}
+
+    def prepare(self, game: G, bot: Bot) -> None:
+        """Called once in each worker, outside the move time, if the bot is a function or is kept
+        between games: the place to compile, or to raise `InputError`."""
+
+    @abstractmethod
+    def start(self, game: G, bot: Bot, seat: int) -> Player:
+        """The player for one game, or one batch. It gives the bot only copies.
+
+        It may raise `IllegalMove` where `block` is 1. Otherwise it moves in each lane that is not
+        `over`, with -1 for an answer that is no move. `turn.history` is there unless `block` is None.
+        """
+
+
+def shapes_for(game: Game[Any]) -> list[Shape[Any]]:
+    modules = [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
+    shapes = [s for m in modules for s in importlib.import_module(f"{__name__}.{m}").SHAPES]
+    fitting = [shape for shape in shapes if {game.name, game.family} & set(shape.games)]
+    return sorted(fitting, key=lambda shape: -shape.priority)
