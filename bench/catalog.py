@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from ..kernels.errors import InputError, unknown
 from ..kernels.game import Game
 from ..kernels.parameters import Configurable, declared_parameters
+from ..reports.manifest import Entry
 from ..strategies.strategy import Strategy
 from .spec import Spec
 
@@ -22,7 +23,7 @@ def game_names() -> list[str]:
     return sorted(_modules("playout.kernels.games"))
 
 
-def strategy_names(game: type[Game[Any]]) -> list[str]:
+def strategy_names(game: type[Game[Any]] | Game[Any]) -> list[str]:
     return sorted(_strategy_modules(game))
 
 
@@ -30,12 +31,34 @@ def find_game(name: str) -> type[Game[Any]]:
     return _find("game", name, _modules("playout.kernels.games"), Game)
 
 
-def find_strategy(game: type[Game[Any]], name: str) -> type[Strategy[Any]]:
+def find_strategy(game: type[Game[Any]] | Game[Any], name: str) -> type[Strategy[Any]]:
     return _find(f"{game.name} strategy", name, _strategy_modules(game), Strategy)
 
 
+def count_players(spec: Spec) -> int:
+    """Of the game that a spec names, which may be a sweep."""
+    if spec.is_user_code:
+        from .user_games import find_rules
+
+        return find_rules(spec).players
+    return find_game(spec.name).players
+
+
 def make_game(spec: Spec) -> Game[Any]:
+    if spec.is_user_code:
+        from .user_games import make_user_game
+
+        return make_user_game(spec)
     return configure(find_game(spec.name), spec)
+
+
+def restore_game(entry: Entry, folder: Path) -> Game[Any]:
+    """A stored run's game, reading the copies of its files in the run folder."""
+    if Spec(entry.name).is_user_code:
+        from .user_games import restore_user_game
+
+        return restore_user_game(entry, folder)
+    return make_game(Spec(entry.name, entry.parameters | entry.inputs, folder=folder))
 
 
 def make_strategy(game: Game[Any], spec: Spec) -> Strategy[Any]:
@@ -43,7 +66,7 @@ def make_strategy(game: Game[Any], spec: Spec) -> Strategy[Any]:
         from .bots import one_bot
 
         return one_bot(game, spec)
-    return configure(find_strategy(type(game), spec.name), spec)
+    return configure(find_strategy(game, spec.name), spec)
 
 
 def configure(kind: type[C], spec: Spec) -> C:
@@ -73,8 +96,8 @@ def _modules(package: str) -> dict[str, str]:
     return {name: f"{package}.{name}" for _, name, _ in listed if not name.startswith("_")}
 
 
-def _strategy_modules(game: type[Game[Any]]) -> dict[str, str]:
-    folders = [folder for folder in (game.family, game.name) if folder]
+def _strategy_modules(game: type[Game[Any]] | Game[Any]) -> dict[str, str]:
+    folders = [folder for folder in (game.family, game.name) if folder and folder.isidentifier()]
     return {k: v for folder in folders for k, v in _modules(f"playout.strategies.{folder}").items()}
 
 

@@ -6,9 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .board_id import board_ids, boards_from_ids
     from .errors import InputError
+    from .parameters import parameter
+    from .rules import Rules
 
-__all__ = ["InputError", "board_ids", "boards_from_ids"]
-_HOMES = {"InputError": "errors", "board_ids": "board_id", "boards_from_ids": "board_id"}
+__all__ = ["InputError", "Rules", "board_ids", "boards_from_ids", "parameter"]
+_HOMES = {
+    "InputError": "errors",
+    "board_ids": "board_id",
+    "boards_from_ids": "board_id",
+    "Rules": "rules",
+    "parameter": "parameters",
+}
 
 
 def __getattr__(name: str) -> Any:

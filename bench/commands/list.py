@@ -18,12 +18,21 @@ def command(game: str | None) -> None:
     \b
     Example:
       playout list hangman
+      playout list examples/nim.py
     """
     from ..catalog import find_game, find_strategy, game_names, strategy_names
 
-    for name in [parse_spec(game).name] if game else game_names():
-        kind = find_game(name)
-        _describe(kind, "", in_full=bool(game))
+    for spec in map(parse_spec, [game] if game else game_names()):
+        kind: Any
+        if spec.is_user_code:
+            from ...kernels.custom_game import CustomGame
+            from ..user_games import find_rules
+
+            kind = CustomGame
+            _describe(find_rules(spec), "", in_full=True)
+        else:
+            kind = find_game(spec.name)
+            _describe(kind, "", in_full=bool(game))
         print("\n  Strategies:")
         for strategy in strategy_names(kind):
             _describe(find_strategy(kind, strategy), "  ", in_full=bool(game))

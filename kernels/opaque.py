@@ -1,0 +1,115 @@
+"""Records that users' compiled code holds, and reaches only through their methods.
+
+They live in registers, and their methods merge into the caller, so a loop around them vectorises.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import (
+    intrinsic,
+    make_attribute_wrapper,
+    models,
+    overload,
+    overload_attribute,
+    overload_method,
+    register_model,
+)
+
+_OPTIONS = {"forceinline": True, "error_model": "numpy"}
+
+
+class Opaque(types.Type):  # type: ignore[misc]
+    """A subclass names its `fields`. Each instance gives them types."""
+
+    fields: ClassVar[tuple[str, ...]]
+
+    def __init__(self, members: tuple[Any, ...]) -> None:
+        self.members = members
+        super().__init__(type(self).__name__)
+
+    @property
+    def key(self) -> Any:
+        return self.members
+
+    @property
+    def mangling_args(self) -> Any:
+        return self.name, self.members
+
+    def __init_subclass__(cls) -> None:
+        register_model(cls)(_Model)
+        for field in vars(cls).get("fields", ()):
+            make_attribute_wrapper(cls, field, field)
+
+    @classmethod
+    def maker(cls) -> Any:
+        """A function for kernels, from a tuple of the fields to the record."""
+
+        @intrinsic
+        def make(typing_context: Any, values: Any) -> Any:
+            kind = cls(tuple(map(types.unliteral, values)))
+
+            def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+                record = cgutils.create_struct_proxy(kind)(context, builder)
+                codes = cgutils.unpack_tuple(builder, codes[0])
+                for field, code in zip(cls.fields, codes, strict=True):
+                    setattr(record, field, code)
+                context.nrt.incref(builder, kind, record._getvalue())
+                return record._getvalue()
+
+            return kind(values), emit
+
+        return make
+
+    @classmethod
+    def method(cls, function: Callable[..., Any]) -> None:
+        _register(overload_method(cls, function.__name__, **_settings()), function, cls)
+
+    @classmethod
+    def attribute(cls, function: Callable[..., Any]) -> None:
+        _register(overload_attribute(cls, function.__name__, **_settings()), function, cls)
+
+    @classmethod
+    def operator(cls, builtin: Any) -> Callable[[Callable[..., Any]], None]:
+        return lambda function: _register(overload(builtin, **_settings()), function, cls)
+
+
+def _settings() -> dict[str, Any]:
+    return {"jit_options": dict(_OPTIONS), "strict": False}
+
+
+def _register(register: Any, function: Any, owner: type) -> None:
+    def choose(record: Any, *others: Any, **named: Any) -> Any:
+        return function if isinstance(record, owner) else None
+
+    choose.__wrapped__ = function  # type: ignore[attr-defined]  # Numba reads its signature
+    register(choose)
+
+
+class _Model(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Opaque) -> None:
+        super().__init__(manager, kind, list(zip(kind.fields, kind.members, strict=True)))
+
+
+@intrinsic
+def on_stack(typing_context: Any, value: Any) -> Any:
+    """A pointer to a copy of the value, good until the calling function returns."""
+
+    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        return cgutils.alloca_once_value(builder, codes[0])
+
+    return types.CPointer(value)(value), emit
+
+
+@intrinsic
+def start_of(typing_context: Any, array: Any) -> Any:
+    """A pointer to an array's items, which unlike the array costs no reference counting."""
+
+    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        return context.make_array(array)(context, builder, codes[0]).data
+
+    return types.CPointer(array.dtype)(array), emit

@@ -1,0 +1,1 @@
+"""Strategies for any game that a user's file adds."""

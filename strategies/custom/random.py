@@ -1,0 +1,24 @@
+"""Any legal move."""
+
+from ...kernels.bits import count_bits, load
+from ...kernels.chance import below
+from ...kernels.compiling import kernel
+from ...kernels.custom_game import CustomGame
+from ...kernels.game import Array
+from ...kernels.move_set import Span, new_moves, nth
+from ..strategy import Player, Strategy
+
+
+class Random(Strategy[CustomGame]):
+    """Plays any legal move, each as likely as the next."""
+
+    def player(self, game: CustomGame) -> Player:
+        span = game.span
+        return lambda turn: _choose(span, turn.view.legal, turn.keys, turn.number, turn.moves)
+
+
+@kernel
+def _choose(span: Span, legal: Array, keys: Array, turn: int, moves: Array) -> None:
+    for i in range(len(moves)):
+        allowed = load(legal, i)
+        moves[i] = nth(new_moves((span, allowed)), below(keys[i], turn, count_bits(allowed)))

@@ -1,0 +1,139 @@
+"""One `@njit` function of one position, lifted into a compiled loop over the batch."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import overload
+
+from ...kernels.bits import select
+from ...kernels.game import LIVE, Array, Deals
+from ...kernels.move_set import Span
+from ...kernels.one_position import board_position, custom_position, hangman_position
+from ...kernels.opaque import on_stack
+from ...kernels.user_code import compile_for, merged, refusal
+from ..strategy import Player, Turn
+from . import Bot, Candidate, Shape
+
+_CHANCE = "use position.random(n) or position.random_move(moves)"
+_KEY = types.CPointer(types.uint64)
+
+
+class Lifted(Shape[Any]):
+    usage = "@njit move(position)"
+    names = ("move", "guess")
+    block = None
+    priority = 20
+    fills_in = ()
+
+    def __init__(self, position_at: Any) -> None:
+        self._position_at = position_at
+
+    def span(self, game: Any) -> Any:
+        return game.span
+
+    def arrays(self, game: Any, view: Any) -> tuple[Any, ...]:
+        """What `position_at` reads."""
+        return tuple(view)
+
+    def fits(self, candidate: Candidate) -> bool:
+        return candidate.is_compiled and candidate.owner is None and candidate.takes(1)
+
+    def prepare(self, game: Any, bot: Bot) -> None:
+        self.start(game, bot, 0)
+
+    def start(self, game: Any, bot: Bot, seat: int) -> Player:
+        span, arguments = self.span(game), _arguments(bot)
+        nothing = self.arrays(game, game.start(Deals(0, 0, 0)).view())
+        kinds = map(numba.typeof, (span, nothing, arguments, np.empty(0, game.move_type)))
+        loop = _lift(bot.function, self._position_at, *kinds)
+
+        def play(turn: Turn[Any]) -> None:
+            arrays = self.arrays(game, turn.view)
+            loop(span, arrays, arguments, turn.moves, turn.over, turn.keys, turn.number)
+
+        return play
+
+
+class LiftedOnBoards(Lifted):
+    games = ("boards",)
+
+    def span(self, game: Any) -> Any:
+        return game.board
+
+
+class LiftedInHangman(Lifted):
+    games = ("hangman",)
+
+    def span(self, game: Any) -> Any:
+        return Span(len(game.alphabet))
+
+    def arrays(self, game: Any, view: Any) -> tuple[Any, ...]:
+        words, codes = game.targets, np.array([ord(letter) for letter in game.alphabet])
+        dealt = view._batch.word_index  # the position shows only the letters that were guessed
+        return view.tried, view.lives, dealt, words.lengths, words.starts, words.text, codes
+
+
+class LiftedInCustomGames(Lifted):
+    games = ("custom",)
+
+
+def _arguments(bot: Bot) -> tuple[Any, ...]:
+    """All that follow the position, in order."""
+    function: Any = bot.function
+    _, *parameters = inspect.signature(function.py_func).parameters.values()
+    values = []
+    for parameter in parameters:
+        value = bot.arguments.get(parameter.name, parameter.default)
+        try:
+            numba.typeof(value)
+        except (ValueError, TypeError, numba.errors.NumbaError):
+            fault = f"needs a number, text, a tuple or an array for {parameter.name}"
+            raise refusal(function, fault) from None
+        values.append(value)
+    return tuple(values)
+
+
+@lru_cache(maxsize=32)
+def _lift(
+    function: Any, position_at: Any, span: Any, arrays: Any, arguments: Any, moves: Any
+) -> Callable[..., None]:
+    """The last four are the types of the loop's first four arguments."""
+    lane = span, arrays, types.int64, _KEY, types.int64
+    position_at.compile(lane)
+    position = position_at.overloads[lane].signature.return_type
+    choose = merged(function)
+    answer = compile_for(choose, (position, *arguments), _CHANCE)
+    if not isinstance(getattr(answer, "type", answer), types.Integer):
+        raise refusal(choose, f"returns {answer}: return a move, which is a whole number")
+
+    def loop(
+        span: Any, arrays: Any, arguments: Any, moves: Array, over: Array, keys: Array, turn: int
+    ) -> None:
+        for i in range(len(moves)):
+            position = position_at(span, arrays, i, on_stack(keys[i]), turn)
+            move = _or_no_move(choose(position, *arguments)) if over[i] == LIVE else -1
+            # Checked here, since 256 would turn into move 0 in a byte.
+            moves[i] = select((move >= 0) & (move < span.move_count), move, -1)
+
+    signature = span, arrays, arguments, moves, types.int8[::1], types.uint64[::1], types.int64
+    return numba.njit(signature, nogil=True)(loop)
+
+
+def _or_no_move(answer: int | None) -> int:
+    return -1 if answer is None else np.int64(answer)  # type: ignore[return-value]
+
+
+overload(_or_no_move, jit_options={"forceinline": True}, strict=False)(lambda answer: _or_no_move)
+
+SHAPES = [
+    LiftedOnBoards(board_position),
+    LiftedInHangman(hangman_position),
+    LiftedInCustomGames(merged(custom_position)),
+]
