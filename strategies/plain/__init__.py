@@ -1,0 +1,1 @@
+"""One game at a time, in plain Python with no Numba: for bots, notebooks and lessons."""
