@@ -22,6 +22,7 @@ from .sweep_charts import sweep_charts
 from .sweep_sentences import is_command
 from .sweeps import GameSweep, Sweep
 from .table import NOTHING, Table
+from .telling_games import TellingGame, read_telling_games
 from .tournament import Tournament
 from .user_text import printable
 from .verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
@@ -62,6 +63,7 @@ class Section:
     hardest: list[Hardest]
     blunders: Table
     pictures: list[Picture]
+    telling_games: list[TellingGame]
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,7 @@ def render_report(analysis: Analysis) -> str:
         games=counted(sum(result.games for result in analysis.results), "game"),
         matchups=counted(len(analysis.results), "matchup"),
         manifest=analysis.manifest,
+        folder=analysis.folder,
         warnings=analysis.warnings,
         sections=_sections(analysis),
         is_command=is_command,
@@ -109,16 +112,17 @@ def render_report(analysis: Analysis) -> str:
 
 def _sections(analysis: Analysis) -> list[Section | SweepSection]:
     swept = {id(game): each for each in analysis.game_sweeps for game in each.games}
+    telling = read_telling_games(analysis.folder)
     sections: list[Section | SweepSection] = []
     for game in analysis.games:
         if not (sweep := swept.get(id(game))):
-            sections.append(_section(game, in_full=len(sections) < MOST_GAMES_IN_FULL))
+            sections.append(_section(game, telling, in_full=len(sections) < MOST_GAMES_IN_FULL))
         elif game is sweep.games[0]:
-            sections.append(_sweep_section(sweep))
+            sections.append(_sweep_section(sweep, telling))
     return sections
 
 
-def _sweep_section(swept: GameSweep) -> SweepSection:
+def _sweep_section(swept: GameSweep, telling: list[TellingGame]) -> SweepSection:
     games = swept.games
     results = [result for game in games for result in game.ranked]
     size = counted(sum(result.games for result in results), "game")
@@ -130,7 +134,11 @@ def _sweep_section(swept: GameSweep) -> SweepSection:
         verdicts=game_sweep_verdicts(swept),
         charts=sweep_charts(swept.sweep),
         results=_sweep_table(swept.sweep, results),
-        settings=[_section(game, in_full=in_full) for game in games if len(games) <= MOST_SETTINGS],
+        settings=[
+            _section(game, telling, in_full=in_full)
+            for game in games
+            if len(games) <= MOST_SETTINGS
+        ],
     )
 
 
@@ -150,7 +158,8 @@ def _sweep_table(sweep: Sweep, results: Sequence[Result]) -> Table:
     return Table(headings, rows, text_columns=2)
 
 
-def _section(game: GameResults, *, in_full: bool) -> Section:
+def _section(game: GameResults, telling: list[TellingGame], *, in_full: bool) -> Section:
+    numbers = {result.matchup.number for result in game.ranked}
     sweeps = game.sweeps[:MOST_SWEEPS] if in_full else ()
     return Section(
         title=game.game.label,
@@ -168,6 +177,7 @@ def _section(game: GameResults, *, in_full: bool) -> Section:
         hardest=_hardest(game) if in_full else [],
         blunders=tables.blunder_table(game),
         pictures=_blunder_pictures(game) if in_full else [],
+        telling_games=[each for each in telling if in_full and each.matchup in numbers],
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +20,7 @@ from ..hangman_batch import HangmanBatch, HangmanView
 from ..lanes import gather
 from ..parameters import parameter
 from ..word_game import WordGame
-from ..word_list import MOST_LETTERS, WordList
+from ..word_list import LONGEST_WORD, MOST_LETTERS, WordList
 from ..word_masks import letter_sets
 
 if TYPE_CHECKING:
@@ -77,6 +78,24 @@ class Hangman(WordGame[HangmanView]):
             word_index = _draw_words(deals.keys(), len(self.targets))
         letters = gather(self._letter_sets, word_index)
         return HangmanBatch(self.targets, word_index, letters, self.lives)
+
+    def with_lists(self, targets: WordList, known: WordList) -> Hangman:
+        """The same game on other lists in its alphabet. They are not sent to workers."""
+        game = replace(self)
+        vars(game)["_lists"] = targets, known
+        return game
+
+    def with_word(self, word: str) -> Hangman:
+        """The same game, always dealing this word, which need not be in any list."""
+        if not 1 <= len(word) <= LONGEST_WORD:
+            raise InputError(
+                f"The word has {len(word)} letters: give one of 1 to {LONGEST_WORD} letters."
+            )
+        if strange := [letter for letter in word if letter not in self.alphabet]:
+            raise InputError(f"No listed word has {strange[0]!r}: spell it with {self.alphabet}.")
+        text = np.array([*map(self.alphabet.index, word), *[0] * LONGEST_WORD], np.uint8)
+        targets = WordList(self.alphabet, text, np.array([0, len(word)], np.uint32))
+        return self.with_lists(targets, self.known_words)
 
     def exact_games(self) -> int:
         return len(self.targets)

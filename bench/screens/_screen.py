@@ -1,0 +1,120 @@
+"""What a screen does, and the plain one that suits any game."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Generic
+
+import numpy as np
+from rich.text import Text
+
+from ...kernels.errors import InputError
+from ...reports.pictures import Picture
+from ...strategies.strategy import G, Player, Strategy
+from ..progress import printable
+from ._sitting import Sitting
+
+SEAT_STYLES = "bold red", "bold yellow"
+_MOST_NAMED_MOVES = 1 << 16
+
+
+class Screen(Generic[G]):
+    """Shows the view as text, and takes whole numbers as moves."""
+
+    adviser: ClassVar[str | None] = None  # the spec that gives hints, unless another is asked for
+    formats: ClassVar[tuple[str, ...]] = ()  # that `export` writes
+
+    def __init__(self, game: G) -> None:
+        self.game = game
+        self._players: dict[int, Player] = {}
+
+    def with_word(self, word: str) -> G:
+        """The game, with its deal fixed by `--word`."""
+        raise InputError(f"{self.game.name} takes no --word: use --seed to fix the deal.")
+
+    def instructions(self) -> str:
+        return "Type a move as a whole number."
+
+    def mark(self, seat: int) -> str:
+        """What a seat's pieces are called, if it has any."""
+        return ""
+
+    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
+        """The position as that seat may see it, or for None as an onlooker does."""
+        return [Text(printable(line)) for line in _view_text(sitting.batch.view()).splitlines()]
+
+    def read(self, sitting: Sitting, typed: str) -> int:
+        """The move that a person typed, or an `InputError` that says what is wrong with it."""
+        if not re.fullmatch(r"-?[0-9]{1,18}", typed):
+            raise InputError(f"{typed[:40]!r} is not a move: type a whole number.")
+        return int(typed)
+
+    def say(self, sitting: Sitting, move: int) -> str:
+        """A move in words, before it is made. It may be shown as a hint, so it tells no secret."""
+        return str(move)
+
+    def effect(self, sitting: Sitting) -> str:
+        """What came of the last move, where the position does not make that plain."""
+        return ""
+
+    def ending(self, sitting: Sitting) -> str:
+        """What to add to the result, such as the hidden word."""
+        columns = sitting.batch.columns()
+        names = [name for name in ("points", "opponent_points") if name in columns]
+        return f"Points: {' to '.join(str(columns[name][0]) for name in names)}." if names else ""
+
+    def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
+        """The strategy's move. It first sees each earlier turn, in case it keeps a memory."""
+        player, turn = self.player(strategy), sitting.new_turn()
+        again = Sitting(self.game, sitting.deals)
+        for move in sitting.moves[sitting.dealt :]:
+            if again.seat == sitting.seat:
+                again.ask(player, turn)
+            again.make(move)
+        return again.ask(player, turn)
+
+    def stored_move(self, sitting: Sitting, stored: Any) -> int:
+        """The move for an item of the `moves` column."""
+        return stored if isinstance(stored, int) else self._named_moves[stored]
+
+    def picture(self, sitting: Sitting, caption: str) -> Picture:
+        """The finished game, for the report."""
+        rows = tuple(line.plain.rstrip() for line in self.draw(sitting, None))
+        return Picture(rows, caption, is_board=False)
+
+    def export(self, form: str, sitting: Sitting, names: Sequence[str]) -> str:
+        """The finished game in one of `formats`. The names are in seat order."""
+        raise NotImplementedError
+
+    def player(self, strategy: Strategy[Any]) -> Player:
+        """The strategy's player for hints, built once."""
+        if id(strategy) not in self._players:
+            self._players[id(strategy)] = strategy.player(self.game)
+        return self._players[id(strategy)]
+
+    @cached_property
+    def _named_moves(self) -> dict[Any, int]:
+        most = min(np.iinfo(self.game.move_type).max + 1, _MOST_NAMED_MOVES)
+        names = self.game.stored_moves(np.arange(most).astype(self.game.move_type))
+        return {name: move for move, name in reversed(list(enumerate(names)))}
+
+
+def _view_text(view: Any) -> str:
+    """Arrays have one value a lane, and there is one lane."""
+    if isinstance(view, np.ndarray):
+        return str(view[0] if view.ndim and len(view) == 1 else view)
+    if type(view).__str__ is not object.__str__:
+        return str(view)
+    if hasattr(view, "_asdict"):
+        parts = view._asdict()
+    elif dataclasses.is_dataclass(view):
+        parts = {field.name: getattr(view, field.name) for field in dataclasses.fields(view)}
+    elif isinstance(view, tuple | list):
+        return "\n".join(map(_view_text, view))
+    else:
+        parts = view if isinstance(view, dict) else getattr(view, "__dict__", {})
+    shown = {name: part for name, part in parts.items() if not str(name).startswith("_")}
+    return "\n".join(f"{name}: {_view_text(part)}" for name, part in shown.items()) or str(view)

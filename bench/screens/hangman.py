@@ -1,0 +1,144 @@
+"""Hangman."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from rich.text import Text
+
+from ...kernels.errors import InputError
+from ...kernels.games.hangman import Hangman
+from ...kernels.word_list import WordList
+from ...kernels.word_list_entries import strip_accents
+from ...reports.pictures import Picture
+from ...strategies.hangman.candidates import Candidates
+from ...strategies.hangman.entropy import Entropy
+from ...strategies.hangman.ngram import Ngram
+from ...strategies.hangman.planner import Planner
+from ...strategies.strategy import Player, Strategy
+from ._screen import Screen
+from ._sitting import Sitting
+
+_GALLOWS = " +---+ ", " |   | ", " |   O ", " |  /|\\", " |  / \\", "=====  "
+# The stroke, from 0, that draws each character of the gallows.
+_STROKES = " 12222 ", " 1   3 ", " 1   4 ", " 1  657", " 1  8 9", "00000  "
+_STROKE_COUNT = 10
+_MOST_LIVES = 127
+_TREES = Candidates, Entropy, Planner
+
+
+class HangmanScreen(Screen[Hangman]):
+    adviser: ClassVar = "candidates"
+
+    def with_word(self, word: str) -> Hangman:
+        return self.game.with_word(self._as_listed(word))
+
+    def instructions(self) -> str:
+        return "Type a letter. A wrong one costs a life, also when it is repeated."
+
+    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
+        word, guesses = self._word(sitting), self._guesses(sitting)
+        lives = int(sitting.batch.lives[0])
+        strokes = (self.game.lives - lives) * _STROKE_COUNT // self.game.lives
+        letters = (
+            Text(letter, "bold green" if letter == guesses[-1] else "bold")
+            if letter in guesses
+            else Text("_")
+            for letter in word
+        )
+        missed = " ".join(letter for letter in guesses if letter not in word)
+        beside = {
+            1: Text(" ").join(letters),
+            3: Text.assemble("Missed: ", (missed, "red")),
+            4: Text.assemble("Lives: ", (str(lives), "bold red" if lives <= 2 else "bold")),
+        }
+        lines = []
+        for row, (marks, order) in enumerate(zip(_GALLOWS, _STROKES, strict=True)):
+            pairs = zip(marks, order, strict=True)
+            drawn = "".join(m if k != " " and int(k) < strokes else " " for m, k in pairs)
+            lines.append(Text.assemble((drawn, "yellow"), "    ", beside.get(row, "")))
+        return lines
+
+    def read(self, sitting: Sitting, typed: str) -> int:
+        letter, alphabet = self._as_listed(typed), self.game.alphabet
+        if len(letter) != 1 or letter not in alphabet:
+            raise InputError(f"{typed[:40]!r} is not a move: type one letter of {alphabet}.")
+        return alphabet.index(letter)
+
+    def say(self, sitting: Sitting, move: int) -> str:
+        return self.game.alphabet[move]
+
+    def effect(self, sitting: Sitting) -> str:
+        *earlier, letter = self._guesses(sitting)
+        return ("right" if letter in self._word(sitting) else "wrong") + " again" * (
+            letter in earlier
+        )
+
+    def ending(self, sitting: Sitting) -> str:
+        return f"The word was {self._word(sitting)}."
+
+    def stored_move(self, sitting: Sitting, stored: Any) -> int:
+        return self.game.alphabet.index(stored)
+
+    def picture(self, sitting: Sitting, caption: str) -> Picture:
+        word, guesses = self._word(sitting), self._guesses(sitting)
+        rows = (
+            " ".join(letter if letter in guesses else "_" for letter in word),
+            "",
+            f"Guessed: {guesses}",
+            f"Missed:  {''.join(letter for letter in guesses if letter not in word)}",
+        )
+        return Picture(rows, caption, is_board=False)
+
+    def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
+        """Most built-in players assume that they made every guess, so they get their own game."""
+        player = self.player(strategy)
+        if isinstance(strategy, Ngram) or not type(strategy).__module__.startswith(
+            "playout.strategies.hangman."
+        ):
+            return super().hint(sitting, strategy)
+        *own, move = self._until_untried(sitting, player)
+        if isinstance(strategy, _TREES) and set(own) != set(sitting.moves):
+            # Its tree has no node for this position: it grows one from the words that still fit.
+            if len(possible := self._possible_words(sitting)):
+                game = replace(self.game, lives=int(sitting.batch.lives[0]))
+                player = strategy.player(game.with_lists(self.game.targets, possible))
+                move = self._until_untried(sitting, player)[-1]
+        return move
+
+    def _until_untried(self, sitting: Sitting, player: Player) -> list[int]:
+        """The player's guesses at this word, up to the first that the person has not made.
+
+        So it learns nothing that the person does not know.
+        """
+        own = Sitting(self.game, sitting.deals)
+        own.batch.lives[0] = _MOST_LIVES
+        turn = own.new_turn()
+        while (move := own.ask(player, turn)) in sitting.moves and move not in own.moves:
+            own.make(move)
+        return [*own.moves, move]
+
+    def _possible_words(self, sitting: Sitting) -> WordList:
+        known, shown = self.game.known_words, sitting.batch.view().shown[0]
+        fits = known.lengths == len(shown)
+        letters = known.text[known.starts[:-1][fits, None] + np.arange(len(shown))]
+        fits[fits] = np.where(shown < 0, ~np.isin(letters, sitting.moves), letters == shown).all(1)
+        return known.subset(fits)
+
+    def _as_listed(self, typed: str) -> str:
+        text = unicodedata.normalize("NFC", typed.strip().lower())
+        return strip_accents(text) if self.game.accents == "strip" else text
+
+    def _word(self, sitting: Sitting) -> str:
+        words, index = self.game.targets, int(sitting.batch.word_index[0])
+        letters = words.text[words.starts[index] : words.starts[index + 1]]
+        return "".join(words.alphabet[letter] for letter in letters)
+
+    def _guesses(self, sitting: Sitting) -> str:
+        return "".join(self.game.alphabet[move] for move in sitting.moves)
+
+
+SCREEN = HangmanScreen

@@ -1,0 +1,108 @@
+"""Words."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import numpy as np
+from rich.text import Text
+
+from ...kernels.errors import InputError
+from ...kernels.games.words import Words
+from ...kernels.words_batch import FIELD, HIDDEN, POSITION_SHIFT, REVEAL, WORD_SHIFT
+from ...reports.pictures import Picture
+from ...strategies.strategy import Strategy
+from ._screen import Screen
+from ._sitting import Sitting
+
+
+class WordsScreen(Screen[Words]):
+    adviser: ClassVar = "candidates"
+
+    def instructions(self) -> str:
+        return "Type a word's number, a position and a letter, as in 32a or 3 2 a; r reveals one."
+
+    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
+        view, alphabet = sitting.batch.view(), self.game.alphabet
+        width = 2 if view.lengths.max() < 10 else 3
+        margin = len(str(self.game.count))
+        lines = []
+        for word, shown in enumerate(self._shown(sitting)):
+            style = "bold" if view.hidden[0, word] else "bold green"
+            line = Text.assemble((f"{word + 1:>{margin}}:", "cyan"), " ")
+            line.append("".join(letter.rjust(width) for letter in shown), style)
+            wrong = [
+                f"{place + 1}{letter}"
+                for place, letters in enumerate(view.wrong[0, word].tolist())
+                for index, letter in enumerate(alphabet)
+                if letters >> index & 1 and view.shown[0, word, place] == HIDDEN
+            ]
+            if wrong:
+                line.append(f"   not {' '.join(wrong)}", "red")
+            places = "".join(str(place + 1).rjust(width) for place in range(len(shown)))
+            lines += [line, Text(" " * (margin + 2) + places, "dim")]
+        counts = "Reveals: ", (str(view.reveals[0]), "bold")
+        return [*lines, Text.assemble(*counts, "   Attempts: ", (str(view.attempts[0]), "bold"))]
+
+    def read(self, sitting: Sitting, typed: str) -> int:
+        view = sitting.batch.view()
+        move = self.game.parse_move(typed, view.lengths[0])
+        if move == REVEAL and not view.reveals[0]:
+            raise InputError("No reveals are left: guess a letter, as in 32a.")
+        if move != REVEAL and not view.attempts[0]:
+            raise InputError("No attempts are left: type r to reveal a letter.")
+        return move
+
+    def say(self, sitting: Sitting, move: int) -> str:
+        if move == REVEAL:
+            return "r (a reveal)"
+        word, place, letter = self._parts(move)
+        return f"{word + 1} {place + 1} {self.game.alphabet[letter]}"
+
+    def effect(self, sitting: Sitting) -> str:
+        if (move := sitting.moves[-1]) == REVEAL:
+            return ""
+        if sitting.batch.idle[0]:
+            return "no attempts left"
+        word, place, letter = self._parts(move)
+        missed = int(sitting.batch.view().wrong[0, word, place]) >> letter & 1
+        return "wrong" if missed else "right"
+
+    def ending(self, sitting: Sitting) -> str:
+        return f"The words were {', '.join(self._answers(sitting))}. {super().ending(sitting)}"
+
+    def stored_move(self, sitting: Sitting, stored: Any) -> int:
+        return self.game.parse_move(stored)
+
+    def picture(self, sitting: Sitting, caption: str) -> Picture:
+        shown = [" ".join(word) for word in self._shown(sitting)]
+        view = sitting.batch.view()
+        left = f"Reveals {view.reveals[0]}, attempts {view.attempts[0]}"
+        return Picture((*shown, "", left), caption, is_board=False)
+
+    def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
+        # A person may pay for guessing a letter that already shows there. That rules nothing out.
+        view = sitting.batch.view()
+        showing = np.where(view.shown < 0, 0, np.uint64(1) << view.shown.clip(0).astype(np.uint64))
+        seen = view._replace(wrong=view.wrong & ~showing)
+        return sitting.ask(self.player(strategy), sitting.new_turn(), seen)
+
+    @staticmethod
+    def _parts(move: int) -> tuple[int, int, int]:
+        return move >> WORD_SHIFT, move >> POSITION_SHIFT & FIELD, move & FIELD
+
+    def _shown(self, sitting: Sitting) -> list[str]:
+        return self._spelt(sitting, sitting.batch.view().shown[0])
+
+    def _answers(self, sitting: Sitting) -> list[str]:
+        return self._spelt(sitting, sitting.batch.answers[0])
+
+    def _spelt(self, sitting: Sitting, words: Any) -> list[str]:
+        lengths = sitting.batch.view().lengths[0]
+        return [
+            "".join("_" if at == HIDDEN else self.game.alphabet[at] for at in word[:length])
+            for word, length in zip(words, lengths, strict=True)
+        ]
+
+
+SCREEN = WordsScreen

@@ -1,0 +1,205 @@
+"""`playout play`: a person at the terminal."""
+
+from __future__ import annotations
+
+import secrets
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..kernels.errors import InputError
+from ..kernels.game import DRAWN, WON, Deals, Game
+from ..strategies.strategy import Player, Strategy, Turn
+from .catalog import make_strategy
+from .engine import MOST_IDLE_MOVES
+from .experiment import check_seed
+from .progress import Progress
+from .screens import screen_for
+from .screens._display import Display
+from .screens._sitting import Forfeited, Sitting
+from .spec import Spec, parse_spec
+from .workers import interruptibly
+
+T = TypeVar("T")
+_NEW_SEEDS = 10**9  # short enough to type again
+_PACKAGE_FOLDERS = [Path(__file__).parents[1] / name for name in ("bench", "strategies", "kernels")]
+
+
+class _Left(Exception):
+    """The person has left the game."""
+
+
+def play_at_terminal(
+    game: Game[Any],
+    spec: Spec | None,
+    *,
+    seat: int = 0,
+    seed: int | None = None,
+    word: str | None = None,
+    hints: Spec | None = None,
+) -> None:
+    """Plays one game. `spec` is the opponent, or in a solo game gives the hints."""
+    if seat >= game.players:
+        raise InputError(f"{game.name} is for one player: leave out --seat.")
+    seed = secrets.randbelow(_NEW_SEEDS) if seed is None else seed
+    check_seed(seed)
+    if word is not None:
+        game = screen_for(game).with_word(word)
+    if game.players == 1:
+        spec, hints = None, hints or spec
+    _Visit(game, spec, hints, seat, seed).play()
+
+
+class _Visit:
+    def __init__(
+        self, game: Game[Any], opponent: Spec | None, hints: Spec | None, seat: int, seed: int
+    ) -> None:
+        self._game, self._screen = game, screen_for(game)
+        names = ["You"] if game.players == 1 else ["Player 1", "Player 2"]
+        self._bot_seat = 1 - seat if opponent else None
+        self._bot: Player | None = None
+        self._bot_turn: Turn[Any] | None = None
+        if opponent:
+            names[seat], names[1 - seat] = "You", opponent.label or opponent.text
+            self._bot = _waiting("Getting ready", make_strategy(game, opponent).player, game)
+        self._hints = hints or (parse_spec(a) if (a := self._screen.adviser) else opponent)
+        self._adviser: Strategy[Any] | None = make_strategy(game, hints) if hints else None
+        self._sitting = _waiting("Dealing", Sitting, game, Deals(seed, 0, 1))
+        self._names, self._display = names, Display(self._screen, names)
+
+    def play(self) -> None:
+        show, sitting = self._display, self._sitting
+        if sys.stdin and sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401  (gives `input` its arrow keys)
+        show.line(f"{self._game.name}, with --seed {sitting.deals.seed}", style="bold")
+        self._help()
+        try:
+            while not sitting.is_over:
+                if sitting.seat != self._bot_seat:
+                    show.position(sitting, sitting.seat)
+                    self._person_moves()
+                elif fault := self._bot_moves():
+                    show.line(show.name(sitting.seat), f" forfeits: {fault}.")
+                    show.line("You win.", style="bold")
+                    return
+        except (_Left, KeyboardInterrupt) as reason:
+            if not isinstance(reason, _Left):
+                show.line()
+            show.line("You left the game.")
+            return
+        show.position(sitting, None)
+        show.line(self._result(), " ", self._screen.ending(sitting), style="bold")
+
+    def _help(self) -> None:
+        self._display.line(self._screen.instructions())
+        self._display.line("You can also type hint, help or quit.")
+
+    def _person_moves(self) -> None:
+        while True:
+            typed = self._read_line()
+            try:
+                if typed.lower() in ("quit", "exit"):
+                    raise _Left
+                if typed.lower() == "hint":
+                    self._hint()
+                elif typed.lower() in ("help", ""):
+                    self._help()
+                elif self._make(self._screen.read(self._sitting, typed)):
+                    return
+                else:
+                    raise InputError(f"{typed[:40]!r} is not a legal move here: choose another.")
+            except InputError as error:
+                self._display.line(str(error), style="yellow")
+
+    def _read_line(self) -> str:
+        prompt = f"{self._display.name(self._sitting.seat).plain}> "
+        if sys.stdin is None:
+            raise _Left
+        try:
+            typed = input(prompt)
+        except EOFError:
+            self._display.line()
+            raise _Left from None
+        except UnicodeDecodeError:
+            typed = "\N{REPLACEMENT CHARACTER}"
+        if not sys.stdin.isatty():  # nothing has echoed it
+            self._display.line(typed.rstrip("\r"))
+        return typed.removeprefix("\ufeff").strip()
+
+    def _make(self, move: int) -> bool:
+        sitting, seat = self._sitting, self._sitting.seat
+        try:
+            said = self._screen.say(sitting, move)
+        except IndexError:
+            return False
+        if made := _waiting("Checking the move", sitting.make, move):
+            self._display.move(sitting, seat, said)
+        return made
+
+    def _bot_moves(self) -> str | None:
+        """Gives its fault, if it has one."""
+        sitting = self._sitting
+        self._bot_turn = self._bot_turn or sitting.new_turn()
+        try:
+            move = _waiting("Thinking", sitting.ask, self._bot, self._bot_turn)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            return _fault(error)
+        if not self._make(move):
+            return "it made an illegal move"
+        if sitting.batch.idle is not None and sitting.batch.idle[0] >= MOST_IDLE_MOVES:
+            return f"{MOST_IDLE_MOVES} moves in a row changed nothing"
+        return None
+
+    def _hint(self) -> None:
+        if self._hints is None:
+            raise InputError("Nobody is here to give hints: start again with --hints STRATEGY.")
+        self._adviser = self._adviser or make_strategy(self._game, self._hints)
+        name, sitting = self._hints.label or self._hints.text, self._sitting
+        try:
+            move = _waiting("Thinking", self._screen.hint, sitting, self._adviser)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise InputError(f"{name} has no hint: {_fault(error)}.") from None
+        trial = Sitting(self._game, sitting.deals)
+        if not all(map(trial.make, [*sitting.moves[sitting.dealt :], move])):
+            raise InputError(f"{name} has no hint: it chose an illegal move.")
+        self._display.line(f"Hint from {name}: {self._screen.say(sitting, move)}", style="cyan")
+
+    def _result(self) -> str:
+        status = self._sitting.status
+        if status == DRAWN:
+            return "It is a draw."
+        if self._game.players == 1:
+            return "You win." if status == WON else "You lose."
+        winner = int(status != WON)
+        if self._bot_seat is None:
+            return f"{self._display.name(winner).plain} wins."
+        return f"You lose: {self._names[winner]} wins." if winner == self._bot_seat else "You win."
+
+
+def _waiting(doing: str, function: Callable[..., T], *arguments: Any) -> T:
+    with Progress(doing):
+        return interruptibly(function, *arguments)
+
+
+def _fault(error: BaseException) -> str:
+    """In words. The frames of the user's own code go to standard error."""
+    if isinstance(error, Forfeited):
+        return "it gave no legal move"
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not any(map(Path(frame.filename).is_relative_to, _PACKAGE_FOLDERS))
+        and "concurrent" not in Path(frame.filename).parts
+    ]
+    if frames:
+        print("Traceback (most recent call last):", file=sys.stderr)
+        print("".join(traceback.format_list(frames)), end="", file=sys.stderr, flush=True)
+    return traceback.format_exception_only(error)[-1].strip().rpartition("shapes.")[2]
