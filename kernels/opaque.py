@@ -43,7 +43,7 @@ class Opaque(types.Type):  # type: ignore[misc]
     def __init_subclass__(cls) -> None:
         register_model(cls)(_Model)
         for field in vars(cls).get("fields", ()):
-            make_attribute_wrapper(cls, field, field)
+            make_attribute_wrapper(cls, field.lstrip("_"), field)
 
     @classmethod
     def maker(cls) -> Any:
@@ -57,8 +57,9 @@ class Opaque(types.Type):  # type: ignore[misc]
                 record = cgutils.create_struct_proxy(kind)(context, builder)
                 codes = cgutils.unpack_tuple(builder, codes[0])
                 for field, code in zip(cls.fields, codes, strict=True):
-                    setattr(record, field, code)
-                context.nrt.incref(builder, kind, record._getvalue())
+                    setattr(record, field.lstrip("_"), code)
+                if context.enable_nrt:
+                    context.nrt.incref(builder, kind, record._getvalue())
                 return record._getvalue()
 
             return kind(values), emit
@@ -92,7 +93,8 @@ def _register(register: Any, function: Any, owner: type) -> None:
 
 class _Model(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Opaque) -> None:
-        super().__init__(manager, kind, list(zip(kind.fields, kind.members, strict=True)))
+        names = [field.lstrip("_") for field in kind.fields]  # Numba keeps such names for itself
+        super().__init__(manager, kind, list(zip(names, kind.members, strict=True)))
 
 
 @intrinsic

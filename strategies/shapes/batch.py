@@ -1,0 +1,131 @@
+"""`choose_moves(view, live, keys)`: a whole batch at once, as read-only NumPy arrays."""
+
+from __future__ import annotations
+
+import random
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...kernels.chance import draw
+from ...kernels.compiling import kernel
+from ...kernels.errors import InputError
+from ...kernels.game import LIVE, Array
+from ...kernels.move_set import as_flags
+from ..strategy import Player, Turn
+from . import Bot, Candidate, Shape
+
+
+def _read_only(values: Array) -> Array:
+    """A copy, since anyone can make a read-only view writable again."""
+    values = values.copy()
+    values.flags.writeable = False
+    return values
+
+
+class _View:
+    """Each array is worked out when it is first asked for."""
+
+    def __init__(self, game: Any, turn: Turn[Any]) -> None:
+        self._game, self._view, self.turn = game, turn.view, turn.number
+
+
+class BoardsView(_View):
+    @cached_property
+    def legal(self) -> Array:
+        return _read_only(as_flags(self._view.legal, self._game.board.move_count))
+
+    @cached_property
+    def cells(self) -> Array:
+        board = self._game.board
+        bits = [[board.bit(row, c) for c in range(board.columns)] for row in range(board.rows)]
+        mine, theirs = (as_flags(stones, board.width).view(np.int8) for stones in self._view[:2])
+        return _read_only((mine - theirs)[:, bits])
+
+
+class LettersView(_View):
+    @property
+    def alphabet(self) -> str:
+        return self._game.alphabet
+
+    @cached_property
+    def legal(self) -> Array:
+        return _read_only(~as_flags(self._view.tried, len(self.alphabet)))
+
+    @cached_property
+    def shown(self) -> Array:
+        return _read_only(self._view.shown)
+
+    @cached_property
+    def lives(self) -> Array:
+        return _read_only(self._view.lives)
+
+
+class StatesView(_View):
+    @property
+    def game(self) -> Any:
+        return self._view.game
+
+    @cached_property
+    def legal(self) -> Array:
+        return _read_only(as_flags(self._view.legal, self._game.span.move_count))
+
+    @cached_property
+    def state(self) -> Array:
+        return _read_only(self._view.states)
+
+
+class WholeBatch(Shape[Any]):
+    games = ("boards", "hangman", "custom")
+    usage = "choose_moves(view, live, keys)"
+    names = ("choose_moves",)
+    block = None
+    priority = 20
+    fills_in = ()
+
+    def fits(self, candidate: Candidate) -> bool:
+        named = candidate.parameters[:3] == ("view", "live", "keys")
+        return named and candidate.takes(3) and not candidate.is_compiled
+
+    def start(self, game: Any, bot: Bot, seat: int) -> Player:
+        views = {"boards": BoardsView, "hangman": LettersView, "custom": StatesView}
+        make_view = views.get(game.family) or views[game.name]
+
+        def play(turn: Turn[Any]) -> None:
+            live, keys = turn.over == LIVE, _turn_keys(turn.keys, turn.number)
+            if not live.any():
+                return
+            before = _generators()
+            answer = np.asarray(bot.call(make_view(game, turn), *map(_read_only, (live, keys))))
+            if _generators() != before:
+                raise InputError(
+                    f"{bot.function.__name__} uses np.random or random, which would make its "
+                    "games depend on --jobs: take chance from keys, as in keys % n."
+                )
+            if answer.shape != live.shape or answer.dtype.kind not in "iu":
+                raise TypeError(
+                    f"{bot.function.__name__} must return one whole number a lane, "
+                    f"not {answer.dtype} of shape {answer.shape}"
+                )
+            fits = (answer >= 0) & (answer <= np.iinfo(turn.moves.dtype).max)
+            turn.moves[:] = np.where(fits, answer.astype(np.int64), -1)
+
+        return play
+
+
+def _generators() -> tuple[Any, ...]:
+    state: Any = np.random.get_state()
+    return random.getstate(), state[1].tobytes(), *state[2:]
+
+
+@kernel
+def _turn_keys(keys: Array, turn: int) -> Array:
+    """Signed and not negative, since NumPy makes floats of uint64 beside int64."""
+    fresh = np.empty(len(keys), np.int64)
+    for i in range(len(keys)):
+        fresh[i] = draw(keys[i], turn) >> np.uint64(1)
+    return fresh
+
+
+SHAPES = [WholeBatch()]
