@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..reports.chunks import MOST_GAMES, Chunk
-from .plan import Lineup
+from .lineup import Lineup
 
 _SHORTEST_TASK = 0.05  # seconds; a shorter one is not worth sharing out
 

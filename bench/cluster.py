@@ -12,6 +12,7 @@ import logging
 import multiprocessing
 import pickle
 import queue
+import re
 import tempfile
 import threading
 import uuid
@@ -159,8 +160,7 @@ class _ClusterWorker:
 
 def _cache_name(path: Path) -> Path:
     """The part of a copy's path from its hash on."""
-    start = len(path.parts) - path.parts[::-1].index("inputs", 2)
-    return Path(*path.parts[start:])
+    return Path(re.split(r"/inputs/(?=[0-9a-f]{16}/)", path.as_posix())[-1])
 
 
 class _Call:

@@ -14,7 +14,7 @@ from ..reports.chunks import FINGERPRINTED_GAMES, Chunk
 from ..reports.comparison import Comparison, Question
 from ..reports.sequential_test import PAIR_VALUES, SequentialTest, llr_bounds, score_for
 from ..reports.stored_games import read_columns
-from .experiment import Contest, Experiment
+from .experiment import DEFAULT_MOVE_TIME, Contest, Experiment
 from .plan import Planned, plan
 from .run_folder import RunFolder
 from .runner import prepare
@@ -40,12 +40,23 @@ class Hypotheses:
 
 
 def compare(
-    game: Spec, one: Spec, other: Spec, asked: Hypotheses, most_games: int, seed: int, crew: Crew
+    game: Spec,
+    one: Spec,
+    other: Spec,
+    asked: Hypotheses,
+    most_games: int,
+    seed: int,
+    crew: Crew,
+    move_time: float = DEFAULT_MOVE_TIME,
 ) -> Comparison:
     if swept := [spec for spec in (game, one, other) if spec.sweeps]:
         raise InputError(f"{swept[0].text} is a sweep: give one value, or use `playout run`.")
-    experiment = Experiment((Contest(game, (one, other), games=most_games),), seed)
+    experiment = Experiment(
+        (Contest(game, (one, other), games=most_games),), seed, move_time=move_time
+    )
     planned = interruptibly(plan, experiment)
+    if len(planned) > 3 - planned[0].lineup.game.players:
+        raise InputError("A file here holds several bots: name one, as in my_bot.py:Name.")
     metric, gaps, test = _test_for(planned[0], asked)
     question = Question(*(spec.label or spec.text for spec in (game, one, other)), metric, gaps)
     with (

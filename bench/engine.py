@@ -12,11 +12,10 @@ from typing import Any
 import numpy as np
 
 from ..kernels.chance import DEAL_STREAM, stream_keys
-from ..kernels.game import LIVE, STALLED, Array, Batch, Deals, Game
+from ..kernels.game import LIVE, MOST_IDLE_MOVES, STALLED, Array, Batch, Deals, Game
 from ..kernels.lanes import gather, live_lanes, scatter
 from ..strategies.strategy import Player, Turn
 
-MOST_IDLE_MOVES = 100
 _FEWEST_LANES_TO_SHRINK = 2048
 
 

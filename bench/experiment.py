@@ -11,6 +11,7 @@ from .spec import Spec
 
 DEFAULT_GAMES = 10_000
 JUDGED_GAMES = 100
+DEFAULT_MOVE_TIME = 10.0
 MOST_JUDGED_GAMES = 1_000_000
 MOST_SEED = 2**63 - 1
 RECORD_LEVELS = ("outcomes", "boards", "moves")
@@ -45,9 +46,13 @@ class Experiment:
     seed: int = 0
     record: str = "outcomes"
     source: tuple[str, ...] = ()  # the arguments that name its file, if it came from one
+    move_time: float = DEFAULT_MOVE_TIME
+    keep_going: bool = False  # past a bot that fails to load
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
+        if type(self.move_time) not in (int, float) or not 0 < self.move_time < 1e9:
+            raise InputError(f"--move-time must be seconds, above 0, not {self.move_time!r}.")
         if self.record not in RECORD_LEVELS:
             raise unknown("record level", str(self.record), RECORD_LEVELS)
 
@@ -57,7 +62,9 @@ class Experiment:
         words = ["playout", *(self.source or _arguments(self.contests[0]))]
         words += ["--seed", str(self.seed)]
         words += ["--record", self.record] if self.record != "outcomes" else []
-        return shlex.join(words)
+        if self.move_time != DEFAULT_MOVE_TIME:
+            words += ["--move-time", f"{self.move_time:g}"]
+        return shlex.join(words + ["--keep-going"] * self.keep_going)
 
 
 def check_seed(seed: Any) -> None:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ..kernels.errors import InputError, unknown
-from .experiment import JUDGED_GAMES, Contest, Experiment
+from .experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
 from .spec import Spec, parse_count, parse_spec
 
 BUILT_IN = Path(__file__).with_name("bench.toml")
 _CONTEST_KEYS = ("game", "strategies", "against", "games", "exact", "judge", "sample")
-_TOP_KEYS = ("seed", "record", "run", *_CONTEST_KEYS)
+_TOP_KEYS = ("seed", "record", "move_time", "keep_going", "run", *_CONTEST_KEYS)
 
 
 def read_experiment(path: Path) -> Experiment:
@@ -43,7 +43,10 @@ def read_experiment(path: Path) -> Experiment:
         for contest in contests:
             _check_names(contest)
         seed, record = document.get("seed", 0), document.get("record", "outcomes")
-        return Experiment(tuple(contests), seed, record, source)
+        move_time = document.get("move_time", DEFAULT_MOVE_TIME)
+        if not isinstance(keep_going := document.get("keep_going", False), bool):
+            raise InputError("keep_going: write true or false.")
+        return Experiment(tuple(contests), seed, record, source, move_time, keep_going)
 
 
 @contextmanager
@@ -63,6 +66,7 @@ def _check_keys(table: dict[str, Any], known: tuple[str, ...]) -> None:
 
 def _check_names(contest: Contest) -> None:
     """Tries the first setting of each spec now, so that an error can name its key."""
+    from .bots import is_bot
     from .catalog import make_game, make_strategy
 
     with _at("game"):
@@ -70,7 +74,8 @@ def _check_names(contest: Contest) -> None:
     for key, specs in ("strategies", contest.strategies), ("against", contest.against):
         with _at(key):
             for spec in specs:
-                make_strategy(game, spec.setting(0))
+                if not is_bot(game, spec):
+                    make_strategy(game, spec.setting(0))
 
 
 def _contest(table: dict[str, Any], folder: Path) -> Contest:

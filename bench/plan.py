@@ -7,7 +7,6 @@ import hashlib
 import itertools
 import math
 import random
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -17,31 +16,17 @@ from ..kernels.errors import InputError
 from ..kernels.game import Game
 from ..kernels.parameters import Configurable
 from ..reports.manifest import Entry, Matchup
+from ..strategies.bots.user_bot import CODE, UserBot
 from ..strategies.strategy import Strategy
-from .catalog import find_game, make_game, make_strategy
+from .bots import Scout, is_bot
+from .catalog import make_game, make_strategy
 from .experiment import DEFAULT_GAMES, Contest, Experiment
+from .lineup import Lineup
 from .progress import warn
 from .spec import Spec
 
 MOST_MATCHUPS = 20_000
 _ROUNDS = 5  # a round robin with more matchups a strategy than this gets a hint
-
-
-@dataclass(frozen=True)
-class Lineup:
-    """What a worker needs to play a matchup."""
-
-    game: Game[Any]
-    strategies: tuple[Strategy[Any], ...]  # the strategy, then its opponent if it has one
-
-    def files(self) -> set[Path]:
-        return {path for item in (self.game, *self.strategies) for path in item.files().values()}
-
-    def with_paths(self, moved: Callable[[Path], Path]) -> Lineup:
-        def move(item: Any) -> Any:
-            return item.with_files({name: moved(path) for name, path in item.files().items()})
-
-        return Lineup(move(self.game), tuple(map(move, self.strategies)))
 
 
 @dataclass(frozen=True)
@@ -51,9 +36,15 @@ class Planned:
     judged: int = 0  # games
 
 
-def plan(experiment: Experiment) -> list[Planned]:
-    _check_size(sum(min(c.sample or math.inf, _size(c)) for c in experiment.contests))
-    contests = [part for whole in experiment.contests for part in _sampled(whole, experiment.seed)]
+def plan(experiment: Experiment, unloaded: dict[str, str] | None = None) -> list[Planned]:
+    """With `keep_going`, bots that fail to load are listed in `unloaded`."""
+    failures = ({} if unloaded is None else unloaded) if experiment.keep_going else None
+    with Scout(experiment.move_time, failures) as scout:
+        wholes = [c for asked in experiment.contests if (c := _with_bots(asked, scout))]
+    if failures and not wholes:
+        raise InputError(f"Nothing is left to play. {next(iter(failures.values()))}")
+    _check_size(sum(min(whole.sample or math.inf, _size(whole)) for whole in wholes))
+    contests = [part for whole in wholes for part in _sampled(whole, experiment.seed)]
     _check_size(sum(map(_size, contests)))
     planned: dict[Any, Planned] = {}
     for contest in contests:
@@ -64,9 +55,25 @@ def plan(experiment: Experiment) -> list[Planned]:
                 f"--against and one opponent it would be {contest.game.size * entrants:,}."
             )
         for game_spec in contest.game.settings():
-            for item in _pair_up(contest, game_spec):
+            for item in _pair_up(contest, game_spec, scout):
                 planned.setdefault(item.matchup.key, item)
     return list(planned.values())
+
+
+def _with_bots(contest: Contest, scout: Scout) -> Contest | None:
+    """With each file or folder replaced by its bots. None if too few of them load."""
+    game = make_game(contest.game.setting(0))
+    strategies, against = (
+        tuple(
+            bot
+            for spec in specs
+            for bot in (scout.find(game, spec) if is_bot(game, spec) else [spec])
+        )
+        for specs in (contest.strategies, contest.against)
+    )
+    if not strategies or (contest.against and not against):
+        return None
+    return replace(contest, strategies=strategies, against=against)
 
 
 def _check_size(size: float) -> None:
@@ -81,7 +88,7 @@ def _size(contest: Contest) -> int:
     strategies = sum(spec.size for spec in contest.strategies)
     if contest.against:
         return contest.game.size * strategies * sum(spec.size for spec in contest.against)
-    if find_game(contest.game.name).players == 1:
+    if make_game(contest.game.setting(0)).players == 1:
         return contest.game.size * strategies
     return contest.game.size * max(strategies * (strategies - 1) // 2, 1)
 
@@ -111,12 +118,12 @@ def _sampled(contest: Contest, seed: int) -> list[Contest]:
     return contests
 
 
-def _pair_up(contest: Contest, game_spec: Spec) -> list[Planned]:
+def _pair_up(contest: Contest, game_spec: Spec, scout: Scout) -> list[Planned]:
     game = make_game(game_spec)
 
     def entrants(specs: tuple[Spec, ...]) -> list[tuple[Entry, Strategy[Any]]]:
         settings = [setting for spec in specs for setting in spec.settings()]
-        made = [make_strategy(game, spec) for spec in settings]
+        made = [scout.bot(s) if s.is_user_code else make_strategy(game, s) for s in settings]
         return list(zip(map(describe, made, settings), made, strict=True))
 
     strategies, opponents = entrants(contest.strategies), entrants(contest.against)
@@ -153,14 +160,20 @@ def _games(contest: Contest, game: Game[Any]) -> int:
 def describe(item: Configurable, spec: Spec) -> Entry:
     """A game or strategy as the manifest keeps it."""
     settings, files = item.settings(), item.files()
+    inputs = {name: _stored_name(f"{item.name}: {name}", path) for name, path in files.items()}
+    if code := [name for name in inputs if name.startswith(CODE)]:  # these stay side by side
+        together = hashlib.sha256(repr([(n, inputs[n]) for n in code]).encode()).hexdigest()[:16]
+        inputs |= {name: f"inputs/{together}/{name.removeprefix(CODE)}" for name in code}
     return Entry(
         name=item.name,
         spec=spec.text,
         label=spec.label or spec.text,
-        parameters=settings | {name: path.as_posix() for name, path in files.items()},
+        parameters=settings
+        | {name: path.as_posix() for name, path in files.items() if name not in code},
         version=item.version,
-        inputs={name: _stored_name(f"{item.name}: {name}", path) for name, path in files.items()},
+        inputs=inputs,
         deterministic=isinstance(item, Strategy) and item.deterministic,
+        move_time=item.move_time if isinstance(item, UserBot) else None,
     )
 
 

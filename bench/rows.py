@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,13 +12,17 @@ import numpy as np
 from ..kernels.game import Array, Deals, Game
 from ..kernels.lanes import interleave
 from ..kernels.outcomes import settle
+from ..strategies.bots.user_bot import UserBot
 from ..strategies.strategy import Player, Strategy
+from .bot_table import BotTable
 from .engine import Played, Seat, Table
-from .plan import Lineup
+from .guard import Guard
+from .lineup import Lineup
 
 # Players that no match is using, oldest first. A player has scratch arrays, so none is shared.
 idle_players: dict[tuple[Game[Any], Strategy[Any], int], Player] = {}
 _MOST_IDLE_PLAYERS = 4
+_MOST_IDLE_BOTS = 64  # more, since one may have loaded a model
 
 
 @dataclass
@@ -34,25 +39,45 @@ class Rows:
 class Match:
     """A lineup that is ready to play: its players built and its kernels compiled."""
 
-    def __init__(self, lineup: Lineup, stop: threading.Event | None = None) -> None:
-        self.game = lineup.game
-        self._keys = [(self.game, s, side) for side, s in enumerate(lineup.strategies)]
-        kept = [idle_players.pop(key, None) for key in self._keys]
-        players = [p or s.player(self.game) for p, s in zip(kept, lineup.strategies, strict=True)]
-        self.seats = [Seat(player) for player in players]
-        orders = [self.seats, self.seats[::-1]][: len(players)]
-        self._tables = [
-            Table(self.game, seats, swapped=bool(swapped), stop=stop or threading.Event())
-            for swapped, seats in enumerate(orders)
+    def __init__(
+        self, lineup: Lineup, stop: threading.Event | None = None, guard: Guard | None = None
+    ) -> None:
+        self.game, guard, strategies = lineup.game, guard or Guard(), lineup.strategies
+        self._keys = [
+            (self.game, s, strategies[:side].count(s)) for side, s in enumerate(strategies)
         ]
-        nothing = Played(Table(self.game, [Seat(player) for player in players]).compile())
-        self.settled(self._merge([nothing] * len(players)).columns)
+        self.seats = [Seat(self._player(side, guard)) for side in range(len(strategies))]
+        self._tables: list[Table | BotTable] = []
+        for swapped, order in [(False, slice(None)), (True, slice(None, None, -1))][
+            : len(strategies)
+        ]:
+            table = Table(self.game, self.seats[order], swapped, stop or threading.Event())
+            self._tables.append(
+                BotTable(table, strategies[order], guard) if lineup.has_bots else table
+            )
+        self.block = getattr(self._tables[0], "block", None) or 1  # deals that are played together
+        nothing = Played(Table(self.game, [Seat(seat.player) for seat in self.seats]).compile())
+        self.settled(self._merge([nothing] * len(strategies)).columns)
+
+    def _player(self, side: int, guard: Guard) -> Player:
+        if player := idle_players.pop(self._keys[side], None):
+            return player
+        strategy = self._keys[side][1]
+        with (
+            guard.loading(side, strategy.move_time)
+            if isinstance(strategy, UserBot)
+            else nullcontext()
+        ):
+            return strategy.player(self.game)
 
     def release(self) -> None:
         """Leaves its players for a later match."""
         idle_players.update(zip(self._keys, (seat.player for seat in self.seats), strict=True))
-        for key in list(idle_players)[:-_MOST_IDLE_PLAYERS]:
-            idle_players.pop(key, None)
+        for are_bots, most in (False, _MOST_IDLE_PLAYERS), (True, _MOST_IDLE_BOTS):
+            for key in [k for k in list(idle_players) if isinstance(k[1], UserBot) == are_bots][
+                :-most
+            ]:
+                idle_players.pop(key, None)
 
     def play(self, deals: Deals, keep_moves: bool = False) -> Rows:
         return self._merge([table.play(deals, keep_moves) for table in self._tables])

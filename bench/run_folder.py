@@ -22,8 +22,9 @@ from ..reports.manifest import FILE_NAME, Breakdown, Entry, Manifest, Matchup, T
 from ..reports.matchup_table import write_matchup_table
 from .backlog import Backlog, Pending, gaps_between
 from .experiment import Experiment
+from .lineup import Lineup
 from .machine import describe_machine, library_versions
-from .plan import Lineup, Planned
+from .plan import Planned
 from .progress import warn
 from .task import Done
 
@@ -93,7 +94,11 @@ class RunFolder:
         _check_unchanged(self.path, list(old.values()), [item.matchup for item in planned])
 
     def enter(
-        self, experiment: Experiment, planned: list[Planned], in_order: bool = False
+        self,
+        experiment: Experiment,
+        planned: list[Planned],
+        in_order: bool = False,
+        unloaded: dict[str, str] | None = None,
     ) -> Backlog:
         """Adds the matchups to the folder, and gives the games that they still lack."""
         self.scratch.mkdir(exist_ok=True)
@@ -135,6 +140,7 @@ class RunFolder:
             commands=(*earlier, experiment.command),
             versions=library_versions(),
             machine=describe_machine(),
+            unloaded=unloaded or {},
         )
         self.seed, self.record = experiment.seed, experiment.record
         self._matchups = {matchup.number: matchup for matchup in matchups}
@@ -164,10 +170,12 @@ class RunFolder:
 
     def _copy_inputs(self, planned: list[Planned]) -> None:
         copies = {
-            copy: Path(entry.parameters[name])
+            entry.inputs[name]: path
             for item in planned
-            for entry in _entries(item.matchup)
-            for name, copy in entry.inputs.items()
+            for entry, owner in zip(
+                _entries(item.matchup), (item.lineup.game, *item.lineup.strategies), strict=True
+            )
+            for name, path in owner.files().items()
         }
         for copy, original in copies.items():
             self.write(copy, original)
@@ -191,7 +199,7 @@ def _entries(matchup: Matchup) -> list[Entry]:
 def _check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) -> None:
     """One name must mean one thing: the same code, the same files and the same settings."""
     versions: dict[Any, int] = {}
-    files: dict[str, str] = {}
+    files: dict[tuple[str, str], str] = {}
     labels: dict[Any, str] = {}
     relabelled = {matchup.key for matchup in asked}
     for matchup, is_new in [*((m, False) for m in stored), *((m, True) for m in asked)]:
@@ -203,10 +211,11 @@ def _check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) 
                     "differ: give another --out."
                 )
             for name, copy in entry.inputs.items():
-                if files.setdefault(entry.parameters[name], copy) != copy:
+                original = entry.parameters.get(name, entry.name)  # else it is a bot's code
+                if files.setdefault((original, name), copy) != copy:
                     raise InputError(
-                        f"{entry.parameters[name]} has changed since {folder} was played: restore "
-                        f"it from {folder / files[entry.parameters[name]]}, {_ELSEWHERE}."
+                        f"{original} has changed since {folder} was played: restore "
+                        f"it from {folder / files[original, name]}, {_ELSEWHERE}."
                     )
             keeps_label = is_new or matchup.key not in relabelled
             if keeps_label and labels.setdefault((scope, entry.label), entry.key) != entry.key:

@@ -8,12 +8,16 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..kernels.errors import InputError
-from .experiment import JUDGED_GAMES, Contest, Experiment
+from ..strategies.bots.user_bot import UserBot
+from .bots import spec_for
+from .engine import Seat, Table
+from .experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
+from .lineup import Lineup
 from .machine import core_count
 from .plan import Planned, plan
 from .progress import Progress
@@ -49,6 +53,13 @@ class Run:
     def __fspath__(self) -> str:
         return str(self.folder)
 
+    def _repr_html_(self) -> str:
+        """For Jupyter."""
+        from ..reports.analysis import analyse
+        from ..reports.notebook import notebook_html
+
+        return notebook_html(analyse(self.folder))
+
     def __str__(self) -> str:
         from ..reports.analysis import analyse
         from ..reports.summary_text import render_summary
@@ -58,9 +69,9 @@ class Run:
 
 def run(
     game: str,
-    strategies: str | Iterable[str],
+    strategies: Any,
     *,
-    against: str | Iterable[str] = (),
+    against: Any = (),
     games: int | float | str | None = None,
     exact: bool = False,
     seed: int = 0,
@@ -70,17 +81,29 @@ def run(
     judge: bool | int = False,
     sample: int | None = None,
     cluster: str | None = None,
+    move_time: float = DEFAULT_MOVE_TIME,
+    keep_going: bool = False,
     report: bool = True,
 ) -> Run:
-    """Plays as `playout run` does, with the same names. Bad input raises `ValueError`."""
+    """Plays as `playout run` does, with the same names. Bad input raises `ValueError`.
+
+    A strategy is a spec, or a bot's class, function or instance. Give one, a list, or a dict of
+    them by label.
+    """
+    if not isinstance(game, str):
+        raise InputError(f'{game!r} is not a game: give a spec such as "hangman".')
     count = None if games is None else parse_count(games, "games")
     judged = judge * JUDGED_GAMES if isinstance(judge, bool) else parse_count(judge, "judge")
     drawn = None if sample is None else parse_count(sample, "sample")
     contest = Contest(
-        _specs([game])[0], _specs(strategies), _specs(against), count, exact, judged, drawn
+        parse_spec(game), _specs(strategies), _specs(against), count, exact, judged, drawn
     )
     folder = play(
-        Experiment((contest,), seed, record), jobs, None if out is None else Path(out), cluster
+        Experiment((contest,), seed, record, (), move_time, keep_going),
+        jobs,
+        None if out is None else Path(out),
+        cluster,
+        report,
     )
     if report:
         write_report(analyse_with_progress(folder))
@@ -88,18 +111,34 @@ def run(
 
 
 def _specs(given: Any) -> tuple[Spec, ...]:
-    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    for item in (listed := list(listed)):
-        if not isinstance(item, str):
-            raise InputError(f'{item!r} is not a spec: give text such as "random".')
-    return tuple(map(parse_spec, listed))
+    is_many = isinstance(given, Iterable) and not isinstance(given, str | type)
+    listed = (
+        given.items()
+        if isinstance(given, dict)
+        else [(None, s) for s in (given if is_many else [given])]
+    )
+    specs: list[Spec] = []
+    for label, item in listed:
+        if isinstance(item, str | os.PathLike):
+            spec = parse_spec(item) if isinstance(item, str) else Spec(Path(item).as_posix())
+            specs.append(replace(spec, label=label or spec.label))
+            continue
+        spec = spec_for(item, label)
+        namesakes = sum((other.label or "").partition(" #")[0] == spec.label for other in specs)
+        specs.append(replace(spec, label=f"{spec.label} #{namesakes + 1}") if namesakes else spec)
+    return tuple(specs)
 
 
 def play(
-    experiment: Experiment, jobs: int | None, out: Path | None, cluster: str | None = None
+    experiment: Experiment,
+    jobs: int | None,
+    out: Path | None,
+    cluster: str | None = None,
+    for_report: bool = False,
 ) -> Path:
     """Plays the games that the folder lacks, and gives its path."""
-    planned = interruptibly(plan, experiment)
+    unloaded: dict[str, str] = {}
+    planned = interruptibly(plan, experiment, unloaded)
     name = (
         Path(experiment.source[:2][-1]).stem if experiment.source else planned[0].matchup.game.name
     )
@@ -114,11 +153,16 @@ def play(
         resume = f"Finished chunks are kept; resume with: {experiment.command} {shlex.join(where)}"
         try:
             with _writing(folder.path):
-                Scheduler(folder, folder.enter(experiment, planned), crew).play()
+                backlog = folder.enter(experiment, planned, unloaded=unloaded)
+                Scheduler(folder, backlog, crew, replays=folder.path).play()
                 if any(item.judged for item in planned):
                     from .judge import judge_run
 
                     judge_run(folder, planned, checked_jobs(jobs))
+                if for_report:
+                    from .telling_games import store_telling_games
+
+                    store_telling_games(folder.path, checked_jobs(jobs))
         except InputError as error:
             raise InputError(f"{error} {resume}") from error
         except KeyboardInterrupt:
@@ -149,8 +193,19 @@ def prepare(planned: list[Planned]) -> None:
     """Compiles and builds tables once, here, or every worker would do so at the same time."""
     with Progress("Compiling", len(planned), "matchups") as progress:
         for count, item in enumerate(planned, 1):
-            interruptibly(Match, item.lineup).release()
+            interruptibly(_rehearse, item.lineup)
             progress.update(count)
+
+
+def _rehearse(lineup: Lineup) -> None:
+    """Users' bots are left out: they are loaded only in worker processes."""
+    if not lineup.has_bots:
+        Match(lineup).release()
+        return
+    built_in = [s.player(lineup.game) for s in lineup.strategies if not isinstance(s, UserBot)]
+    Table(
+        lineup.game, [Seat(built_in[0] if built_in else lambda turn: None)] * lineup.game.players
+    ).compile()
 
 
 @contextmanager

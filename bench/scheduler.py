@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 from ..kernels.errors import InputError
 from .backlog import Backlog
+from .conduct import Conduct
 from .progress import Progress
 from .task import Done, Task
 from .workers import Crew, Worker
@@ -32,7 +33,12 @@ class Store(Protocol):
 
 class Scheduler:
     def __init__(
-        self, folder: Store, backlog: Backlog, crew: Crew, chunk_seconds: float | None = None
+        self,
+        folder: Store,
+        backlog: Backlog,
+        crew: Crew,
+        chunk_seconds: float | None = None,
+        replays: Path | None = None,
     ) -> None:
         self._folder, self._backlog, self._chunk_seconds = folder, backlog, chunk_seconds
         self._workers = crew(folder.scratch)
@@ -40,6 +46,7 @@ class Scheduler:
         self._idle: list[Worker] = []
         self._busy: dict[Future[Any], tuple[Worker, Task | None]] = {}  # None while it starts
         self._deaths: Counter[int | None] = Counter()
+        self._conduct = Conduct(replays)
         self._began = monotonic()
 
     def play(self, finished: Callable[[], bool] = bool, note: Callable[[], str] = str) -> None:
@@ -74,7 +81,13 @@ class Scheduler:
             pending, start, stop = taken
             task = Task(
                 *(pending.number, pending.lineup, folder.seed, pending.exact, folder.record),
-                *(start, stop, seconds, pending.games_per_second),
+                *(
+                    start,
+                    stop,
+                    seconds,
+                    pending.games_per_second,
+                    self._conduct.retired(pending.lineup),
+                ),
             )
             worker = self._idle.pop()
             try:
@@ -96,6 +109,7 @@ class Scheduler:
     def _store(self, task: Task, done: Done) -> None:
         self._folder.commit(task.matchup, done)
         self._backlog.record(task.matchup, task.start, done.stop, task.stop, done.seconds)
+        self._conduct.record(task, done)
         self._deaths[task.matchup] = self._deaths[None] = 0
 
     def _replace(self, worker: Worker, task: Task | None) -> None:

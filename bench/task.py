@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import perf_counter
 from typing import BinaryIO
@@ -12,9 +12,10 @@ from typing import BinaryIO
 import xxhash
 
 from ..kernels.game import Deals
-from ..reports.chunks import FINGERPRINTED_GAMES, ChunkNotes, chunk_name
+from ..reports.chunks import FINGERPRINTED_GAMES, ChunkNotes, Forfeit, chunk_name
 from .chunk_files import OutcomeFile, RecordFile
-from .plan import Lineup
+from .guard import Fault, Guard
+from .lineup import Lineup
 from .rows import Match, Rows
 
 _BATCHES_A_TASK = 4  # at the least, so that a task ends near its time
@@ -34,6 +35,7 @@ class Task:
     stop: int
     seconds: float
     games_per_second: float | None  # if known
+    retired: dict[int, Forfeit] = field(default_factory=dict)  # by side
 
 
 @dataclass(frozen=True)
@@ -45,16 +47,32 @@ class Done:
     seconds: float
     name: str
     path: Path
+    faults: tuple[Fault, ...] = ()
+    strikes: dict[tuple[int, Forfeit], int] = field(default_factory=dict)  # time-outs and crashes
+    retired: dict[int, Forfeit] = field(default_factory=dict)
 
 
-def perform(task: Task, scratch: Path, stop: threading.Event | None = None) -> Done:
-    match = Match(task.lineup, stop)
+def perform(
+    task: Task, scratch: Path, stop: threading.Event | None = None, guard: Guard | None = None
+) -> Done:
+    guard = guard or Guard()
+    match = Match(task.lineup, stop, guard)
     path = scratch / uuid.uuid4().hex
     with path.open("wb") as file:
         reached, seconds = _play(task, match, file)
     match.release()
     name = chunk_name(task.start, reached, path.read_bytes())
-    return Done(task.start, reached, seconds, name, path)
+    strikes = {(side, Forfeit.TIME_OUT): len(games) for side, games in guard.time_outs.items()}
+    return Done(
+        task.start,
+        reached,
+        seconds,
+        name,
+        path,
+        tuple(guard.faults.values()),
+        strikes,
+        guard.verdicts.retired,
+    )
 
 
 def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
@@ -74,8 +92,11 @@ def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
     began = now = perf_counter()
     while deal < last and (now == began or now - began < task.seconds):
         sampled = deal < fingerprinted
+        count = max(int(size), 1)
         count = min(
-            max(int(size), 1), game.lanes, (min(last, fingerprinted) if sampled else last) - deal
+            count + -(deal + count) % match.block,
+            game.lanes,
+            (min(last, fingerprinted) if sampled else last) - deal,
         )
         rows = match.play(Deals(task.seed, deal, count, task.exact), sampled or sink.keeps_moves)
         if sampled:

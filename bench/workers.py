@@ -10,16 +10,23 @@ import os
 import signal
 import threading
 import time
+import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from ..kernels.errors import InputError
+from ..reports.chunks import Forfeit
+from .engine import Stopped
+from .guard import BEGAN, GAME, GAMES, LIMIT, SIDE, TURN, Guard, Verdicts, open_box
 from .task import Done, Task, perform
 
 T = TypeVar("T")
+_GRACE = 1.0  # seconds for a bot that is over its time to heed the interrupt
 
 # Each worker has one core, so the libraries in it get one thread.
 _THREAD_LIMITS = "POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
@@ -70,41 +77,126 @@ def interruptibly(function: Callable[..., T], *arguments: Any) -> T:
 class ThreadWorker:
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._stop = scratch, threading.Event()
+        self._for_bots = ProcessWorker(scratch)  # it starts with its first task
 
     def start(self) -> Future[Any]:
         return in_thread(int)
 
     def submit(self, task: Task) -> Future[Done]:
+        if task.lineup.has_bots:
+            return self._for_bots.submit(task)
         return in_thread(perform, task, self._scratch, self._stop)
 
     def stop(self) -> None:
         self._stop.set()
+        self._for_bots.stop()
+
+
+class BotLost(Exception):
+    """A bot killed its process, or was killed with it. `box` is where it was: see `guard.py`."""
+
+    def __init__(self, box: list[float], was_stuck: bool) -> None:
+        self.box, self.was_stuck = box, was_stuck
 
 
 class ProcessWorker:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch.resolve()
         self._executor: Any = None
+        self._stopped = False
+        self._changing = threading.RLock()
 
     def start(self) -> Future[Any]:
         from joblib.externals.loky import ProcessPoolExecutor
 
-        self.stop()
-        limits = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
-        self._executor = ProcessPoolExecutor(max_workers=1, env=limits)
-        with _interrupts_held():
-            return self._executor.submit(_get_ready, os.getpid())
+        with self._changing, _interrupts_held():
+            if self._stopped:
+                raise Stopped
+            self._kill()
+            limits = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
+            self._executor = ProcessPoolExecutor(max_workers=1, env=limits)
+            return self.call(_get_ready, os.getpid())
 
     def submit(self, task: Task) -> Future[Done]:
+        if task.lineup.has_bots:
+            return in_thread(self._perform_with_bots, task)
         return self.call(perform, task, self._scratch)
 
     def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self._executor.submit(function, *arguments)
+        with self._changing:
+            if self._executor is None:
+                self.start()
+            return self._executor.submit(function, *arguments)
+
+    def supervise(
+        self, function: Callable[..., T], *arguments: Any, verdicts: Verdicts | None = None
+    ) -> T:
+        """Calls `function(guard, *arguments)`, and raises `BotLost` if a bot hangs or crashes."""
+        box = open_box(path := self._scratch / f"box-{uuid.uuid4().hex}")
+        try:
+            future = self.call(_guarded, path, verdicts, function, arguments)
+            call, since = 0.0, time.monotonic()
+            while not wait([future], timeout=0.1).done:
+                if box[BEGAN] != call:
+                    call, since = box[BEGAN], time.monotonic()
+                elif call and time.monotonic() - since > box[LIMIT] + _GRACE:
+                    self._kill()
+                    raise BotLost(box.tolist(), was_stuck=True)
+            return future.result()
+        except BrokenExecutor:
+            self._kill()
+            if box[BEGAN]:
+                raise BotLost(box.tolist(), was_stuck=False) from None
+            raise
+        finally:
+            with suppress(OSError):
+                path.unlink()
 
     def stop(self) -> None:
-        if self._executor is not None:
-            self._executor.shutdown(wait=True, kill_workers=True)
-            self._executor = None
+        self._stopped = True
+        self._kill()
+
+    def _kill(self) -> None:
+        with self._changing:
+            if self._executor is not None:
+                self._executor.shutdown(wait=True, kill_workers=True)
+                self._executor = None
+
+    def _perform_with_bots(self, task: Task) -> Done:
+        """Tries again after a bot's crash, up to the end of that game, with its move forfeited."""
+        verdicts, crashes, players = (
+            Verdicts(dict(task.retired)),
+            Counter[Any](),
+            task.lineup.game.players,
+        )
+        while True:
+            try:
+                done = self.supervise(_perform_guarded, task, self._scratch, verdicts=verdicts)
+                return replace(done, strikes=done.strikes | crashes)
+            except BotLost as lost:
+                side, game, games, turn = (int(lost.box[k]) for k in (SIDE, GAME, GAMES, TURN))
+                kind = Forfeit.TIME_OUT if lost.was_stuck else Forfeit.ERROR
+            if not games:
+                name = task.lineup.strategies[side].name
+                raise InputError(
+                    f"{name} loaded once, but has now hung or crashed loading: mend that."
+                )
+            if games > 1:
+                verdicts = replace(verdicts, singly=True)
+                continue
+            verdicts.fatal[side, game] = turn, kind
+            crashes.update([(side, kind)] if kind is Forfeit.ERROR else [])
+            task = replace(task, stop=game - game % players + players, seconds=1e6)
+
+
+def _guarded(box: Path, verdicts: Verdicts | None, function: Callable[..., T], arguments: Any) -> T:
+    guard = Guard(box, verdicts)
+    with guard.watching():
+        return function(guard, *arguments)
+
+
+def _perform_guarded(guard: Guard, task: Task, scratch: Path) -> Done:
+    return perform(task, scratch, guard=guard)
 
 
 def spread(function: Callable[[Any], T], items: list[Any], jobs: int) -> Iterator[tuple[int, T]]:

@@ -18,7 +18,9 @@ from .word_masks import letter_positions
 
 HIDDEN, PAST_END = -1, -2  # in `HangmanView.shown`
 
-_NO_GUESS = 255  # -1 as an int8
+OTHER_LETTER = 100  # the move for a letter that no word has, which costs a life
+
+_NO_GUESS, _OTHER_GUESS = 255, 254  # -1 and -2 as an int8
 _RIGHT, _REPEATED, _COMPLETE = 1, 2, 4  # the bits of a verdict on a guess
 
 
@@ -127,8 +129,10 @@ def _step(
 def _accept(alphabet_size: int, moves: Array, status: Array, guesses: Array, turns: Array) -> None:
     for i in range(len(status)):
         move = load(moves, i)  # unsigned, so a negative one is too large
-        counts = (move < alphabet_size) & (status[i] == LIVE)
-        store(guesses, i, select(counts, move, _NO_GUESS))
+        counts = ((move < alphabet_size) | (move == OTHER_LETTER)) & (status[i] == LIVE)
+        store(
+            guesses, i, select(counts, select(move == OTHER_LETTER, _OTHER_GUESS, move), _NO_GUESS)
+        )
         turns[i] += counts
 
 
@@ -144,7 +148,8 @@ def _judge(guesses: Array, letters: Array, tried: Array, verdicts: Array) -> Non
 @inlined
 def _score(guesses: Array, verdicts: Array, lives: Array, idle: Array, status: Array) -> None:
     for i in range(len(status)):
-        before, verdict = load(status, i), load(verdicts, i)
+        before = load(status, i)
+        verdict = select(load(guesses, i) == _OTHER_GUESS, 0, load(verdicts, i))
         guessed = load(guesses, i) != _NO_GUESS
         left = load(lives, i) - select(guessed & (verdict & _RIGHT == 0), 1, 0)
         store(lives, i, left)
@@ -163,7 +168,7 @@ def _bit(guess: int, like: int) -> int:
 
 @traced
 def _as_set(guess: int, like: int) -> int:
-    """Empty for `_NO_GUESS`, the only guess with bit 7 set."""
+    """Empty for `_NO_GUESS` and `_OTHER_GUESS`, the only guesses with bit 7 set."""
     return (~(literal(0, like) + guess) >> 7 & 1) << _bit(guess, like)
 
 

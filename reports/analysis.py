@@ -81,6 +81,7 @@ def analyse(folder: Path, progress: Callable[[int, int], None] | None = None) ->
     by_number = {result.matchup.number: result for game in games for result in game.ranked}
     results = tuple(by_number[matchup.number] for matchup in manifest.matchups)
     warnings = (
+        *(f"Left out: {why}" for why in manifest.unloaded.values()),
         *cautions.partial_run(results),
         *cautions.damaged_chunks(reading.left_out),
         *cautions.repeated_games(results),

@@ -24,6 +24,7 @@ class Entry:
     version: int = 1
     inputs: dict[str, str] = field(default_factory=dict)  # parameter -> "inputs/<hash>/<name>"
     deterministic: bool = False  # a strategy that uses no chance
+    move_time: float | None = None  # the seconds that a user's bot was allowed
 
     @property
     def key(self) -> str:
@@ -88,6 +89,7 @@ class Manifest:
     created: str = ""  # ISO 8601
     versions: dict[str, str] = field(default_factory=dict)  # of Playout, Python and libraries
     machine: dict[str, Any] = field(default_factory=dict)  # system, processor, cores
+    unloaded: dict[str, str] = field(default_factory=dict)  # bots that failed to load, and why
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"

@@ -96,7 +96,7 @@ def _section(game: GameResults, view: str) -> _Section:
         sentences = ["Verdicts allow for the number of comparisons (Holm); intervals do not."]
     if view == "matchups":
         tables, sentences = [ranking_table(game), blunder_table(game)], verdicts(game)
-    rated = ratings_of(game) if view == "ratings" else game.tournament
+    rated = ratings_of(game) if view == "ratings" else game.tournament if game.round_robin else None
     if rated and view != "differences":
         tables += [rated.ratings_table, *([] if rated.is_gauntlet else [rated.cross_table])]
         sentences = list(dict.fromkeys([*sentences, *rated.sentences]))

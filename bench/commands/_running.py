@@ -29,6 +29,12 @@ jobs_option = click.option("--jobs", "-j", type=int, help="Cores to use.  [defau
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers."
 )
+move_time_option = click.option(
+    "--move-time",
+    metavar="SECONDS",
+    type=float,
+    help="That your bot may take a move.  [default: 10]",
+)
 seed_option = click.option("--seed", type=int, help="Fixes all chance.  [default: 0]")
 report_option = click.option("--no-report", is_flag=True, help="Do not write report.html.")
 format_option = click.option(
@@ -54,7 +60,7 @@ def play_and_show(
 ) -> None:
     from ..runner import play
 
-    folder = play(experiment, jobs, out, cluster)
+    folder = play(experiment, jobs, out, cluster, report)
     analysis = analyse_with_progress(folder)
     show_summary(analysis, form)
     line = f"Report: {write_report(analysis)}" if report else f"Games: {folder}"

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..experiment import DEFAULT_MOVE_TIME
 from ..progress import printable
 from ..spec import parse_count, parse_spec
 from . import _running
@@ -28,6 +29,7 @@ EXIT_CODES = {"better": 0, "not better": 1, "undecided": 3}
 @_running.seed_option
 @_running.jobs_option
 @_running.cluster_option
+@_running.move_time_option
 @click.option("--format", "form", type=click.Choice(["text", "table", "json"]), default="text")
 def command(
     game: str,
@@ -37,6 +39,7 @@ def command(
     seed: int | None,
     jobs: int | None,
     cluster: str | None,
+    move_time: float | None,
     form: str,
     **hypotheses: Any,
 ) -> None:
@@ -54,8 +57,9 @@ def command(
 
     specs = parse_spec(game), parse_spec(one), parse_spec(other)
     most_games = parse_count(max_games, "--max-games")
+    limit = DEFAULT_MOVE_TIME if move_time is None else move_time
     with hire(jobs, cluster) as crew:
-        result = compare(*specs, Hypotheses(**hypotheses), most_games, seed or 0, crew)
+        result = compare(*specs, Hypotheses(**hypotheses), most_games, seed or 0, crew, limit)
     if form == "json":
         print(json.dumps(result.record(), indent=2, allow_nan=False))
     else:

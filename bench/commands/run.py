@@ -32,6 +32,10 @@ from . import _forecast, _running
 @click.option("--sample", metavar="N", help="Draw N settings from the sweeps' grid.")
 @click.option("--dry-run", is_flag=True, help="List the matchups, with their time and disk.")
 @_running.cluster_option
+@_running.move_time_option
+@click.option(
+    "--keep-going", is_flag=True, help="List a bot that fails to load, and play the others."
+)
 @_running.format_option
 @_running.report_option
 def command(
@@ -49,6 +53,8 @@ def command(
     sample: str | None,
     dry_run: bool,
     cluster: str | None,
+    move_time: float | None,
+    keep_going: bool,
     form: str,
     no_report: bool,
 ) -> None:
@@ -60,6 +66,7 @@ def command(
     Examples:
       playout run hangman frequency candidates --exact
       playout run 'connect_four(columns=8)' tactical --against random --games 1M
+      playout run connect_four my_bot.py --against mcts --games 200
     """
     count = None if games is None else parse_count(games)
     judged = parse_count(judge_games, "--judge-games") if judge_games else judge * JUDGED_GAMES
@@ -72,7 +79,13 @@ def command(
         specs = tuple(map(parse_spec, strategies)), tuple(map(parse_spec, against))
         experiment = Experiment((Contest(parse_spec(game), *specs, count, exact, judged, drawn),))
     seed = experiment.seed if seed is None else seed
-    experiment = replace(experiment, seed=seed, record=record or experiment.record)
+    experiment = replace(
+        experiment,
+        seed=seed,
+        record=record or experiment.record,
+        move_time=experiment.move_time if move_time is None else move_time,
+        keep_going=keep_going or experiment.keep_going,
+    )
     if dry_run:
         _forecast.show(experiment, jobs, out, form)
     else:

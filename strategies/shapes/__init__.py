@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
-from ...kernels.game import Game
+from ...kernels.game import Deals, Game
 from ..strategy import G, Player
 
 FILLED_IN = ("words", "game", "pnum")
@@ -62,6 +62,7 @@ class Shape(ABC, Generic[G]):
     block: ClassVar[int | None] = 1
     priority: ClassVar[int] = 0  # where two shapes fit, the higher is taken
     fills_in: ClassVar[tuple[str, ...]] = FILLED_IN
+    copies_instance: ClassVar[bool] = False  # each game gets a shallow copy, not a new instance
 
     @abstractmethod
     def fits(self, candidate: Candidate) -> bool:
@@ -80,8 +81,24 @@ class Shape(ABC, Generic[G]):
         """The player for one game, or one batch. It gives the bot only copies.
 
         It may raise `IllegalMove` where `block` is 1. Otherwise it moves in each lane that is not
-        `over`, with -1 for an answer that is no move. `turn.history` is there unless `block` is None.
+        `over`, with -1 for an answer that is no move. It has `turn.history` if it has a `block`.
         """
+
+
+class SoloShape(Shape[G]):
+    """A shape that can also play a solo game through in plain Python, which is far quicker than a
+    kernel call for each move. The kernel then plays the same moves, and its result is what counts.
+    """
+
+    @abstractmethod
+    def secrets(self, game: G, deals: Deals) -> list[Any]:
+        """What `play_alone` needs to know of each deal."""
+
+    @abstractmethod
+    def play_alone(
+        self, game: G, bot: Bot, secret: Any, moves: list[int], tick: Callable[[], None]
+    ) -> None:
+        """Appends each move to `moves`, and calls `tick` before asking for it."""
 
 
 def shapes_for(game: Game[Any]) -> list[Shape[Any]]:

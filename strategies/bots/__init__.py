@@ -1,0 +1,1 @@
+"""Users' own bots: finding their files, loading them, and telling their shapes."""

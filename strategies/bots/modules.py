@@ -1,0 +1,71 @@
+"""Imports a bot as if it were the only one, so that two bots' `utils.py` never collide."""
+
+from __future__ import annotations
+
+import importlib.util
+import pickle
+import sys
+from collections.abc import Iterable
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any, ClassVar
+
+
+class Modules:
+    """One bot's own modules. They are in `sys.modules` only while it is the active bot."""
+
+    active: ClassVar[Modules | None] = None
+
+    def __init__(self, main: Path, files: Iterable[str]) -> None:
+        self._main = main.resolve()
+        names = {
+            name.partition("/")[0].removesuffix(".py") for name in files if name.endswith(".py")
+        }
+        shadows = main.stem in sys.stdlib_module_names or main.stem in ("playout", "numpy", "numba")
+        self._name = f"{main.stem}_bot" if shadows else main.stem
+        self._tops = names - {main.stem} | {self._name}
+        self._own: dict[str, ModuleType] = {}
+        self._displaced: dict[str, ModuleType] = {}
+        self._seen = -1  # the size of sys.modules when it was last searched
+
+    def load(self) -> Any:
+        """The bot's module. A pickle of a notebook's object gives a module that holds it."""
+        self.activate()
+        sys.dont_write_bytecode = True  # the run folder's copies stay as they are
+        if self._main.suffix == ".pickle":
+            module = ModuleType(self._name)
+            setattr(module, self._main.stem, pickle.loads(self._main.read_bytes()))
+            return module
+        loader = SourceFileLoader(self._name, str(self._main))
+        spec = importlib.util.spec_from_file_location(self._name, self._main, loader=loader)
+        assert spec is not None
+        module = sys.modules[self._name] = importlib.util.module_from_spec(spec)
+        loader.exec_module(module)
+        return module
+
+    def activate(self) -> None:
+        if Modules.active is self:
+            return
+        if Modules.active is not None:
+            Modules.active._put_away()
+        Modules.active = self
+        if self._seen < 0:
+            self._displaced = self._take_out()
+        for name in self._displaced:
+            sys.modules.pop(name, None)
+        sys.modules.update(self._own)
+        sys.path.insert(0, str(self._main.parent))
+
+    def _put_away(self) -> None:
+        if len(sys.modules) != self._seen:
+            self._seen, self._own = len(sys.modules), self._take_out()
+        for name in self._own:
+            sys.modules.pop(name, None)
+        sys.modules.update(self._displaced)
+        folder = str(self._main.parent)
+        sys.path[:] = [entry for entry in sys.path if entry != folder]
+
+    def _take_out(self) -> dict[str, ModuleType]:
+        names = [name for name in list(sys.modules) if name.partition(".")[0] in self._tops]
+        return {name: sys.modules.pop(name) for name in names}
