@@ -15,8 +15,9 @@ from ..reports.errors import ReportError
 from ..reports.manifest import Manifest, Matchup, read_manifest
 from ..reports.stored_games import find_chunks
 from .backlog import Pending
-from .plan import Lineup
+from .lineup import Lineup
 from .rerun import rerun
+from .restoring import restore_lineup
 from .screens import screen_for
 from .screens._display import Display
 from .screens._sitting import Sitting
@@ -86,8 +87,6 @@ def pending_games(matchup: Matchup, lineup: Lineup, indexes: list[int]) -> Pendi
 
 def replay(folder: Path, index: int, number: int | None = None, form: str = "text") -> str | None:
     """Shows the game. Gives a line that says how it differs from its stored row, if it does."""
-    from .restoring import restore_lineup
-
     manifest = read_manifest(folder)
     matchup = _find_matchup(folder, manifest, number)
     if not 0 <= index < matchup.games:

@@ -19,6 +19,7 @@ from ..reports.stored_games import find_chunks
 from ..reports.telling_games import TellingGame, write_telling_games
 from .replaying import Replayed, pending_games
 from .rerun import rerun
+from .restoring import restore_lineup
 
 _MOST_SETTINGS = 12  # of games; the report draws no more
 _MOST_MATCHUPS = 500  # that are scanned, over all of those
@@ -140,8 +141,6 @@ def _extreme(title: str, among: list[tuple[_Scan, Array]], direction: int) -> _P
 
 
 def _drawn(folder: Path, seed: int, picks: list[_Pick], jobs: int) -> list[TellingGame]:
-    from .restoring import restore_lineup
-
     matchups = {pick.scan.matchup.number: pick.scan.matchup for pick in picks}
     wanted = {
         number: pending_games(

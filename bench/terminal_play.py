@@ -86,9 +86,10 @@ class _Visit:
                     show.line(show.name(sitting.seat), f" forfeits: {fault}.")
                     show.line("You win.", style="bold")
                     return
-        except (_Left, KeyboardInterrupt) as reason:
-            if not isinstance(reason, _Left):
-                show.line()
+        except KeyboardInterrupt:
+            show.line()
+            raise KeyboardInterrupt("You left the game.") from None
+        except _Left:
             show.line("You left the game.")
             return
         show.position(sitting, None)

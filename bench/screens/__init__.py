@@ -16,7 +16,7 @@ from ._screen import Screen
 
 def screen_for(game: Game[Any]) -> Screen[Any]:
     modules = {module.name for module in pkgutil.iter_modules(__path__)}
-    is_built_in = type(game).__module__.startswith("playout.")
+    is_built_in = type(game).__module__.startswith("playout.kernels.games.")
     # A user's game may have a built-in one's name, but not its rules.
     for name in game.name if is_built_in else None, game.family:
         if name in modules:

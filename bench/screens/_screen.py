@@ -106,7 +106,7 @@ def _view_text(view: Any) -> str:
     """Arrays have one value a lane, and there is one lane."""
     if isinstance(view, np.ndarray):
         return str(view[0] if view.ndim and len(view) == 1 else view)
-    if type(view).__str__ is not object.__str__:
+    if any("__str__" in vars(kind) for kind in type(view).__mro__[:-1]):
         return str(view)
     if hasattr(view, "_asdict"):
         parts = view._asdict()

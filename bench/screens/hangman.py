@@ -72,10 +72,9 @@ class HangmanScreen(Screen[Hangman]):
         return self.game.alphabet[move]
 
     def effect(self, sitting: Sitting) -> str:
-        *earlier, letter = self._guesses(sitting)
-        return ("right" if letter in self._word(sitting) else "wrong") + " again" * (
-            letter in earlier
-        )
+        *earlier, letter = list(self._guesses(sitting))
+        verdict = "right" if letter in self._word(sitting) else "wrong"
+        return f"{verdict} again" if letter in earlier else verdict
 
     def ending(self, sitting: Sitting) -> str:
         return f"The word was {self._word(sitting)}."
@@ -96,17 +95,15 @@ class HangmanScreen(Screen[Hangman]):
     def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
         """Most built-in players assume that they made every guess, so they get their own game."""
         player = self.player(strategy)
-        if isinstance(strategy, Ngram) or not type(strategy).__module__.startswith(
-            "playout.strategies.hangman."
-        ):
+        is_built_in = type(strategy).__module__.startswith("playout.strategies.hangman.")
+        if isinstance(strategy, Ngram) or not is_built_in:  # these read the whole view
             return super().hint(sitting, strategy)
         *own, move = self._until_untried(sitting, player)
-        if isinstance(strategy, _TREES) and set(own) != set(sitting.moves):
-            # Its tree has no node for this position: it grows one from the words that still fit.
-            if len(possible := self._possible_words(sitting)):
-                game = replace(self.game, lives=int(sitting.batch.lives[0]))
-                player = strategy.player(game.with_lists(self.game.targets, possible))
-                move = self._until_untried(sitting, player)[-1]
+        off_its_tree = isinstance(strategy, _TREES) and set(own) != set(sitting.moves)
+        if off_its_tree and len(possible := self._possible_words(sitting)):
+            game = replace(self.game, lives=int(sitting.batch.lives[0]))
+            regrown = strategy.player(game.with_lists(self.game.targets, possible))
+            move = self._until_untried(sitting, regrown)[-1]
         return move
 
     def _until_untried(self, sitting: Sitting, player: Player) -> list[int]:
