@@ -35,15 +35,6 @@ def find_strategy(game: type[Game[Any]] | Game[Any], name: str) -> type[Strategy
     return _find(f"{game.name} strategy", name, _strategy_modules(game), Strategy)
 
 
-def count_players(spec: Spec) -> int:
-    """Of the game that a spec names, which may be a sweep."""
-    if spec.is_user_code:
-        from .user_games import find_rules
-
-        return find_rules(spec).players
-    return find_game(spec.name).players
-
-
 def make_game(spec: Spec) -> Game[Any]:
     if spec.is_user_code:
         from .user_games import make_user_game

@@ -12,13 +12,10 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
-from .bits import Bits, Constant, Value, count_bits, literal, lowest_bit, traced, width_for
-from .board import count_moves, nth_move
-from .compiling import inlined
+from .bits import Bits, Constant, Value, as_int, count_bits, literal, lowest_bit, resize, select, traced, width_for
 from .game import Array
 from .opaque import Opaque
 
-_MOST_UNROLLED = 32
 
 
 @dataclass(frozen=True)
@@ -56,28 +53,28 @@ def only(like: Bits, move: int) -> Bits:
 
 
 @traced
-def _size(span: Any, bits: Bits) -> int:
-    return count_moves(span, bits) if span.move_count <= _MOST_UNROLLED else count_bits(bits)
+def nth(span: Any, bits: Bits, n: int) -> int:
+    """The move with n others of the set below it, by halving the set.
 
-
-@traced
-def _nth_of_few(span: Any, bits: Bits, n: int) -> int:
-    return nth_move(span, bits, n) if span.move_count <= _MOST_UNROLLED else n
-
-
-@inlined
-def nth(moves: Any, n: int) -> int:
-    bits = moves._bits
-    if moves._span.move_count <= _MOST_UNROLLED:
-        return _nth_of_few(moves._span, bits, n)
-    for _ in range(n):
-        bits &= bits - 1
-    return lowest_bit(bits)
+    In the narrowest numbers that will do, since vector code moves more of those at once.
+    """
+    narrow = width_for(span.moves_width.bit_length(), least=8)
+    to_skip = resize(n, narrow)
+    place, half = to_skip & 0, span.moves_width // 2
+    while half:
+        lower, upper = (resize(part, max(half, 8)) for part in (bits & 2**half - 1, bits >> half))
+        in_lower = resize(count_bits(lower), narrow)
+        beyond = to_skip >= in_lower
+        bits = select(beyond, upper, lower)
+        to_skip -= select(beyond, in_lower, 0)
+        place |= select(beyond, literal(half, place), 0)
+        half //= 2
+    return as_int(place)
 
 
 @Moves.operator(len)
 def _length(moves: Any) -> int:
-    return _size(moves._span, moves._bits)
+    return count_bits(moves._bits)
 
 
 @Moves.operator(bool)

@@ -5,7 +5,7 @@ from ...kernels.chance import below
 from ...kernels.compiling import kernel
 from ...kernels.custom_game import CustomGame
 from ...kernels.game import Array
-from ...kernels.move_set import Span, new_moves, nth
+from ...kernels.move_set import Span, nth
 from ..strategy import Player, Strategy
 
 
@@ -21,4 +21,4 @@ class Random(Strategy[CustomGame]):
 def _choose(span: Span, legal: Array, keys: Array, turn: int, moves: Array) -> None:
     for i in range(len(moves)):
         allowed = load(legal, i)
-        moves[i] = nth(new_moves((span, allowed)), below(keys[i], turn, count_bits(allowed)))
+        moves[i] = nth(span, allowed, below(keys[i], turn, count_bits(allowed)))

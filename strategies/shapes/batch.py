@@ -11,7 +11,7 @@ import numpy as np
 from ...kernels.chance import draw
 from ...kernels.compiling import kernel
 from ...kernels.errors import InputError
-from ...kernels.game import LIVE, Array
+from ...kernels.game import LIVE, Array, Deals
 from ...kernels.move_set import as_flags
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape
@@ -87,6 +87,19 @@ class WholeBatch(Shape[Any]):
     def fits(self, candidate: Candidate) -> bool:
         named = candidate.parameters[:3] == ("view", "live", "keys")
         return named and candidate.takes(3) and not candidate.is_compiled
+
+    def prepare(self, game: Any, bot: Bot) -> None:
+        """A trial move, so that it compiles off the clock and unseeded chance is refused early."""
+        deals = Deals(0, 0, 2)
+        batch, turn = game.start(deals), Turn[Any](deals.keys)
+        turn.view, turn.over, turn.number = batch.view(), batch.status, batch.turn
+        turn.moves = np.zeros(deals.count, game.move_type)
+        try:
+            self.start(game, bot, 0)(turn)
+        except InputError:
+            raise
+        except Exception:
+            return  # in play, it forfeits the games in which it fails
 
     def start(self, game: Any, bot: Bot, seat: int) -> Player:
         views = {"boards": BoardsView, "hangman": LettersView, "custom": StatesView}

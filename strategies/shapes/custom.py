@@ -25,7 +25,7 @@ class StateAndMoves(Shape[CustomGame]):
         return candidate.takes(2) and not candidate.is_compiled
 
     def filled_in(self, game: CustomGame) -> dict[str, Callable[[int], Any]]:
-        return {"game": lambda seat: game.record, "pnum": lambda seat: seat + 1}
+        return {"game": lambda seat: game.record}
 
     def start(self, game: CustomGame, bot: Bot, seat: int) -> Player:
         def play(turn: Turn[CustomView]) -> None:

@@ -14,6 +14,7 @@ from numba.extending import overload
 
 from ...kernels.bits import select
 from ...kernels.game import LIVE, Array, Deals
+from ...kernels.lane_loop import for_each_lane, without_remarks
 from ...kernels.move_set import Span
 from ...kernels.one_position import board_position, custom_position, hangman_position
 from ...kernels.opaque import on_stack
@@ -113,17 +114,32 @@ def _lift(
     if not isinstance(getattr(answer, "type", answer), types.Integer):
         raise refusal(choose, f"returns {answer}: return a move, which is a whole number")
 
+    @merged
+    def lane_move(
+        i: int,
+        span: Any,
+        arrays: Any,
+        arguments: Any,
+        moves: Array,
+        over: Array,
+        keys: Array,
+        turn: int,
+    ) -> None:
+        position = position_at(span, arrays, i, on_stack(keys[i]), turn)
+        # Testing the moves too keeps their load out of the branch: AVX2 cannot mask a byte's.
+        live = (over[i] == LIVE) & (position._legal != 0)
+        move = _or_no_move(choose(position, *arguments)) if live else -1
+        # Checked here, since 256 would turn into move 0 in a byte.
+        moves[i] = select((move >= 0) & (move < span.move_count), move, -1)
+
     def loop(
         span: Any, arrays: Any, arguments: Any, moves: Array, over: Array, keys: Array, turn: int
     ) -> None:
-        for i in range(len(moves)):
-            position = position_at(span, arrays, i, on_stack(keys[i]), turn)
-            move = _or_no_move(choose(position, *arguments)) if over[i] == LIVE else -1
-            # Checked here, since 256 would turn into move 0 in a byte.
-            moves[i] = select((move >= 0) & (move < span.move_count), move, -1)
+        for_each_lane(lane_move, len(moves), (span, arrays, arguments, moves, over, keys, turn))
 
     signature = span, arrays, arguments, moves, types.int8[::1], types.uint64[::1], types.int64
-    return numba.njit(signature, nogil=True)(loop)
+    with without_remarks():
+        return numba.njit(signature, nogil=True)(loop)
 
 
 def _or_no_move(answer: int | None) -> int:
