@@ -29,7 +29,7 @@ def as_letter(text: Any) -> str:
 
 
 def _folded(text: Any) -> str:
-    return unicodedata.normalize("NFC", text.lower()) if isinstance(text, str) else ""
+    return unicodedata.normalize("NFC", text.strip().lower()) if isinstance(text, str) else ""
 
 
 def _is_letter(character: str) -> bool:

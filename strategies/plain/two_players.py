@@ -57,7 +57,9 @@ class TwoPlayers(TurnTaking):
     def _ask_as_batch(self, move_batch: Callable[..., Any]) -> Any:
         columns, rows, _ = self._size
         signs = np.array([0, -1, 1] if self._seat else [0, 1, -1], np.int8)
-        answer = move_batch(signs[self._cells()].reshape(1, rows, columns), np.array([self._free()]))
+        answer = move_batch(
+            signs[self._cells()].reshape(1, rows, columns), np.array([self._free()])
+        )
         if np.shape(answer) != (1,):
             raise InputError(f"move_batch must give one move for each board, not {answer!r}.")
         return answer[0]

@@ -1,0 +1,56 @@
+"""A Kaggle ConnectX agent."""
+
+from __future__ import annotations
+
+from ...kernels.board_game import BoardGame, BoardView
+from ..plain import kaggle
+from ..strategy import Player, Turn
+from . import Bot, Candidate, Shape
+from ._board_turns import answer, moves_since
+from ._parameter_names import asked_for, works_on_cells
+
+
+class Agent(Shape[BoardGame]):
+    games = ("connect_four",)
+    usage = "agent(observation, configuration)"
+    names = kaggle.AGENT_NAMES
+    priority = 2
+    arguments = 2
+
+    def fits(self, candidate: Candidate) -> bool:
+        if not candidate.takes(2):
+            return False
+        on_board = asked_for(candidate)[0] == "board" or works_on_cells(candidate)
+        return self._observes(candidate) or not (on_board or candidate.takes(1))
+
+    def start(self, game: BoardGame, bot: Bot, seat: int) -> Player:
+        board = game.board
+        ask = kaggle.asker(bot.call, self.arguments, board.columns, board.rows, board.in_a_row)
+        cells = [0] * board.cells
+        gaps = list(range(board.cells - board.columns, board.cells))  # each column's lowest
+        seen = 0
+
+        def play(turn: Turn[BoardView]) -> None:
+            nonlocal seen
+            for column in moves_since(turn, seen):
+                cells[gaps[column]] = seen % 2 + 1
+                gaps[column] -= board.columns
+                seen += 1
+            answer(turn, board, ask(cells, seen))
+
+        return play
+
+    def _observes(self, candidate: Candidate) -> bool:
+        return candidate.name in self.names or kaggle.is_observation(asked_for(candidate)[0])
+
+
+class AgentWithoutConfiguration(Agent):
+    usage = "agent(observation)"
+    priority = 1
+    arguments = 1
+
+    def fits(self, candidate: Candidate) -> bool:
+        return candidate.takes(1) and self._observes(candidate)
+
+
+SHAPES = [Agent(), AgentWithoutConfiguration()]
