@@ -34,6 +34,12 @@ $(VENV)/has-playout: pyproject.toml requirements.lock
 	@$(INSTALL) --editable .
 	@touch $@
 
-$(VENV)/has-dev $(VENV)/has-peers: $(VENV)/has-%: $(VENV)/has-playout
-	$(INSTALL) --group $*
+# Kaggle's package asks for gigabytes that its ConnectX does not use.
+$(VENV)/has-dev: $(VENV)/has-playout
+	$(INSTALL) --group dev
+	$(INSTALL) --no-deps kaggle-environments==1.33.2
+	@touch $@
+
+$(VENV)/has-peers: $(VENV)/has-playout
+	$(INSTALL) --group peers
 	@touch $@

@@ -139,7 +139,7 @@ class BotTable:
         turn.over, turn.moves = over, moves
 
     def _play_alone(self, deals: Deals, keep_moves: bool) -> Played:
-        """The bot plays each game through in plain Python, and the kernel then referees its moves."""
+        """The bot plays each game through in plain Python, and the kernel referees its moves."""
         game, bot, seat = self.table.game, self._bots[0], self.table.seats[0]
         shape, box, limit = bot.player.shape, self.guard.box, bot.move_time
         assert isinstance(shape, SoloShape)

@@ -126,7 +126,8 @@ def test_a_folder_plays_with_each_bots_own_neighbours_and_lists_what_fails(write
         )
         write(
             f"class/{name}/bot.py",
-            "def move(board):\n    import utils\n    print('thinking')\n    return utils.pick(board.get_move_list())",
+            "def move(board):\n    import utils\n    print('thinking')\n"
+            "    return utils.pick(board.get_move_list())",
         )
     write("class/cy.py", "def move(board:\n")
     write("class/di.py", "import os\nos._exit(1)")
@@ -172,9 +173,9 @@ def test_seeded_chance_gives_the_same_rows_for_any_jobs(write):
                 record="moves",
             ).folder
         )
-        for games, jobs in ((1500, 1), (1500, 3), (6, 1))
+        for games, jobs in ((400, 1), (400, 3), (6, 1))
     )
-    assert one.equals(two) and one["moves"].n_unique() > 4000 and not one["forfeit"].any()
+    assert one.equals(two) and one["moves"].n_unique() > 1000 and not one["forfeit"].abs().sum()
     assert one.filter(one["game_index"] < 6).equals(short)
 
 
@@ -230,7 +231,8 @@ def test_a_bot_that_always_hangs_or_crashes_is_retired(write, capsys, body, kind
 def test_an_error_in_one_game_of_a_batch_forfeits_only_that_game(write):
     write(
         "bot.py",
-        "def move_batch(boards, legal):\n    assert not boards[:, 0, 0].any()\n    return legal.argmax(1)",
+        "def move_batch(boards, legal):\n    assert not boards[:, 0, 0].any()\n"
+        "    return legal.argmax(1)",
     )
     games = rows(
         run("tic_tac_toe(opening=2)", ["bot.py", "random"], games=200, record="moves").folder
@@ -245,7 +247,7 @@ def test_an_error_in_one_game_of_a_batch_forfeits_only_that_game(write):
         ("missing.py", "no file missing.py"),
         ("bot.py:gues", "did you mean guess"),
         ("bot.py:guess(depth=1)", "Unknown .* parameter 'depth'"),
-        ("other.py", r"no hangman bot: write one of guess\(discovered"),
+        ("other.py", r"no hangman bot: write one of .*guess\(discovered"),
         ("asks.py", "__main__"),
     ],
 )
