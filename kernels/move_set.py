@@ -12,10 +12,21 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
-from .bits import Bits, Constant, Value, as_int, count_bits, literal, lowest_bit, resize, select, traced, width_for
+from .bits import (
+    Bits,
+    Constant,
+    Value,
+    as_int,
+    count_bits,
+    literal,
+    lowest_bit,
+    resize,
+    select,
+    traced,
+    width_for,
+)
 from .game import Array
 from .opaque import Opaque
-
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from numba import njit
 
 @njit
 def careful(position, playouts=8):
-    if wins := position.winning_moves():
+    wins = position.winning_moves()
+    if wins:
         return position.random_move(wins)
     best, best_score = -1, -playouts - 2
     for move in position.legal_moves():
