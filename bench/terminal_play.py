@@ -4,28 +4,26 @@ from __future__ import annotations
 
 import secrets
 import sys
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ..kernels.errors import InputError
-from ..kernels.game import DRAWN, WON, Deals, Game
+from ..kernels.game import DRAWN, MOST_IDLE_MOVES, WON, Deals, Game
+from ..strategies.bots.user_bot import seed_global_chance, users_traceback
+from ..strategies.shapes import IllegalMove
 from ..strategies.strategy import Player, Strategy, Turn
 from .catalog import make_strategy
-from .engine import MOST_IDLE_MOVES
 from .experiment import check_seed
 from .progress import Progress
 from .screens import screen_for
 from .screens._display import Display
-from .screens._sitting import Forfeited, Sitting
+from .screens._sitting import Sitting
 from .spec import Spec, parse_spec
 from .workers import interruptibly
 
 T = TypeVar("T")
 _NEW_SEEDS = 10**9  # short enough to type again
-_PACKAGE_FOLDERS = [Path(__file__).parents[1] / name for name in ("bench", "strategies", "kernels")]
 
 
 class _Left(Exception):
@@ -145,6 +143,7 @@ class _Visit:
         """Gives its fault, if it has one."""
         sitting = self._sitting
         self._bot_turn = self._bot_turn or sitting.new_turn()
+        self._seed_bots()
         try:
             move = _waiting("Thinking", sitting.ask, self._bot, self._bot_turn)
         except InputError:
@@ -156,6 +155,10 @@ class _Visit:
         if sitting.batch.idle is not None and sitting.batch.idle[0] >= MOST_IDLE_MOVES:
             return f"{MOST_IDLE_MOVES} moves in a row changed nothing"
         return None
+
+    def _seed_bots(self) -> None:
+        """At each move, so that asking for a hint does not change the opponent's chance."""
+        seed_global_chance(self._sitting.deals.seed << 16 | len(self._sitting.moves))
 
     def _hint(self) -> None:
         if self._hints is None:
@@ -192,15 +195,8 @@ def _waiting(doing: str, function: Callable[..., T], *arguments: Any) -> T:
 
 def _fault(error: BaseException) -> str:
     """In words. The frames of the user's own code go to standard error."""
-    if isinstance(error, Forfeited):
-        return "it gave no legal move"
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not any(map(Path(frame.filename).is_relative_to, _PACKAGE_FOLDERS))
-        and "concurrent" not in Path(frame.filename).parts
-    ]
-    if frames:
-        print("Traceback (most recent call last):", file=sys.stderr)
-        print("".join(traceback.format_list(frames)), end="", file=sys.stderr, flush=True)
-    return traceback.format_exception_only(error)[-1].strip().rpartition("shapes.")[2]
+    if isinstance(error, IllegalMove):
+        return f"it chose an illegal move, {error}"
+    trace = users_traceback(error)
+    print("".join(trace.format()), end="", file=sys.stderr, flush=True)
+    return f"{type(error).__name__}: {error}"

@@ -61,13 +61,7 @@ class Sitting:
         )
         turn.history = [self._lane(move) for move in self.moves]
         player(turn)
-        if turn.over[0] != LIVE:  # how a user's bot forfeits
-            raise Forfeited(int(turn.over[0]))
         return int(turn.moves[0])
 
     def _lane(self, move: int) -> Array:
         return np.array([move], self.game.move_type)
-
-
-class Forfeited(Exception):
-    """A player gave up its game. The argument is the lane's status."""

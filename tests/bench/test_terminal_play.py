@@ -206,3 +206,11 @@ def test_an_opponent_that_raises_forfeits(typing, monkeypatch):
     shown = typing(TakeAway(), "broken", ["hint", "1"])
     assert "broken has no hint: ZeroDivisionError" in shown
     assert shown.endswith("broken forfeits: ZeroDivisionError: division by zero.\nYou win.\n")
+
+
+def test_a_users_bot_draws_its_chance_from_the_seed(typing, tmp_path):
+    bot = tmp_path / "bot.py"
+    bot.write_text("import random\ndef move(board):\n    return random.randrange(7)\n")
+    games = [typing("connect_four", str(bot), "127", seed=seed) for seed in (1, 1, 2)]
+    first, again, other = (re.findall(r"\(O\): column (\d)", shown) for shown in games)
+    assert first == again != other
