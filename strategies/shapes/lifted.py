@@ -143,7 +143,8 @@ def _lift(
 
 
 def _or_no_move(answer: int | None) -> int:
-    return -1 if answer is None else np.int64(answer)  # type: ignore[return-value]
+    """Adding 0 gets the number out of an optional one."""
+    return -1 if answer is None else np.int64(answer + 0)  # type: ignore[return-value]
 
 
 overload(_or_no_move, jit_options={"forceinline": True}, strict=False)(lambda answer: _or_no_move)
