@@ -16,9 +16,9 @@ def test_random_kaggle_agent(race, stored, ratio, tmp_path):
     exec(AGENT, namespace)
 
     def evaluate():
-        return len(kaggle.evaluate("connectx", [namespace["agent"]] * 2, num_episodes=20))
+        return len(kaggle.evaluate("connectx", [namespace["agent"]] * 2, num_episodes=10))
 
     other = tmp_path / "rival.py"
     other.write_text(AGENT)
-    ours, peer = race(stored("connect_four", [str(path), str(other)], 3000), evaluate)
+    ours, peer = race(stored("connect_four", [str(path), str(other)], 6000), evaluate)
     ratio("connect four, a random Kaggle agent", ours, "kaggle_environments", peer, 100)

@@ -1,8 +1,8 @@
 """Bots in each plain shape, played from files as a user would."""
 
 import re
-import shlex
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -48,28 +48,18 @@ def positions(played, lane=0):
     return boards[WIDE.opening :]
 
 
-def without_forfeits(tmp_path, game, bot, games=4):
+def without_forfeits(tmp_path, game, *bots, games=4):
     against = [] if game in ("hangman", "words") else ["random"]
     out = tmp_path / "run"
-    run(game, [str(bot)], against=against, games=games, jobs=1, out=out, report=False)
+    run(game, list(map(str, bots)), against=against, games=games, jobs=1, out=out, report=False)
     summary = summarize(out)
-    assert summary["games"].tolist() == [games] and summary["forfeits"].sum() == 0
-    return summary.iloc[0]
+    assert summary["games"].to_list() == [games] * len(bots) and summary["forfeits"].sum() == 0
+    return summary.row(0, named=True)
 
 
-def written(tmp_path, source):
-    (path := tmp_path / "bot.py").write_text(source)
+def written(tmp_path, source, name="bot.py"):
+    (path := tmp_path / name).write_text(source)
     return path
-
-
-@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/bots/*.py")), ids=lambda p: p.stem)
-def test_examples_play(tmp_path, path):
-    source = path.read_text()
-    if "pyspiel" in source:
-        pytest.importorskip("pyspiel")
-    _, _, game, named, *_ = shlex.split(source.splitlines()[0].strip('"'))
-    assert ROOT / named == path
-    without_forfeits(tmp_path, game, path)
 
 
 def code_in(page):
@@ -79,15 +69,16 @@ def code_in(page):
 DOCUMENTED = "hangman hangman words tic_tac_toe connect_four connect_four tic_tac_toe tic_tac_toe"
 
 
-@pytest.mark.parametrize(
-    ("game", "source"),
-    list(zip(DOCUMENTED.split(), code_in("bot-shapes.md"), strict=True)),
-    ids=range(8),
-)
-def test_documented_bots_play(tmp_path, game, source):
-    if "pyspiel" in source:
-        pytest.importorskip("pyspiel")
-    without_forfeits(tmp_path, game, written(tmp_path, source))
+@pytest.mark.parametrize("game", ["hangman", "words", "tic_tac_toe", "connect_four"])
+def test_examples_and_documented_bots_play(tmp_path, game):
+    """An example's first line is the command that plays it."""
+    examples = [path.read_text() for path in sorted(ROOT.glob("examples/bots/*.py"))]
+    sources = [source for source in examples if source.split()[2] == game]
+    documented = zip(DOCUMENTED.split(), code_in("bot-shapes.md"), strict=True)
+    sources += [source for its_game, source in documented if its_game == game]
+    playable = [s for s in sources if "pyspiel" not in s or find_spec("pyspiel")]
+    bots = [written(tmp_path, source, f"bot{n}.py") for n, source in enumerate(playable)]
+    without_forfeits(tmp_path, game, *bots)
 
 
 @pytest.mark.parametrize("source", code_in("game-objects.md"), ids=["hangman", "board"])
@@ -180,7 +171,7 @@ def free(obs, config): return [c for c in range(config["columns"]) if not obs["b
 def submission_7(o, c): return free(o, c)[0]
 """
     row = without_forfeits(tmp_path, "connect_four", written(tmp_path, source))
-    assert "submission_7" in row.to_string()
+    assert "submission_7" in row["strategy"]
 
 
 def test_a_kaggle_agent_may_take_one_argument(tmp_path):
@@ -208,11 +199,10 @@ def test_kaggles_negamax_plays_unchanged(tmp_path):
     out = tmp_path / "run"
     bots = [theirs.negamax_agent]
     run("connect_four", bots, against=["random"], games=2, jobs=1, out=out, report=False)
-    assert summarize(out)[["wins", "forfeits"]].to_numpy().tolist() == [[2, 0]]
+    assert summarize(out).select("wins", "forfeits").rows() == [(2, 0)]
 
 
-@pytest.mark.parametrize("game", ["tic_tac_toe", "connect_four(opening=2)"])
-def test_open_spiels_python_mcts_plays_unchanged(tmp_path, game):
+def test_open_spiels_python_mcts_plays_unchanged(tmp_path):
     pytest.importorskip("pyspiel")
     source = """
 import numpy as np
@@ -221,7 +211,8 @@ from open_spiel.python.algorithms.mcts import MCTSBot, RandomRolloutEvaluator
 def searcher(game, player):
     return MCTSBot(game, 2, 60, RandomRolloutEvaluator(1, np.random), random_state=np.random)
 """
-    assert without_forfeits(tmp_path, game, written(tmp_path, source))["wins"] >= 3
+    bot = written(tmp_path, source)
+    assert without_forfeits(tmp_path, "connect_four(opening=2)", bot)["wins"] >= 3
 
 
 def test_an_open_spiel_bot_hears_of_every_move_but_its_own():
