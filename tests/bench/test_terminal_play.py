@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from io import StringIO
 
 import numpy as np
+import psutil
 import pytest
-from commands import PLAYOUT, playout, refusal
+from commands import PLAYOUT, playout, refusal, wait_until
 
 from playout.bench.catalog import make_game, make_strategy, strategy_names
 from playout.bench.screens import screen_for
@@ -41,6 +42,8 @@ class Terminal:
 
     def type(self, keys):
         self.expect("> ")
+        # Python's `input` misses a signal that comes between its prompt and its wait for a key.
+        wait_until(lambda: psutil.Process(self.process.pid).status() == psutil.STATUS_SLEEPING)
         os.write(self.keyboard, keys.encode())
 
     def ends_with(self, text):
