@@ -58,7 +58,7 @@ new_moves = Moves.maker()
 
 
 @traced
-def only(like: Bits, move: int) -> Bits:
+def only(like: Bits, move: Any) -> Bits:
     """The set of this one move: empty if it is out of range."""
     return literal(1, like) << move
 

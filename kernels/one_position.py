@@ -22,11 +22,11 @@ _KEY_STEP = np.uint64(0xD1342543DE82EF95)  # odd, so the keys of one turn's draw
 class Chance(Opaque):
     """`_key` points to the lane's key, so positions that come from one another share a stream."""
 
-    fields: Any = "_key", "_turn"
+    fields = "_key", "_turn"
 
 
 class Position(Chance):
-    fields: Any = *Chance.fields, "_span", "_legal"
+    fields = *Chance.fields, "_span", "_legal"
 
 
 class BoardPosition(Position):

@@ -26,7 +26,7 @@ _OPTIONS = {"forceinline": True, "error_model": "numpy"}
 class Opaque(types.Type):  # type: ignore[misc]
     """A subclass names its `fields`. Each instance gives them types."""
 
-    fields: ClassVar[tuple[str, ...]]
+    fields: ClassVar[Any]  # a tuple of names
 
     def __init__(self, members: tuple[Any, ...]) -> None:
         self.members = members

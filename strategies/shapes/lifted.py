@@ -23,6 +23,7 @@ from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape
 
 _CHANCE = "use position.random(n) or position.random_move(moves)"
+_MOST_PLAYERS = 8
 _KEY = types.CPointer(types.uint64)
 
 
@@ -35,6 +36,7 @@ class Lifted(Shape[Any]):
 
     def __init__(self, position_at: Any) -> None:
         self._position_at = position_at
+        self._players: dict[tuple[Any, ...], Player] = {}
 
     def span(self, game: Any) -> Any:
         return game.span
@@ -48,8 +50,18 @@ class Lifted(Shape[Any]):
 
     def prepare(self, game: Any, bot: Bot) -> None:
         self.start(game, bot, 0)
+        # Once glibc has freed a block this large, it keeps each batch's pages for the next.
+        np.empty(2**24, np.uint8)
 
     def start(self, game: Any, bot: Bot, seat: int) -> Player:
+        key = game, bot.function, repr(bot.arguments)
+        if key not in self._players:
+            if len(self._players) >= _MOST_PLAYERS:
+                self._players.clear()
+            self._players[key] = self._player(game, bot)
+        return self._players[key]
+
+    def _player(self, game: Any, bot: Bot) -> Player:
         span, arguments = self.span(game), _arguments(bot)
         nothing = self.arrays(game, game.start(Deals(0, 0, 0)).view())
         kinds = map(numba.typeof, (span, nothing, arguments, np.empty(0, game.move_type)))
