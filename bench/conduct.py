@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 import sys
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +27,9 @@ _CAUSES = {
 
 
 class Conduct:
-    def __init__(self, folder: Path | None) -> None:
-        """`folder` is the run's, if its games can be replayed."""
-        self._folder = folder
+    def __init__(self, folder: Path | None = None, games: Container[int] | None = None) -> None:
+        """`folder` is the run's, if it is kept. With `games`, only those games' faults are told."""
+        self._folder, self._of_interest = folder, games
         self._told: set[tuple[str, Forfeit]] = set()
         self._games: Counter[Strategy[Any]] = Counter()
         self._strikes: Counter[tuple[Strategy[Any], Forfeit]] = Counter()
@@ -43,7 +44,12 @@ class Conduct:
             return
         bots = task.lineup.strategies
         for side, kind, game, detail in sorted(done.faults, key=lambda fault: fault.game):
-            if task.start <= game < done.stop and (bots[side].name, kind) not in self._told:
+            matters = self._of_interest is None or game in self._of_interest
+            if (
+                matters
+                and task.start <= game < done.stop
+                and (bots[side].name, kind) not in self._told
+            ):
                 self._told.add((bots[side].name, kind))
                 warn(f"{bots[side].name} forfeits game {game} by {_CAUSES[kind]}.")
                 lines = [printable(line) for line in detail.splitlines()]

@@ -98,7 +98,9 @@ def replay(folder: Path, index: int, number: int | None = None, form: str = "tex
     if form not in (formats := ("text", *screen_for(lineup.game).formats)):
         raise InputError(f"{matchup.game.name} has no format {form!r}: use {' or '.join(formats)}.")
     stored = _stored_row(folder, matchup, index)
-    rows = rerun(manifest.seed, [pending_games(matchup, lineup, [index])], 1)[matchup.number]
+    rows = rerun(manifest.seed, [pending_games(matchup, lineup, [index])], 1, (index,))[
+        matchup.number
+    ]
     row = rows.row(by_predicate=pl.col("game_index") == index, named=True)
     game = Replayed(manifest.seed, matchup, lineup, row)
     mismatch = _mismatch(stored, row) if stored else None

@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from .backlog import Backlog, Pending
+from .conduct import Conduct
 from .scheduler import Scheduler
 from .task import Done
 from .workers import local_crew
@@ -28,9 +29,13 @@ class _Frames:
         done.path.unlink()
 
 
-def rerun(seed: int, wanted: list[Pending], jobs: int) -> dict[int, pl.DataFrame]:
+def rerun(
+    seed: int, wanted: list[Pending], jobs: int, tell_faults_of: tuple[int, ...] = ()
+) -> dict[int, pl.DataFrame]:
     """Each matchup's rows, as `--record moves` stores them, for the games in its `gaps`."""
     with tempfile.TemporaryDirectory(prefix="playout-", ignore_cleanup_errors=True) as scratch:
         store = _Frames(seed, Path(scratch))
-        Scheduler(store, Backlog(wanted), local_crew(jobs)).play()
+        Scheduler(
+            store, Backlog(wanted), local_crew(jobs), conduct=Conduct(games=tell_faults_of)
+        ).play()
     return {number: pl.concat(parts).sort("game_index") for number, parts in store.chunks.items()}

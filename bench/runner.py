@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from ..kernels.errors import InputError
 from ..strategies.bots.user_bot import UserBot
 from .bots import spec_for
+from .conduct import Conduct
 from .engine import Seat, Table
 from .experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
 from .lineup import Lineup
@@ -154,7 +155,7 @@ def play(
         try:
             with _writing(folder.path):
                 backlog = folder.enter(experiment, planned, unloaded=unloaded)
-                Scheduler(folder, backlog, crew, replays=folder.path).play()
+                Scheduler(folder, backlog, crew, conduct=Conduct(folder.path)).play()
                 if any(item.judged for item in planned):
                     from .judge import judge_run
 

@@ -38,7 +38,7 @@ class Scheduler:
         backlog: Backlog,
         crew: Crew,
         chunk_seconds: float | None = None,
-        replays: Path | None = None,
+        conduct: Conduct | None = None,
     ) -> None:
         self._folder, self._backlog, self._chunk_seconds = folder, backlog, chunk_seconds
         self._workers = crew(folder.scratch)
@@ -46,7 +46,7 @@ class Scheduler:
         self._idle: list[Worker] = []
         self._busy: dict[Future[Any], tuple[Worker, Task | None]] = {}  # None while it starts
         self._deaths: Counter[int | None] = Counter()
-        self._conduct = Conduct(replays)
+        self._conduct = conduct or Conduct()
         self._began = monotonic()
 
     def play(self, finished: Callable[[], bool] = bool, note: Callable[[], str] = str) -> None:

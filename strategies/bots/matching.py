@@ -128,7 +128,7 @@ def bots_in(game: Game[Any], module: ModuleType, given: set[str], fewest: int) -
         name for name, value in own.items() if fit_of(game, value, name, given, by_name=True)
     ]:
         return named
-    # With no telling name, take the functions that nothing else in the file calls.
+    # With no telling name, take the functions that return something and that none there calls.
     source = inspect.getsource(module) if own else ""
     return [
         name
@@ -136,6 +136,7 @@ def bots_in(game: Game[Any], module: ModuleType, given: set[str], fewest: int) -
         if not isinstance(value, type)
         and len(re.findall(rf"\b{name}\(", source.partition("\nif __name__")[0])) == 1
         and len(parameters_of(value)) + hasattr(value, "py_func") >= fewest
+        and re.search(r"\breturn\b *\S", inspect.getsource(getattr(value, "py_func", value)))
         and fit_of(game, value, name, given)
     ]
 

@@ -19,6 +19,7 @@ class Modules:
 
     def __init__(self, main: Path, files: Iterable[str]) -> None:
         self._main = main.resolve()
+        self._folder = str(self._main.parent)
         names = {
             name.partition("/")[0].removesuffix(".py") for name in files if name.endswith(".py")
         }
@@ -31,7 +32,7 @@ class Modules:
 
     def load(self) -> Any:
         """The bot's module. A pickle of a notebook's object gives a module that holds it."""
-        self.activate()
+        self._bring_out()
         sys.dont_write_bytecode = True  # the run folder's copies stay as they are
         if self._main.suffix == ".pickle":
             module = ModuleType(self._name)
@@ -45,8 +46,11 @@ class Modules:
         return module
 
     def activate(self) -> None:
-        if Modules.active is self:
-            return
+        """Before each call of the bot. One with no neighbours has nothing to import later."""
+        if Modules.active is not self and len(self._tops) > 1:
+            self._bring_out()
+
+    def _bring_out(self) -> None:
         if Modules.active is not None:
             Modules.active._put_away()
         Modules.active = self
@@ -55,7 +59,7 @@ class Modules:
         for name in self._displaced:
             sys.modules.pop(name, None)
         sys.modules.update(self._own)
-        sys.path.insert(0, str(self._main.parent))
+        sys.path.insert(0, self._folder)
 
     def _put_away(self) -> None:
         if len(sys.modules) != self._seen:
@@ -63,8 +67,8 @@ class Modules:
         for name in self._own:
             sys.modules.pop(name, None)
         sys.modules.update(self._displaced)
-        folder = str(self._main.parent)
-        sys.path[:] = [entry for entry in sys.path if entry != folder]
+        while self._folder in sys.path:
+            sys.path.remove(self._folder)
 
     def _take_out(self) -> dict[str, ModuleType]:
         names = [name for name in list(sys.modules) if name.partition(".")[0] in self._tops]
