@@ -5,7 +5,7 @@ Only whole numbers, booleans, positions and sets of moves come out: never `Bits`
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -22,23 +22,23 @@ _KEY_STEP = np.uint64(0xD1342543DE82EF95)  # odd, so the keys of one turn's draw
 class Chance(Opaque):
     """`_key` points to the lane's key, so positions that come from one another share a stream."""
 
-    fields = "_key", "_turn"
+    fields: ClassVar[Any] = "_key", "_turn"
 
 
 class Position(Chance):
-    fields = *Chance.fields, "_span", "_legal"
+    fields: ClassVar[Any] = *Chance.fields, "_span", "_legal"
 
 
 class BoardPosition(Position):
-    fields = *Position.fields, "_mine", "_theirs"
+    fields: ClassVar[Any] = *Position.fields, "_mine", "_theirs"
 
 
 class HangmanPosition(Position):
-    fields = *Position.fields, "_lives", "_length", "_text", "_start", "_alphabet"
+    fields: ClassVar[Any] = *Position.fields, "_lives", "_length", "_text", "_start", "_alphabet"
 
 
 class CustomPosition(Position):
-    fields = *Position.fields, "game", "state"
+    fields: ClassVar[Any] = *Position.fields, "game", "state"
 
 
 new_chance = Chance.maker()
