@@ -18,6 +18,10 @@ from ..strategies.strategy import Player, Turn
 
 _FEWEST_LANES_TO_SHRINK = 2048
 
+# Freeing one large block tells glibc to keep smaller ones. Else each batch's arrays go back to the
+# system, and the next batch pays for their pages again.
+np.empty(1 << 24, np.uint8)
+
 
 class Stopped(Exception):
     """The run was interrupted while this batch was in play."""

@@ -50,8 +50,6 @@ class Lifted(Shape[Any]):
 
     def prepare(self, game: Any, bot: Bot) -> None:
         self.start(game, bot, 0)
-        # Once glibc has freed a block this large, it keeps each batch's pages for the next.
-        np.empty(2**24, np.uint8)
 
     def start(self, game: Any, bot: Bot, seat: int) -> Player:
         key = game, bot.function, repr(bot.arguments)

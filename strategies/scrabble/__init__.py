@@ -1,0 +1,1 @@
+"""Scrabble strategies, one a module."""
