@@ -1,0 +1,25 @@
+"""The player that takes the best play by a simple measure, and passes if there is none."""
+
+from ...kernels.compiling import kernel
+from ...kernels.game import Array
+from ...kernels.games.scrabble import Scrabble
+from ...kernels.scrabble_batch import ScrabbleView
+from ...kernels.scrabble_search import Search, find_plays, list_choices, new_search
+from ...kernels.word_map import WordMap
+from ..strategy import Player
+
+
+def best_play(game: Scrabble, per_letter: int) -> Player:
+    words, points, search = game.word_map, game.points, new_search(per_letter=per_letter)
+    return lambda turn: _choose(words, points, turn.view, turn.over, search, turn.moves)
+
+
+@kernel
+def _choose(
+    words: WordMap, points: Array, view: ScrabbleView, over: Array, search: Search, moves: Array
+) -> None:
+    for i in range(len(moves)):
+        if not over[i]:
+            size = list_choices(words, points, view.rack[i], search)
+            find_plays(words, points, view.boards, i, size, search)
+            moves[i] = search.goal[0]["move"]
