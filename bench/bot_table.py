@@ -159,7 +159,8 @@ class BotTable:
         secrets, began = shape.secrets(game, deals), perf_counter()
         for index, secret in enumerate(secrets, deals.first):
             self._seed(deals.seed, index)
-            scripts.append(moves := [])
+            moves: list[int] = []
+            scripts.append(moves)
             fatal = self.guard.fatal_turn(0, index)[0]
             try:
                 try:

@@ -58,7 +58,8 @@ def compare(
     if len(planned) > 3 - planned[0].lineup.game.players:
         raise InputError("A file here holds several bots: name one, as in my_bot.py:Name.")
     metric, gaps, test = _test_for(planned[0], asked)
-    question = Question(*(spec.label or spec.text for spec in (game, one, other)), metric, gaps)
+    labels = [spec.label or spec.text for spec in (game, one, other)]
+    question = Question(labels[0], labels[1], labels[2], metric, gaps)
     with (
         tempfile.TemporaryDirectory(prefix="playout-", ignore_cleanup_errors=True) as scratch,
         RunFolder(Path(scratch), "") as folder,

@@ -141,12 +141,12 @@ class ProcessWorker:
                     call, since = box[BEGAN], time.monotonic()
                 elif call and time.monotonic() - since > box[LIMIT] + _GRACE:
                     self._kill()
-                    raise BotLost(box.tolist(), was_stuck=True)
+                    raise BotLost(list(box), was_stuck=True)
             return future.result()
         except BrokenExecutor:
             self._kill()
             if box[BEGAN]:
-                raise BotLost(box.tolist(), was_stuck=False) from None
+                raise BotLost(list(box), was_stuck=False) from None
             raise
         finally:
             with suppress(OSError):

@@ -108,7 +108,7 @@ def _step(
     for i in range(len(status)):
         if status[i] != LIVE:
             continue
-        move, kind, left = moves[i], moves[i] >> KIND_SHIFT & 3, np.int64(table.in_bag[i])
+        move, kind, left = moves[i], moves[i] >> KIND_SHIFT & 3, table.in_bag[i] + 0
         for slot in range(RACK_SIZE):
             rack[slot] = table.racks[seat, i, slot]
         used = _take_tiles(rack, move)

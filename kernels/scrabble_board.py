@@ -1,6 +1,6 @@
 """A Scrabble board: laying a move on it, and what each free square will take.
 
-Each array comes twice, by rows and then by columns, so that a play down is a play across the second.
+Each array comes twice, by rows and then by columns, so a play down is a play across the second.
 """
 
 from __future__ import annotations

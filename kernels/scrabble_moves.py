@@ -56,7 +56,7 @@ class Move(NamedTuple):
 
     @property
     def text(self) -> str:
-        """`8H CAT` across or `H8 CAT` down, with only the tiles laid; `-QU` exchanges; `-` passes."""
+        """`8H CAT` across, `H8 CAT` down, with just the tiles laid. `-QU` exchanges; `-` passes."""
         if self.kind in (PASS, EXCHANGE):
             return f"-{self.tiles}"
         row, column = self.row + 1, SYMBOLS[self.column + 1]

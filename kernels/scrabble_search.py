@@ -147,10 +147,7 @@ def find_plays(
     for band in range(_BANDS):
         search.bands[band] = -1
     for number in range(count):
-        band = min(
-            np.uint64(highest - search.spans[number]["bound"]) // np.uint64(band_width),
-            np.uint64(_BANDS - 1),
-        )
+        band = min((highest - search.spans[number]["bound"]) // band_width, _BANDS - 1)
         search.spans[number]["next"], search.bands[band] = search.bands[band], number
     for band in range(_BANDS):
         number = search.bands[band] if highest - band * band_width >= goal["value"] else -1

@@ -54,7 +54,7 @@ class Scrabble(WordGame[ScrabbleView]):
     def word_map(self) -> WordMap:
         if not len((built := word_map(self.word_list)).keys):
             raise InputError(
-                f"scrabble: {self.words} has no word of 2 to 15 letters from a to z: use another list."
+                f"scrabble: {self.words} has no word of 2 to 15 letters from a to z: change it."
             )
         return built
 
@@ -79,7 +79,7 @@ class Scrabble(WordGame[ScrabbleView]):
         return pl.Series([Move.from_code(move).text for move in moves.tolist()], dtype=pl.String)
 
     def boards_from(self, rows: Sequence[str]) -> Boards:
-        """One lane, from 15 rows of 15: "." for free, capitals for tiles, small letters for blanks."""
+        """One lane, from 15 rows: "." where free, capitals for tiles, small letters for blanks."""
         grid = np.array([[0 if mark == "." else tile_code(mark) for mark in row] for row in rows])
         boards = empty_boards(1)
         boards.tiles[0] = np.stack([grid, grid.T]).reshape(2, SIZE * SIZE)

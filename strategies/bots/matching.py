@@ -53,7 +53,8 @@ class Fit:
         self, title: str, arguments: dict[str, Any]
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         """The spec's arguments for the class, and those for the function or method."""
-        built, called = {}, {}
+        built: dict[str, Any] = {}
+        called: dict[str, Any] = {}
         for name, value in arguments.items():
             takers = [(self.builder_parameters, built), (self.parameters, called)]
             named = [into for declared, into in takers if name in declared]
@@ -144,7 +145,7 @@ def bots_in(game: Game[Any], module: ModuleType, given: set[str], fewest: int) -
 def _is_unfinished(value: Any) -> bool:
     """A base class that leaves its move to others."""
     with suppress(OSError, TypeError):
-        base = isinstance(value, type) and value.__subclasses__()
+        base = isinstance(value, type) and bool(type.__subclasses__(value))
         return bool(
             inspect.isabstract(value) or (base and "NotImplemented" in inspect.getsource(value))
         )

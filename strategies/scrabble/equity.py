@@ -1,0 +1,127 @@
+"""Points now, and what the tiles kept will earn later."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from ...kernels.compiling import inlined, kernel
+from ...kernels.game import Array
+from ...kernels.games.scrabble import Scrabble
+from ...kernels.parameters import parameter
+from ...kernels.scrabble_batch import ScrabbleView
+from ...kernels.scrabble_board import worth
+from ...kernels.scrabble_moves import AS_BLANK, EXCHANGE, KIND_SHIFT, TILE_BITS
+from ...kernels.scrabble_search import Search, find_plays, list_choices, new_search
+from ...kernels.tiles import RACK_SIZE, TILE_SETS
+from ...kernels.word_map import WordMap
+from ..strategy import Player, Strategy, Turn
+from ._leave_table import BUILT_IN, MOST_PARTS, list_parts, read_leaves
+
+PER_POINT = 100  # values are whole hundredths of a point, so that they add up alike everywhere
+_NOT_OUT = 10  # points that it costs to keep any tile once the bag is empty
+
+
+class Equity(Strategy[Scrabble]):
+    """Makes the play or exchange with the most points plus the value of the tiles kept."""
+
+    leaves: Path | None = parameter(
+        default=None, help="a table from `playout train`; else the built-in one"
+    )
+
+    @property
+    def deterministic(self) -> bool:
+        return True
+
+    def player(self, game: Scrabble) -> Player:
+        return equity_player(game, read_leaves(self.leaves or BUILT_IN).values)
+
+
+def equity_player(game: Scrabble, values: Array) -> Player:
+    """Puts each move's "value", and the "parts" of its leave (then -1s), in the turn's memory."""
+    words, points, search = game.word_map, game.points, new_search(per_point=PER_POINT)
+    worths = np.rint(values * PER_POINT).astype(np.int64)
+    all_points = int(points @ TILE_SETS[game.tiles].counts)
+
+    def play(turn: Turn[ScrabbleView]) -> None:
+        value = turn.memory["value"] = np.zeros(len(turn.moves), np.int64)
+        parts = turn.memory["parts"] = np.zeros((len(turn.moves), MOST_PARTS), np.int64)
+        _choose(
+            words,
+            points,
+            worths,
+            all_points,
+            turn.view,
+            turn.over,
+            search,
+            turn.moves,
+            value,
+            parts,
+        )
+
+    return play
+
+
+@kernel
+def _choose(
+    words: WordMap,
+    points: Array,
+    worths: Array,
+    all_points: int,
+    view: ScrabbleView,
+    over: Array,
+    search: Search,
+    moves: Array,
+    values: Array,
+    parts: Array,
+) -> None:
+    goal = search.goal[0]
+    for i in range(len(moves)):
+        if over[i]:
+            continue
+        size = list_choices(words, points, view.rack[i], search)
+        if view.in_bag[i]:
+            _value_leaves(worths, size, view.in_bag[i] >= RACK_SIZE, search, parts[i])
+        else:
+            _value_endings(points, all_points, view.boards.tiles[i, 0], size, search)
+        find_plays(words, points, view.boards, i, size, search)
+        moves[i], values[i] = goal["move"], goal["value"]
+        kept = (1 << size) - 1 & ~goal["slots"] if goal["move"] else 0
+        for place in range(list_parts(search.rack, kept, parts[i]), MOST_PARTS):
+            parts[i, place] = -1
+
+
+@inlined
+def _value_leaves(
+    worths: Array, size: int, may_exchange: bool, search: Search, parts: Array
+) -> None:
+    """Also makes the best exchange the move to beat."""
+    goal = search.goal[0]
+    for laid in range(1, size + 1):
+        for number in range(search.counts[laid]):
+            choice, bonus = search.choices[laid, number], 0
+            for place in range(list_parts(search.rack, (1 << size) - 1 & ~choice["slots"], parts)):
+                bonus += worths[parts[place]]
+            choice["bonus"] = bonus
+            if may_exchange and bonus > goal["value"]:
+                tiles = 0
+                for slot in range(size - 1, -1, -1):
+                    if choice["slots"] >> slot & 1:
+                        tiles = tiles << TILE_BITS | (search.rack[slot] or AS_BLANK)
+                goal["value"], goal["slots"] = bonus, choice["slots"]
+                goal["move"] = EXCHANGE << KIND_SHIFT | tiles
+
+
+@inlined
+def _value_endings(points: Array, all_points: int, board: Array, size: int, search: Search) -> None:
+    """With the bag empty, the tiles that are not to be seen are on the other rack."""
+    own = search.choices[size, 0]["points"]
+    others = all_points - own
+    for tile in board:
+        others -= worth(points, tile)
+    for laid in range(1, size + 1):
+        for number in range(search.counts[laid]):
+            choice = search.choices[laid, number]
+            gain = 2 * others if laid == size else -2 * (own - choice["points"]) - _NOT_OUT
+            choice["bonus"] = PER_POINT * gain
