@@ -1,0 +1,55 @@
+"""GCG, the text format in which Scrabble programs share games."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ...kernels.scrabble_moves import EXCHANGE, PASS, Move
+from ...strategies.plain.scrabble import board_rows, main_word, rack_text
+from ..progress import printable
+from ._sitting import Sitting
+
+_LONGEST_NICKNAME = 24
+
+
+def gcg(sitting: Sitting, names: Sequence[str]) -> str:
+    """The names are in seat order. A game cut short ends with the rack of the player to move."""
+    nicknames = _nicknames(names)
+    lines = ["#character-encoding UTF-8"]
+    for seat, name in enumerate(names):
+        full_name = printable(" ".join(name.split())) or nicknames[seat]
+        lines.append(f"#player{seat + 1} {nicknames[seat]} {full_name}")
+    again, totals = Sitting(sitting.game, sitting.deals), [0, 0]
+    table = again.batch.table
+    for code in sitting.moves:
+        seat, move = again.seat, Move.from_code(code)
+        rack, action = rack_text(table.racks[seat, 0]), move.text
+        if move.kind not in (PASS, EXCHANGE):
+            place, _, dotted = main_word(board_rows(again.batch.boards), move)
+            action = f"{place} {dotted}"
+        again.make(code)
+        totals[seat] += (score := int(table.last_score[0]))
+        lines.append(f">{nicknames[seat]}: {rack} {action} +{score} {totals[seat]}")
+    racks = [rack_text(rack) for rack in table.racks[:, 0]]
+    if not again.is_over:
+        return "\n".join([*lines, f"#rack{again.seat + 1} {racks[again.seat]}"])
+    for seat in 1 - again.seat, again.seat:
+        rack, final = racks[seat], int(table.points[seat, 0])
+        change = abs(final - totals[seat])
+        if not rack:
+            lines.append(f">{nicknames[seat]}: ({racks[1 - seat]}) +{change} {final}")
+        elif all(racks):
+            lines.append(f">{nicknames[seat]}: {rack} ({rack}) -{change} {final}")
+    return "\n".join(lines)
+
+
+def _nicknames(names: Sequence[str]) -> list[str]:
+    """One word each, and different, since they are all that says whose move a line is."""
+    words = [
+        re.sub("[^A-Za-z0-9]+", "_", name)[:_LONGEST_NICKNAME].strip("_") or "player"
+        for name in names
+    ]
+    if words[0].lower() == words[1].lower():
+        return [f"{word}_{seat + 1}" for seat, word in enumerate(words)]
+    return words
