@@ -9,7 +9,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 bench: $(VENV)/has-playout
 	@$(BIN)/playout bench
 
+# Many tests start a process, and each would compile the source again if Python may not cache it.
 test: $(VENV)/has-dev
+	@$(BIN)/python -m compileall -q bench kernels reports strategies
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
 lint: $(VENV)/has-dev

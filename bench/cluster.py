@@ -31,7 +31,8 @@ from ..kernels.cache import cache_folder
 from ..kernels.errors import InputError
 from .engine import Stopped
 from .task import Done, Task
-from .workers import Crew, ProcessWorker, Worker, in_thread, interruptibly
+from .threads import in_thread, interruptibly
+from .workers import Crew, ProcessWorker, Worker
 
 _PATIENCE = 10  # seconds, for the scheduler to answer, and then for a first worker
 _PATIENCE_WITHOUT_WORKERS = 60  # in mid-run

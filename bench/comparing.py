@@ -16,12 +16,13 @@ from ..reports.sequential_test import PAIR_VALUES, SequentialTest, llr_bounds, s
 from ..reports.stored_games import read_columns
 from .experiment import DEFAULT_MOVE_TIME, Contest, Experiment
 from .plan import Planned, plan
+from .preparing import prepare
 from .run_folder import RunFolder
-from .runner import prepare
 from .scheduler import Scheduler
 from .spec import Spec
 from .task import Done
-from .workers import Crew, interruptibly
+from .threads import interruptibly
+from .workers import Crew
 
 MOST_ELO = 2000
 _DEFAULT_MARGINS = {"wins": 0.01, "points": 0.1}

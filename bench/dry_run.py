@@ -12,10 +12,11 @@ from ..reports.manifest import FILE_NAME, Matchup, read_manifest
 from .backlog import Backlog, Pending, gaps_between
 from .experiment import Experiment
 from .plan import Planned, plan
-from .runner import prepare
+from .preparing import prepare
 from .scheduler import Scheduler
 from .task import Done
-from .workers import interruptibly, local_crew
+from .threads import interruptibly
+from .workers import local_crew
 
 _MOST_TRIED = 60  # matchups, evenly spread; the others are taken to be like their nearest
 _TRIAL_SECONDS, _ALL_TRIALS_SECONDS = 0.1, 20.0

@@ -8,16 +8,17 @@ from typing import Any, cast
 
 import polars as pl
 
-from ..kernels.board_game import BoardGame
-from ..kernels.grading import draw_blunder, grade_moves
-from ..kernels.solver import solver_for
+from ..kernels.boards.board_game import BoardGame
+from ..kernels.boards.grading import draw_blunder, grade_moves
+from ..kernels.boards.solver import solver_for
 from ..reports.judged_moves import GAMES_KEY, SCHEMA, judged_games, judged_name
 from .backlog import Pending
 from .plan import Planned
 from .progress import Progress
 from .rerun import rerun
 from .run_folder import RunFolder, stored_lineup
-from .workers import interruptibly, spread
+from .spread import spread
+from .threads import interruptibly
 
 _DRAWN_GAMES = 20  # of a matchup; finding the better moves costs a search for each
 _TASKS_A_MATCHUP = 25

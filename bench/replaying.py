@@ -21,7 +21,7 @@ from .restoring import restore_lineup
 from .screens import screen_for
 from .screens._display import Display
 from .screens._sitting import Sitting
-from .workers import interruptibly
+from .threads import interruptibly
 
 Row = dict[str, Any]
 

@@ -17,7 +17,7 @@ from .spec import parse_spec
 
 
 def restore_lineup(folder: Path, matchup: Matchup) -> Lineup:
-    entries = [entry for entry in (matchup.game, matchup.strategy, matchup.opponent) if entry]
+    entries = matchup.entries
     for copy in (copy for entry in entries for copy in entry.inputs.values()):
         if not (folder / copy).is_file():
             raise InputError(

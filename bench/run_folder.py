@@ -21,6 +21,7 @@ from ..reports.chunks import chunk_folder, list_chunks
 from ..reports.manifest import FILE_NAME, Breakdown, Entry, Manifest, Matchup, Traits, read_manifest
 from ..reports.matchup_table import write_matchup_table
 from .backlog import Backlog, Pending, gaps_between
+from .belonging import ELSEWHERE, check_belonging
 from .experiment import Experiment
 from .lineup import Lineup
 from .machine import describe_machine, library_versions
@@ -31,7 +32,6 @@ from .task import Done
 C = TypeVar("C", bound=Configurable)
 _LOCK, _SCRATCH = ".lock", ".partial"
 _HARMLESS = {_LOCK, _SCRATCH, ".DS_Store", "Thumbs.db", "lost+found"}
-_ELSEWHERE = "or give another --out"
 
 
 class RunFolder:
@@ -62,7 +62,7 @@ class RunFolder:
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
-            raise InputError(f"Another run is using {path}: wait for it, {_ELSEWHERE}.") from None
+            raise InputError(f"Another run is using {path}: wait for it, {ELSEWHERE}.") from None
         return self
 
     def __exit__(self, *_: Any) -> None:
@@ -75,23 +75,7 @@ class RunFolder:
 
     def check(self, experiment: Experiment, planned: list[Planned]) -> None:
         """Refuses an experiment whose games would not belong with those already here."""
-        stored = self._stored()
-        if stored and stored.seed != experiment.seed:
-            raise InputError(
-                f"{self.path} was played with another seed: use --seed {stored.seed}, {_ELSEWHERE}."
-            )
-        if stored and stored.record != experiment.record:
-            raise InputError(
-                f"{self.path} has another record level: use --record {stored.record}, {_ELSEWHERE}."
-            )
-        old = {matchup.key: matchup for matchup in stored.matchups} if stored else {}
-        for item in planned:
-            if item.matchup.key in old and old[item.matchup.key].exact != item.matchup.exact:
-                how = "with" if old[item.matchup.key].exact else "without"
-                raise InputError(
-                    f"{self.path} was played {how} --exact: do the same, {_ELSEWHERE}."
-                )
-        _check_unchanged(self.path, list(old.values()), [item.matchup for item in planned])
+        check_belonging(self.path, self._stored(), experiment, planned)
 
     def enter(
         self,
@@ -173,7 +157,7 @@ class RunFolder:
             entry.inputs[name]: path
             for item in planned
             for entry, owner in zip(
-                _entries(item.matchup), (item.lineup.game, *item.lineup.strategies), strict=True
+                item.matchup.entries, (item.lineup.game, *item.lineup.strategies), strict=True
             )
             for name, path in owner.files().items()
         }
@@ -188,40 +172,8 @@ def stored_lineup(folder: Path, matchup: Matchup, lineup: Lineup) -> Lineup:
         copies = {name: (folder / copy).resolve() for name, copy in entry.inputs.items()}
         return item.with_files(copies)
 
-    game, *strategies = _entries(matchup)
+    game, *strategies = matchup.entries
     return Lineup(moved(lineup.game, game), tuple(map(moved, lineup.strategies, strategies)))
-
-
-def _entries(matchup: Matchup) -> list[Entry]:
-    return [entry for entry in (matchup.game, matchup.strategy, matchup.opponent) if entry]
-
-
-def _check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) -> None:
-    """One name must mean one thing: the same code, the same files and the same settings."""
-    versions: dict[Any, int] = {}
-    files: dict[tuple[str, str], str] = {}
-    labels: dict[Any, str] = {}
-    relabelled = {matchup.key for matchup in asked}
-    for matchup, is_new in [*((m, False) for m in stored), *((m, True) for m in asked)]:
-        for entry in _entries(matchup):
-            scope = None if entry is matchup.game else matchup.game.name
-            if versions.setdefault((scope, entry.name), entry.version) != entry.version:
-                raise InputError(
-                    f"{folder} was played with another version of {entry.name}, whose games "
-                    "differ: give another --out."
-                )
-            for name, copy in entry.inputs.items():
-                original = entry.parameters.get(name, entry.name)  # else it is a bot's code
-                if files.setdefault((original, name), copy) != copy:
-                    raise InputError(
-                        f"{original} has changed since {folder} was played: restore "
-                        f"it from {folder / files[original, name]}, {_ELSEWHERE}."
-                    )
-            keeps_label = is_new or matchup.key not in relabelled
-            if keeps_label and labels.setdefault((scope, entry.label), entry.key) != entry.key:
-                raise InputError(
-                    f"{entry.label} names two different things: give one another label."
-                )
 
 
 def _traits(game: Game[Any], lookups: dict[str, bytes]) -> Traits:

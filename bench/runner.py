@@ -13,21 +13,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..kernels.errors import InputError
-from ..strategies.bots.user_bot import UserBot
 from .bots import spec_for
 from .conduct import Conduct
-from .engine import Seat, Table
 from .experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
-from .lineup import Lineup
 from .machine import core_count
-from .plan import Planned, plan
-from .progress import Progress
+from .plan import plan
+from .preparing import prepare
 from .reporting import analyse_with_progress, write_report
-from .rows import Match
 from .run_folder import RunFolder
 from .scheduler import Scheduler
 from .spec import Spec, parse_count, parse_spec
-from .workers import Crew, interruptibly, local_crew
+from .threads import interruptibly
+from .workers import Crew, local_crew
 
 if TYPE_CHECKING:
     import polars as pl
@@ -149,7 +146,7 @@ def play(
         RunFolder(out, re.sub(r"\W+", "-", name)) as folder,
     ):
         folder.check(experiment, planned)
-        prepare(planned)
+        prepare(planned, checked_jobs(jobs))
         where = ["--out", str(folder.path), *(["--cluster", cluster] if cluster else [])]
         resume = f"Finished chunks are kept; resume with: {experiment.command} {shlex.join(where)}"
         try:
@@ -188,25 +185,6 @@ def checked_jobs(jobs: int | None) -> int:
             f"--jobs must be from 1 to {MOST_JOBS}, or -1 for all cores, not {jobs!r}."
         )
     return jobs
-
-
-def prepare(planned: list[Planned]) -> None:
-    """Compiles and builds tables once, here, or every worker would do so at the same time."""
-    with Progress("Compiling", len(planned), "matchups") as progress:
-        for count, item in enumerate(planned, 1):
-            interruptibly(_rehearse, item.lineup)
-            progress.update(count)
-
-
-def _rehearse(lineup: Lineup) -> None:
-    """Users' bots are left out: they are loaded only in worker processes."""
-    if not lineup.has_bots:
-        Match(lineup).release()
-        return
-    built_in = [s.player(lineup.game) for s in lineup.strategies if not isinstance(s, UserBot)]
-    Table(
-        lineup.game, [Seat(built_in[0] if built_in else lambda turn: None)] * lineup.game.players
-    ).compile()
 
 
 @contextmanager

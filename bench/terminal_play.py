@@ -20,7 +20,7 @@ from .screens import screen_for
 from .screens._display import Display
 from .screens._sitting import Sitting
 from .spec import Spec, parse_spec
-from .workers import interruptibly
+from .threads import interruptibly
 
 T = TypeVar("T")
 _NEW_SEEDS = 10**9  # short enough to type again

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..kernels.custom_game import CustomGame, blamed_on, load_rules
-from ..kernels.rules import Rules
+from ..kernels.custom.game import CustomGame, blamed_on, load_rules
+from ..kernels.custom.rules import Rules
 from ..reports.manifest import Entry
 from .catalog import configure
 from .spec import Spec

@@ -13,7 +13,7 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +24,7 @@ from ..reports.chunks import Forfeit
 from .engine import Stopped
 from .guard import BEGAN, GAME, GAMES, LIMIT, SIDE, TURN, Guard, Verdicts, open_box
 from .task import Done, Task, perform
+from .threads import in_thread
 
 T = TypeVar("T")
 _GRACE = 1.0  # seconds for a bot that is over its time to heed the interrupt
@@ -50,28 +51,6 @@ def local_crew(jobs: int) -> Crew:
         ThreadWorker(scratch),
         *(ProcessWorker(scratch) for _ in range(jobs - 1)),
     ]
-
-
-def in_thread(function: Callable[..., T], *arguments: Any) -> Future[T]:
-    """Calls a function in a thread that does not hold up the program's exit."""
-    future: Future[T] = Future()
-
-    def call() -> None:
-        try:
-            future.set_result(function(*arguments))
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=call, daemon=True).start()
-    return future
-
-
-def interruptibly(function: Callable[..., T], *arguments: Any) -> T:
-    """Calls a function that may sit in a kernel or the compiler, and still hears Ctrl-C."""
-    future = in_thread(function, *arguments)
-    while not future.done():
-        wait([future], timeout=0.1)
-    return future.result()
 
 
 class ThreadWorker:
@@ -197,28 +176,6 @@ def _guarded(box: Path, verdicts: Verdicts | None, function: Callable[..., T], a
 
 def _perform_guarded(guard: Guard, task: Task, scratch: Path) -> Done:
     return perform(task, scratch, guard=guard)
-
-
-def spread(function: Callable[[Any], T], items: list[Any], jobs: int) -> Iterator[tuple[int, T]]:
-    """Yields (i, function(items[i])) as each is done, using up to `jobs` cores."""
-    waiting = list(enumerate(items))[::-1]
-    processes = [ProcessWorker(Path()) for _ in range(min(jobs, len(items)) - 1)]
-    try:
-        busy: dict[Future[Any], tuple[Any, int | None]] = {in_thread(int): (in_thread, None)}
-        busy |= {process.start(): (process.call, None) for process in processes}
-        while waiting or any(place is not None for _, place in busy.values()):
-            for future in wait(busy, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                (call, place), result = busy.pop(future), future.result()
-                if waiting:
-                    following, item = waiting.pop()
-                    busy[call(function, item)] = call, following
-                if place is not None:
-                    yield place, result
-    except BrokenExecutor:
-        raise InputError("A worker died, perhaps for want of memory: try fewer --jobs.") from None
-    finally:
-        for process in processes:
-            process.stop()
 
 
 @contextmanager

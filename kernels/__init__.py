@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .board_id import board_ids, boards_from_ids
+    from .boards.board_id import board_ids, boards_from_ids
+    from .custom.rules import Rules
     from .errors import InputError
     from .parameters import parameter
-    from .rules import Rules
 
 __all__ = ["InputError", "Rules", "board_ids", "boards_from_ids", "parameter"]
 _HOMES = {
     "InputError": "errors",
-    "board_ids": "board_id",
-    "boards_from_ids": "board_id",
-    "Rules": "rules",
+    "board_ids": "boards.board_id",
+    "boards_from_ids": "boards.board_id",
+    "Rules": "custom.rules",
     "parameter": "parameters",
 }
 

@@ -23,9 +23,23 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+def compilations() -> int:
+    """How many kernels this process has compiled, not found in the cache."""
+    return _SharedCache.saves
+
+
 def kernel(function: F) -> F:
     """A compiled function that Python calls. It is cached on disk, and releases the GIL."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    return _cached(function)
+
+
+def in_place_kernel(function: F) -> F:
+    """A `kernel` that makes no arrays and returns none, and so counts no references to them."""
+    return _cached(function, _nrt=False)
+
+
+def _cached(function: F, **options: Any) -> F:
+    dispatcher = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     if not numba.config.DISABLE_JIT:
         dispatcher._cache = _SharedCache(function)
     return dispatcher
@@ -50,6 +64,8 @@ class _SharedCache(FunctionCache):  # type: ignore[misc]
     Numba keys each entry on the processor's name and features, so machines can share a folder.
     """
 
+    saves = 0
+
     def __init__(self, function: Callable[..., Any]) -> None:
         users_choice = numba.config.CACHE_DIR
         version = f"{numba.__version__}-{source_hash(function.__module__)}"
@@ -73,5 +89,6 @@ class _SharedCache(FunctionCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: Any, data: Any) -> None:
+        _SharedCache.saves += 1
         with contextlib.suppress(OSError), self._lock():
             super().save_overload(signature, data)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling import inlined, kernel
+from .compiling import in_place_kernel, inlined, kernel
 from .game import LIVE, Array
 
 
@@ -44,7 +44,7 @@ def _gather(values: Array, lanes: NDArray[np.int32]) -> Array:
     return chosen
 
 
-@kernel
+@in_place_kernel
 def scatter(values: Array, lanes: NDArray[np.int32], chosen: Array) -> None:
     """`values[lanes] = chosen`."""
     for i in range(len(lanes)):

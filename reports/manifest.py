@@ -73,6 +73,10 @@ class Matchup:
         return self.game.key, self.strategy.key, self.opponent.key if self.opponent else None
 
     @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in (self.game, self.strategy, self.opponent) if entry]
+
+    @property
     def title(self) -> str:
         against = f" against {self.opponent.label}" if self.opponent else ""
         return f"{self.game.label}: {self.strategy.label}{against}"

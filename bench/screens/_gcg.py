@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ...kernels.scrabble_moves import EXCHANGE, PASS, Move
+from ...kernels.scrabble.moves import EXCHANGE, PASS, Move
 from ...strategies.plain.scrabble import board_rows, main_word, rack_text
 from ..progress import printable
 from ._sitting import Sitting

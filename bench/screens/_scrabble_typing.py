@@ -10,8 +10,8 @@ from itertools import combinations
 
 from ...kernels.errors import InputError
 from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble_moves import ACROSS, CENTRE, DOWN, EXCHANGE, PASS, SIZE, Move
-from ...kernels.tiles import RACK_SIZE, SYMBOLS
+from ...kernels.scrabble.moves import ACROSS, CENTRE, DOWN, EXCHANGE, PASS, SIZE, Move
+from ...kernels.scrabble.tiles import RACK_SIZE, SYMBOLS
 from ...strategies.plain.scrabble import FREE, Square, crosswise, square_name, word_along
 
 _EXCHANGE = re.compile(r"(?:exchange\b|-)([a-z?, ]*)", re.IGNORECASE | re.ASCII)

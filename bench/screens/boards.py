@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 
 from rich.text import Text
 
-from ...kernels.board import cell_of
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board import cell_of
+from ...kernels.boards.board_game import BoardGame
+from ...kernels.boards.positions import draw_board, move_number
 from ...kernels.errors import InputError
-from ...kernels.positions import draw_board, move_number
 from ...reports.pictures import Picture
 from ...strategies.strategy import Strategy
 from ._screen import SEAT_STYLES, Screen

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from ...kernels.errors import InputError
 from ...kernels.games.hangman import Hangman
-from ...kernels.word_list import WordList
-from ...kernels.word_list_entries import strip_accents
+from ...kernels.word_lists.entries import strip_accents
+from ...kernels.word_lists.word_list import WordList
 from ...reports.pictures import Picture
 from ...strategies.hangman.candidates import Candidates
 from ...strategies.hangman.entropy import Entropy

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from rich.text import Text
 
 from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble_moves import CENTRE, EXCHANGE, PASS, PREMIUMS, SIZE, Move
-from ...kernels.tiles import SYMBOLS
+from ...kernels.scrabble.moves import CENTRE, EXCHANGE, PASS, PREMIUMS, SIZE, Move
+from ...kernels.scrabble.tiles import SYMBOLS
 from ...reports.pictures import Picture
 from ...strategies.plain.scrabble import FREE, Square, board_rows, rack_text, written
 from ...strategies.strategy import Strategy

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from ...kernels.errors import InputError
 from ...kernels.games.words import Words
-from ...kernels.words_batch import FIELD, HIDDEN, POSITION_SHIFT, REVEAL, WORD_SHIFT
+from ...kernels.words.batch import FIELD, HIDDEN, POSITION_SHIFT, REVEAL, WORD_SHIFT
 from ...reports.pictures import Picture
 from ...strategies.strategy import Strategy
 from ._screen import Screen

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sized
 from concurrent.futures import wait
 from typing import Any
 
-from ...kernels.board import Board
-from ...kernels.board_game import BoardGame
-from ...kernels.positions import Position, draw_board, move_number, parse_position
-from ...kernels.solver import Solver, solver_for
+from ...kernels.boards.board import Board
+from ...kernels.boards.board_game import BoardGame
+from ...kernels.boards.positions import Position, draw_board, move_number, parse_position
+from ...kernels.boards.solver import Solver, solver_for
 from ..progress import Progress
-from ..workers import in_thread
+from ..threads import in_thread
 from . import Options, Solution
 
 _QUICK = 0.1  # seconds; a search that ends within them shows no progress

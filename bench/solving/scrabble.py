@@ -10,11 +10,11 @@ import numpy as np
 
 from ...kernels.errors import InputError
 from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble_moves import SIZE
-from ...kernels.tiles import BLANK, EMPTY, RACK_SIZE, SYMBOLS, TILE_SETS
+from ...kernels.scrabble.moves import SIZE
+from ...kernels.scrabble.tiles import BLANK, EMPTY, RACK_SIZE, SYMBOLS, TILE_SETS
 from ...strategies.plain.scrabble import rack_text, written
 from ..progress import Progress
-from ..workers import interruptibly
+from ..threads import interruptibly
 from . import Options, Solution
 
 _LISTED = 10

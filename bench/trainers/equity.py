@@ -16,7 +16,7 @@ from ...kernels.compiling import kernel
 from ...kernels.errors import InputError
 from ...kernels.game import Array, Deals
 from ...kernels.games.scrabble import Scrabble
-from ...kernels.tiles import RACK_SIZE, SYMBOLS
+from ...kernels.scrabble.tiles import RACK_SIZE, SYMBOLS
 from ...reports.whole_file import write_whole
 from ...strategies.scrabble._leave_table import NO_LETTERS, PARTS, LeaveTable, read_leaves
 from ...strategies.scrabble.equity import PER_POINT, Equity, equity_player
@@ -25,8 +25,9 @@ from ..engine import Seat, Table
 from ..machine import core_count
 from ..progress import Progress
 from ..spec import MOST_GAMES
+from ..spread import spread
+from ..threads import interruptibly
 from ..training import Trained, TrainingRequest
-from ..workers import interruptibly, spread
 
 _GENERATIONS = 0.1, 0.2, 0.35, 0.55, 1.0  # where each ends; the last fit is the one that is kept
 _PULL = 20.0  # towards a part's earlier value, as this many moves: it steadies the rare ones

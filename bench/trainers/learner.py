@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import psutil
 
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board_game import BoardGame
+from ...kernels.boards.position_records import Records, Values
 from ...kernels.errors import InputError
 from ...kernels.game import Deals
-from ...kernels.position_records import Records, Values
 from ...reports import learning_curve
 from ...reports.learning_curve import Evaluation, History, Training
 from ...strategies.boards._database import Database, write_records
@@ -25,8 +25,8 @@ from ..engine import Stopped
 from ..plan import Lineup
 from ..progress import Progress
 from ..rows import Match
+from ..threads import interruptibly
 from ..training import Trained, TrainingRequest
-from ..workers import interruptibly
 
 SELF_PLAY_EXPLORATION = 0.2  # the share of moves made at random
 # Both are past any run's deals, so that no benchmark replays a game that was learnt from.

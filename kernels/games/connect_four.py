@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from ..board import Board
-from ..board_game import BoardGame
-from ..board_id import MOST_CELLS
+from ..boards.board import Board
+from ..boards.board_game import BoardGame
+from ..boards.board_id import MOST_CELLS
 from ..errors import InputError
 from ..parameters import parameter
 

@@ -16,12 +16,12 @@ from ..chance import scale
 from ..compiling import kernel
 from ..errors import InputError
 from ..game import Array, Breakdown, Deals
-from ..hangman_batch import HangmanBatch, HangmanView
+from ..hangman.batch import HangmanBatch, HangmanView
+from ..hangman.word_masks import letter_sets
 from ..lanes import gather
 from ..parameters import parameter
-from ..word_game import WordGame
-from ..word_list import LONGEST_WORD, MOST_LETTERS, WordList
-from ..word_masks import letter_sets
+from ..word_lists.word_game import WordGame
+from ..word_lists.word_list import LONGEST_WORD, MOST_LETTERS, WordList
 
 if TYPE_CHECKING:
     import polars as pl

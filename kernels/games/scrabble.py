@@ -1,4 +1,4 @@
-"""Scrabble. `kernels/scrabble_moves.py` has the layout of a move."""
+"""Scrabble. `kernels/scrabble/moves.py` has the layout of a move."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from ..compiling import kernel
 from ..errors import InputError
 from ..game import Array, Breakdown, Deals
 from ..parameters import parameter
-from ..scrabble_batch import ScrabbleBatch, ScrabbleView
-from ..scrabble_board import Boards, empty_boards, refresh_all
-from ..scrabble_moves import SIZE, Move, tile_code
-from ..scrabble_search import Search, find_plays, list_choices, new_search
-from ..tiles import TILE_SETS
-from ..word_game import WordGame
-from ..word_list import WordList
-from ..word_map import WordMap, word_map
+from ..scrabble.batch import ScrabbleBatch, ScrabbleView
+from ..scrabble.board import Boards, empty_boards, refresh_all
+from ..scrabble.moves import SIZE, Move, tile_code
+from ..scrabble.search import Search, find_plays, list_choices, new_search
+from ..scrabble.tiles import TILE_SETS
+from ..scrabble.word_map import WordMap, word_map
+from ..word_lists.word_game import WordGame
+from ..word_lists.word_list import WordList
 
 if TYPE_CHECKING:
     import polars as pl

@@ -1,7 +1,7 @@
 """Tic-tac-toe. A move is a cell, from 0 to 8, row by row."""
 
-from ..board import Board
-from ..board_game import BoardGame
+from ..boards.board import Board
+from ..boards.board_game import BoardGame
 
 _BOARD = Board(columns=3, rows=3, in_a_row=3, gravity=False)
 

@@ -1,4 +1,4 @@
-"""Words. `kernels/words_batch.py` has its turns, and the layout of a move."""
+"""Words. `kernels/words/batch.py` has its turns, and the layout of a move."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..game import Array, Breakdown, Deals
 from ..parameters import parameter
-from ..word_game import WordGame
-from ..word_list import LONGEST_WORD, WordList
-from ..words_batch import (
+from ..word_lists.word_game import WordGame
+from ..word_lists.word_list import LONGEST_WORD, WordList
+from ..words.batch import (
     FIELD,
     POINTS_A_REVEAL,
     POSITION_SHIFT,

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...kernels.bits import Bits, as_int, bits_dtype, count_bits, load, lowest_bit, store, traced
-from ...kernels.board import (
+from ...kernels.boards.board import (
     Board,
     cell_of,
     count_moves,

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...kernels.bits import Bits, count_bits, load
-from ...kernels.board import (
+from ...kernels.boards.board import (
     Board,
     cell_of,
     count_moves,

@@ -1,6 +1,6 @@
 """Depth-limited search with an evaluation."""
 
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy

@@ -6,12 +6,12 @@ import hashlib
 from functools import partial
 from pathlib import Path
 
-from ...kernels.board import Board
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board import Board
+from ...kernels.boards.board_game import BoardGame
+from ...kernels.boards.position_records import Values, both_place_values, choose_by_record
 from ...kernels.cache import Tables, cached_tables
 from ...kernels.errors import InputError
 from ...kernels.parameters import parameter
-from ...kernels.position_records import Values, both_place_values, choose_by_record
 from ..strategy import Player, Strategy
 from ._database import Database, recover
 

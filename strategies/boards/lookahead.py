@@ -1,6 +1,6 @@
 """Minimax on the game's result alone."""
 
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy, Turn

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from ...kernels.bits import as_int, bits_dtype, load, resize, store, traced
-from ...kernels.board import Board, count_moves, nth_move
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board import Board, count_moves, nth_move
+from ...kernels.boards.board_game import BoardGame
+from ...kernels.boards.solver import Solver, solver_for, within_reach
 from ...kernels.chance import below
 from ...kernels.compiling import inlined, kernel
 from ...kernels.errors import InputError
 from ...kernels.game import Array
-from ...kernels.solver import Solver, solver_for, within_reach
 from ..strategy import Player, Strategy, Turn
 
 _MOST_SLOT_BITS = 20

@@ -1,10 +1,10 @@
 """Any legal move."""
 
 from ...kernels.bits import Bits
-from ...kernels.board import Board, count_moves, nth_move
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board import Board, count_moves, nth_move
+from ...kernels.boards.board_game import BoardGame
 from ...kernels.chance import below
-from ...kernels.compiling import kernel
+from ...kernels.compiling import in_place_kernel
 from ...kernels.game import Array
 from ...kernels.lanewise import lanewise
 from ..strategy import Player, Strategy
@@ -18,7 +18,7 @@ class Random(Strategy[BoardGame]):
         return lambda turn: _choose(board, turn.view.legal, turn.keys, turn.number, turn.moves)
 
 
-@kernel
+@in_place_kernel
 def _choose(board: Board, legal: Array, keys: Array, turn: int, moves: Array) -> None:
     _any_move(board, legal, keys, turn, moves)
 

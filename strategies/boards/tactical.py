@@ -1,10 +1,10 @@
 """One move of foresight."""
 
 from ...kernels.bits import Bits, select
-from ...kernels.board import Board, count_moves, moves_to, nth_move, playable, winning_cells
-from ...kernels.board_game import BoardGame
+from ...kernels.boards.board import Board, count_moves, moves_to, nth_move, playable, winning_cells
+from ...kernels.boards.board_game import BoardGame
 from ...kernels.chance import below
-from ...kernels.compiling import kernel
+from ...kernels.compiling import in_place_kernel
 from ...kernels.game import Array
 from ...kernels.lanewise import lanewise
 from ..strategy import Player, Strategy
@@ -20,7 +20,7 @@ class Tactical(Strategy[BoardGame]):
         )
 
 
-@kernel
+@in_place_kernel
 def _choose(board: Board, mine: Array, theirs: Array, keys: Array, turn: int, moves: Array) -> None:
     _best_move(board, mine, theirs, keys, turn, moves)
 

@@ -3,9 +3,9 @@
 from ...kernels.bits import count_bits, load
 from ...kernels.chance import below
 from ...kernels.compiling import kernel
-from ...kernels.custom_game import CustomGame
+from ...kernels.custom.game import CustomGame
+from ...kernels.custom.move_set import Span, nth
 from ...kernels.game import Array
-from ...kernels.move_set import Span, nth
 from ..strategy import Player, Strategy
 
 

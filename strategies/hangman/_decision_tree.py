@@ -23,9 +23,9 @@ from ...kernels.bits import bits_dtype, load, width_for
 from ...kernels.cache import Tables
 from ...kernels.compiling import inlined, kernel
 from ...kernels.game import Array
-from ...kernels.hangman_batch import HangmanView
-from ...kernels.word_list import WordList
-from ...kernels.word_masks import letter_positions, letter_sets
+from ...kernels.hangman.batch import HangmanView
+from ...kernels.hangman.word_masks import letter_positions, letter_sets
+from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player, Turn
 from ._letter_order import Order, orders_by_length
 

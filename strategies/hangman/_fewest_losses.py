@@ -17,7 +17,7 @@ import numpy as np
 from ...kernels.bits import lowest_bit, resize, traced
 from ...kernels.compiling import inlined, kernel, routine
 from ...kernels.game import Array
-from ...kernels.word_list import LONGEST_WORD, MOST_LETTERS
+from ...kernels.word_lists.word_list import LONGEST_WORD, MOST_LETTERS
 from ._decision_tree import answer_to
 
 STATE = np.dtype(

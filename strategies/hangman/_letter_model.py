@@ -11,7 +11,7 @@ import numpy as np
 
 from ...kernels.cache import Tables
 from ...kernels.game import Array
-from ...kernels.word_list import WordList
+from ...kernels.word_lists.word_list import WordList
 
 EMPTY = 0  # the state with no context
 MOST_WORDS = 150_000  # a longer list is sampled evenly, to keep the tables small

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.word_list import LONGEST_WORD, WordList
+from ...kernels.word_lists.word_list import LONGEST_WORD, WordList
 from ..strategy import Player
 
 Order = NDArray[np.int8]  # each index of the alphabet once, along the last axis

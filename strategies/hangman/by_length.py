@@ -3,7 +3,7 @@
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
 from ...kernels.games.hangman import Hangman
-from ...kernels.hangman_batch import HangmanView
+from ...kernels.hangman.batch import HangmanView
 from ..strategy import Player, Strategy, Turn
 from ._letter_order import orders_by_length
 

@@ -8,7 +8,7 @@ from ...kernels.cache import cached_tables
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
 from ...kernels.games.hangman import Hangman
-from ...kernels.word_list import MOST_LETTERS
+from ...kernels.word_lists.word_list import MOST_LETTERS
 from ..strategy import Player, Strategy
 from ._decision_tree import Level, grow_tree, walk
 

@@ -9,7 +9,7 @@ from ...kernels.cache import Tables, cached_tables
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
 from ...kernels.games.hangman import Hangman
-from ...kernels.word_list import WordList
+from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player, Strategy
 from ._decision_tree import Level, answer_to, grow_tree, walk
 

@@ -7,8 +7,8 @@ import numpy as np
 from ...kernels.errors import InputError
 from ...kernels.games.hangman import Hangman
 from ...kernels.parameters import parameter
-from ...kernels.text_file import read_text
-from ...kernels.word_list_entries import strip_accents
+from ...kernels.word_lists.entries import strip_accents
+from ...kernels.word_lists.text_file import read_text
 from ..strategy import Player, Strategy
 from ._letter_order import commonest_first, follow, starting_with
 

@@ -10,9 +10,9 @@ from ...kernels.cache import cached_tables
 from ...kernels.compiling import kernel, routine
 from ...kernels.game import Array
 from ...kernels.games.hangman import Hangman
-from ...kernels.hangman_batch import HIDDEN, PAST_END, HangmanView
+from ...kernels.hangman.batch import HIDDEN, PAST_END, HangmanView
 from ...kernels.parameters import parameter
-from ...kernels.word_list import LONGEST_WORD
+from ...kernels.word_lists.word_list import LONGEST_WORD
 from ..strategy import Player, Strategy, Turn
 from ._letter_model import EMPTY, letter_model
 

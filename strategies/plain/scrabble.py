@@ -9,8 +9,8 @@ from itertools import combinations
 from typing import overload
 
 from ...kernels.game import Array
-from ...kernels.scrabble_board import Boards
-from ...kernels.scrabble_moves import (
+from ...kernels.scrabble.board import Boards
+from ...kernels.scrabble.moves import (
     ACROSS,
     AS_BLANK,
     DOWN,
@@ -20,7 +20,7 @@ from ...kernels.scrabble_moves import (
     Move,
     tile_symbol,
 )
-from ...kernels.tiles import EMPTY, SYMBOLS
+from ...kernels.scrabble.tiles import EMPTY, SYMBOLS
 
 FREE = "."
 Square = tuple[int, int]  # row and column, from 0

@@ -3,9 +3,9 @@
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
 from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble_batch import ScrabbleView
-from ...kernels.scrabble_search import Search, find_plays, list_choices, new_search
-from ...kernels.word_map import WordMap
+from ...kernels.scrabble.batch import ScrabbleView
+from ...kernels.scrabble.search import Search, find_plays, list_choices, new_search
+from ...kernels.scrabble.word_map import WordMap
 from ..strategy import Player
 
 

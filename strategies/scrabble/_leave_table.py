@@ -17,7 +17,7 @@ import numpy as np
 from ...kernels.compiling import inlined
 from ...kernels.errors import InputError
 from ...kernels.game import Array
-from ...kernels.tiles import BLANK, RACK_SIZE, SYMBOLS
+from ...kernels.scrabble.tiles import BLANK, RACK_SIZE, SYMBOLS
 
 BUILT_IN = Path(__file__).with_name("_leaves.parquet")
 FORMAT = 1

@@ -10,12 +10,12 @@ from ...kernels.compiling import inlined, kernel
 from ...kernels.game import Array
 from ...kernels.games.scrabble import Scrabble
 from ...kernels.parameters import parameter
-from ...kernels.scrabble_batch import ScrabbleView
-from ...kernels.scrabble_board import worth
-from ...kernels.scrabble_moves import AS_BLANK, EXCHANGE, KIND_SHIFT, TILE_BITS
-from ...kernels.scrabble_search import Search, find_plays, list_choices, new_search
-from ...kernels.tiles import RACK_SIZE, TILE_SETS
-from ...kernels.word_map import WordMap
+from ...kernels.scrabble.batch import ScrabbleView
+from ...kernels.scrabble.board import worth
+from ...kernels.scrabble.moves import AS_BLANK, EXCHANGE, KIND_SHIFT, TILE_BITS
+from ...kernels.scrabble.search import Search, find_plays, list_choices, new_search
+from ...kernels.scrabble.tiles import RACK_SIZE, TILE_SETS
+from ...kernels.scrabble.word_map import WordMap
 from ..strategy import Player, Strategy, Turn
 from ._leave_table import BUILT_IN, MOST_PARTS, list_parts, read_leaves
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from ...kernels.chance import below
 from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble_batch import ScrabbleView
-from ...kernels.scrabble_board import empty_boards
-from ...kernels.scrabble_moves import PASS
-from ...kernels.tiles import EMPTY, RACK_SIZE
+from ...kernels.scrabble.batch import ScrabbleView
+from ...kernels.scrabble.board import empty_boards
+from ...kernels.scrabble.moves import PASS
+from ...kernels.scrabble.tiles import EMPTY, RACK_SIZE
 from ..strategy import Player, Strategy, Turn
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...kernels.board import Board
-from ...kernels.board_game import BoardView
+from ...kernels.boards.board import Board
+from ...kernels.boards.board_game import BoardView
 from ..plain.whole_numbers import as_index
 from ..strategy import Turn
 from . import IllegalMove

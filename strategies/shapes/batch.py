@@ -10,9 +10,9 @@ import numpy as np
 
 from ...kernels.chance import draw
 from ...kernels.compiling import kernel
+from ...kernels.custom.move_set import as_flags
 from ...kernels.errors import InputError
 from ...kernels.game import LIVE, Array, Deals
-from ...kernels.move_set import as_flags
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...kernels.board_game import BoardGame, BoardView
+from ...kernels.boards.board_game import BoardGame, BoardView
 from ..plain.connect_four_board import ConnectFourBoard
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape

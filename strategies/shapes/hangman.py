@@ -10,8 +10,8 @@ from typing import Any, ClassVar
 
 from ...kernels.game import MOST_IDLE_MOVES, Deals
 from ...kernels.games.hangman import Hangman
-from ...kernels.hangman_batch import OTHER_LETTER, HangmanView
-from ...kernels.word_list import WordList
+from ...kernels.hangman.batch import OTHER_LETTER, HangmanView
+from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player, Turn
 from . import Bot, Candidate, IllegalMove, SoloShape
 

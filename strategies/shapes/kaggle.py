@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernels.board_game import BoardGame, BoardView
+from ...kernels.boards.board_game import BoardGame, BoardView
 from ..plain import kaggle
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape

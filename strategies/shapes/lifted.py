@@ -13,12 +13,12 @@ from numba import types
 from numba.extending import overload
 
 from ...kernels.bits import select
+from ...kernels.custom.lane_loop import for_each_lane, without_remarks
+from ...kernels.custom.move_set import Span
+from ...kernels.custom.one_position import board_position, custom_position, hangman_position
+from ...kernels.custom.opaque import on_stack
+from ...kernels.custom.user_code import compile_for, merged, refusal
 from ...kernels.game import LIVE, Array, Deals
-from ...kernels.lane_loop import for_each_lane, without_remarks
-from ...kernels.move_set import Span
-from ...kernels.one_position import board_position, custom_position, hangman_position
-from ...kernels.opaque import on_stack
-from ...kernels.user_code import compile_for, merged, refusal
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape
 

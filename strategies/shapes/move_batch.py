@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.board_game import BoardGame, BoardView
+from ...kernels.boards.board_game import BoardGame, BoardView
 from ...kernels.game import LIVE, Array
 from ..plain.two_players import is_batched
 from ..plain.whole_numbers import as_index

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...kernels.board_game import BoardGame, BoardView
+from ...kernels.boards.board_game import BoardGame, BoardView
 from ..plain import open_spiel
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape

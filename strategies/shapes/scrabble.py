@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble_batch import ScrabbleView
-from ...kernels.scrabble_moves import SIZE
-from ...kernels.tiles import RACK_SIZE
+from ...kernels.scrabble.batch import ScrabbleView
+from ...kernels.scrabble.moves import SIZE
+from ...kernels.scrabble.tiles import RACK_SIZE
 from ..plain.scrabble import FREE, LegalMoves, ScrabbleMove, ScrabbleState, board_rows, rack_text
 from ..strategy import Player, Turn
 from . import Bot, Candidate, IllegalMove, Shape

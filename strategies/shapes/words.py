@@ -7,7 +7,7 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.games.words import Words
-from ...kernels.words_batch import POSITION_SHIFT, REVEAL, WORD_SHIFT, WordsView
+from ...kernels.words.batch import POSITION_SHIFT, REVEAL, WORD_SHIFT, WordsView
 from ..plain.words import as_guess
 from ..strategy import Player, Turn
 from . import Bot, Candidate, IllegalMove, Shape

@@ -9,9 +9,9 @@ from ...kernels.bits import lowest_bit
 from ...kernels.cache import Tables, cached_tables
 from ...kernels.compiling import inlined, kernel
 from ...kernels.game import Array
-from ...kernels.word_list import LONGEST_WORD, WordList
-from ...kernels.words_batch import WordsView
-from ...kernels.words_letters import first, only, signed, without_lowest
+from ...kernels.word_lists.word_list import LONGEST_WORD, WordList
+from ...kernels.words.batch import WordsView
+from ...kernels.words.letters import first, only, signed, without_lowest
 
 
 class WordIndex(NamedTuple):

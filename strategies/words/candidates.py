@@ -1,32 +1,37 @@
 """The likeliest guess over all still-possible words."""
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ...kernels.bits import count_bits, lowest_bit
 from ...kernels.chance import draw
-from ...kernels.compiling import inlined, kernel, routine
+from ...kernels.compiling import in_place_kernel, inlined
 from ...kernels.game import Array
 from ...kernels.games.words import Words
 from ...kernels.parameters import parameter
-from ...kernels.word_list import LONGEST_WORD, MOST_LETTERS
-from ...kernels.words_batch import (
-    HIDDEN,
+from ...kernels.prefetch import prefetch
+from ...kernels.word_lists.word_list import LONGEST_WORD, MOST_LETTERS
+from ...kernels.words.batch import (
     PAST_END,
-    POSITION_SHIFT,
     REVEAL,
     WORD_SHIFT,
     WordsView,
     guess,
 )
-from ...kernels.words_letters import copies, only, prefetch, signed, without_lowest
+from ...kernels.words.letters import only, signed, without_lowest
 from ..strategy import Player, Strategy, Turn
+from ._possible_words import (
+    CELLS,
+    Room,
+    best_cell,
+    drop_missed,
+    drop_twins,
+    is_twin,
+    keep_overshooting,
+    keep_shown,
+)
 from ._word_index import WordIndex, list_matches, word_index
 
 _SHORT_LIST = 16  # longer lists are not kept: the index finds them again
-_CELLS = 1 << WORD_SHIFT  # a cell is a guess without its word: position << 6 | letter
 _MEMO_SLOTS = 1 << 21  # of 16 bytes: the facts for a pattern, shared by all games
 _LONGEST_IN_MEMO = 10  # letters of a pattern that fit in 64 bits
 _LANES_AHEAD = 4
@@ -54,11 +59,11 @@ class Candidates(Strategy[Words]):
                 shape = turn.view.hidden.shape
                 turn.memory["facts"] = np.zeros(shape, _FACTS)
                 turn.memory["lists"] = np.empty((*shape, _SHORT_LIST), np.uint32)
-            room = _Room(
+            room = Room(
                 np.empty(most, np.uint32),
                 np.empty(most // 64 + 1, np.uint64),
                 np.empty(most // 64 + 1, np.uint32),
-                np.zeros(_CELLS, np.int32),
+                np.zeros(CELLS, np.int32),
                 np.empty(LONGEST_WORD, np.uint64),
             )
             known = index, game.to_hide, memo, turn.memory["facts"], turn.memory["lists"]
@@ -83,17 +88,7 @@ _FACTS = np.dtype(
 )
 
 
-class _Room(NamedTuple):
-    """Scratch arrays."""
-
-    found: NDArray[np.uint32]  # the possible words
-    blocks: NDArray[np.uint64]
-    filled: NDArray[np.uint32]
-    hits: NDArray[np.int32]  # by cell; left as zeros
-    hidden: NDArray[np.uint64]  # the hidden positions, listed
-
-
-@kernel
+@in_place_kernel
 def _choose(
     reveal_below: float,
     view: WordsView,
@@ -104,23 +99,7 @@ def _choose(
     memo: Array,
     facts: Array,
     lists: Array,
-    room: _Room,
-) -> None:
-    _choose_each(reveal_below, view, over, moves, index, to_hide, memo, facts, lists, room)
-
-
-@routine
-def _choose_each(
-    reveal_below: float,
-    view: WordsView,
-    over: Array,
-    moves: Array,
-    index: WordIndex,
-    to_hide: Array,
-    memo: Array,
-    facts: Array,
-    lists: Array,
-    room: _Room,
+    room: Room,
 ) -> None:
     """Ties go to the first word, so those after a sure guess need not be weighed yet."""
     for i in range(len(moves)):
@@ -182,22 +161,10 @@ def _slot(pattern: np.uint64, setup: int) -> int:
 
 
 @inlined
-def _is_twin(view: WordsView, i: int, word: int, other: int) -> bool:
-    """Whether `other` is finished, and has the length and the shown letters of `word`."""
-    if (view.hidden[i, other] != 0) | (view.lengths[i, other] != view.lengths[i, word]):
-        return False
-    same = True
-    for position in range(view.shown.shape[2]):
-        letter = view.shown[i, word, position]
-        same &= (letter == HIDDEN) | (letter == view.shown[i, other, position])
-    return same
-
-
-@inlined
 def _count_twins(view: WordsView, i: int, word: int) -> int:
     twins = 0
     for other in range(view.hidden.shape[1]):
-        twins += _is_twin(view, i, word, other)
+        twins += is_twin(view, i, word, other)
     return twins
 
 
@@ -211,7 +178,7 @@ def _weigh(
     memo: Array,
     facts: Array,
     lists: Array,
-    room: _Room,
+    room: Room,
 ) -> None:
     """Brings a word's facts and its short list up to date."""
     known, length = facts[i, word], signed(view.lengths[i, word])
@@ -239,14 +206,14 @@ def _weigh(
             if is_hit and _unpack(value, setup, i, word, facts, lists):
                 return
         count = list_matches(index, view, i, word, room.blocks, room.filled, room.found)
-    count = _keep_shown(view, i, word, letters, text, room.found, count)
+    count = keep_shown(view, i, word, letters, text, room.found, count)
     if view.misses[i, word]:
-        count = _drop_missed(view, i, word, text, room.found, count)
+        count = drop_missed(view, i, word, text, room.found, count)
     if surplus:
-        count = _keep_overshooting(text, length, at_start, surplus, room, count)
+        count = keep_overshooting(text, length, at_start, surplus, room, count)
     if known["twins"]:
-        count = _drop_twins(view, i, word, text, room.found, count)
-    hits, cell = _best_cell(text, length, hidden, room, count)
+        count = drop_twins(view, i, word, text, room.found, count)
+    hits, cell = best_cell(text, length, hidden, room, count)
     known["possible"], known["hits"], known["cell"] = count, hits, cell
     known["listed"] = count <= _SHORT_LIST
     for k in range(_SHORT_LIST):
@@ -265,7 +232,7 @@ def _unpack(value: int, setup: int, i: int, word: int, facts: Array, lists: Arra
     hits_or_word, rest = value >> WORD_SHIFT & mask, value >> WORD_SHIFT + _COUNT_BITS
     if rest >> _COUNT_BITS != setup:
         return False
-    known["possible"], known["cell"] = rest & mask, value & _CELLS - 1
+    known["possible"], known["cell"] = rest & mask, value & CELLS - 1
     known["hits"] = 1 if rest & mask == 1 else hits_or_word
     lists[i, word, 0] = hits_or_word
     return True
@@ -286,99 +253,3 @@ def _pattern(view: WordsView, i: int, word: int) -> np.uint64:
             wrong = view.wrong[i, word, position] * np.uint64(hidden & only(position) != 0)
             pattern = draw(pattern, position) ^ wrong
     return pattern
-
-
-@inlined
-def _keep_shown(
-    view: WordsView, i: int, word: int, letters: np.uint64, text: Array, found: Array, count: int
-) -> int:
-    """A letter shows with all its copies, so a word must have it there and nowhere else."""
-    _, words, longest = view.shown.shape
-    length = signed(view.lengths[i, word])
-    while letters:
-        letter, letters = lowest_bit(letters), without_lowest(letters)
-        positions = copies(view.shown, (i * words + word) * longest, length, letter)
-        kept = np.uint64(0)
-        for k in range(count):
-            number = found[k]
-            found[kept] = number
-            kept += np.uint64(copies(text, number * length, length, letter) == positions)
-        count = signed(kept)
-    return count
-
-
-@inlined
-def _drop_missed(view: WordsView, i: int, word: int, text: Array, found: Array, count: int) -> int:
-    length, hidden = signed(view.lengths[i, word]), view.hidden[i, word]
-    while hidden:
-        position, hidden = lowest_bit(hidden), without_lowest(hidden)
-        wrong = view.wrong[i, word, position]
-        if wrong:
-            kept = 0
-            for k in range(count):
-                number = found[k]
-                found[kept] = number
-                kept += wrong & only(text[number * length + position]) == 0
-            count = kept
-    return count
-
-
-@inlined
-def _keep_overshooting(
-    text: Array, length: int, at_start: np.uint64, surplus: int, room: _Room, count: int
-) -> int:
-    """Hiding stops once it has enough, so a surplus needs a letter with more copies than that."""
-    kept = 0
-    for k in range(count):
-        number, most, positions = room.found[k], 0, at_start
-        while positions:
-            letter = text[np.uint64(number * length + lowest_bit(positions))]
-            most = max(most, count_bits(copies(text, number * length, length, letter)))
-            positions = without_lowest(positions)
-        room.found[kept] = number
-        kept += most > surplus
-    return kept
-
-
-@inlined
-def _drop_twins(view: WordsView, i: int, word: int, text: Array, found: Array, count: int) -> int:
-    """The words of a game are all different."""
-    length = signed(view.lengths[i, word])
-    for other in range(view.hidden.shape[1]):
-        if _is_twin(view, i, word, other):
-            kept = 0
-            for k in range(count):
-                number, differs = found[k], False
-                for position in range(length):
-                    differs |= text[number * length + position] != view.shown[i, other, position]
-                found[kept] = number
-                kept += differs
-            count = kept
-    return count
-
-
-@inlined
-def _best_cell(
-    text: Array, length: int, hidden: np.uint64, room: _Room, count: int
-) -> tuple[int, int]:
-    """The most hits, and the first cell that has them. With no word, any hidden position's."""
-    if count == 1:
-        position = lowest_bit(hidden)
-        return 1, guess(0, position, text[room.found[0] * length + position])
-    last = _CELLS - 1
-    best = last - guess(0, lowest_bit(hidden), 0)  # hits << 12 | last - cell
-    places, stride = count_bits(hidden), np.uint64(length)
-    for place in range(places):
-        room.hidden[place], hidden = lowest_bit(hidden), without_lowest(hidden)
-    for k in range(count):
-        start = room.found[k] * stride
-        for place in range(places):
-            position = room.hidden[place]
-            cell = position << np.uint64(POSITION_SHIFT) | np.uint64(text[start + position])
-            room.hits[cell] += 1
-            best = max(best, signed(room.hits[cell]) << WORD_SHIFT | last - signed(cell))
-    for place in range(places):
-        start = room.hidden[place] << np.uint64(POSITION_SHIFT)
-        for letter in range(np.uint64(MOST_LETTERS)):
-            room.hits[start + letter] = 0
-    return best >> WORD_SHIFT, last - best % _CELLS

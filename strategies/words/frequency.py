@@ -6,8 +6,8 @@ from ...kernels.bits import lowest_bit
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
 from ...kernels.games.words import Words
-from ...kernels.words_batch import REVEAL, WordsView, guess
-from ...kernels.words_letters import only, signed, without_lowest
+from ...kernels.words.batch import REVEAL, WordsView, guess
+from ...kernels.words.letters import only, signed, without_lowest
 from ..strategy import Player, Strategy
 
 

@@ -5,8 +5,8 @@ from ...kernels.chance import draw, scale
 from ...kernels.compiling import kernel
 from ...kernels.game import Array
 from ...kernels.games.words import Words
-from ...kernels.words_batch import REVEAL, WordsView, guess
-from ...kernels.words_letters import first, nth_member
+from ...kernels.words.batch import REVEAL, WordsView, guess
+from ...kernels.words.letters import first, nth_member
 from ..strategy import Player, Strategy
 
 

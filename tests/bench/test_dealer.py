@@ -20,7 +20,7 @@ from playout.bench.dealer.folder import TABLE_FILE, TableFolder
 from playout.bench.dealer.table import RefusedError, Table, key_for, parse_move
 from playout.bench.dealer.table_file import read_table
 from playout.kernels.errors import InputError
-from playout.kernels.tiles import SYMBOLS, TILE_SETS
+from playout.kernels.scrabble.tiles import SYMBOLS, TILE_SETS
 
 
 @pytest.fixture

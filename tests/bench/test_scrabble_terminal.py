@@ -16,8 +16,8 @@ from playout.bench.solving import Options, solve
 from playout.bench.spec import parse_spec
 from playout.kernels.errors import InputError
 from playout.kernels.game import Deals
-from playout.kernels.scrabble_moves import Move
-from playout.kernels.tiles import SYMBOLS
+from playout.kernels.scrabble.moves import Move
+from playout.kernels.scrabble.tiles import SYMBOLS
 from playout.strategies.plain.scrabble import LegalMoves, board_rows, rack_text
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -10,8 +10,8 @@ from playout.bench.engine import Seat, Table
 from playout.kernels.errors import InputError
 from playout.kernels.game import ILLEGAL, LIVE, LOST, STALLED, WON, Deals
 from playout.kernels.games.hangman import Hangman
-from playout.kernels.hangman_batch import HIDDEN, PAST_END
-from playout.kernels.word_list import BUILT_IN
+from playout.kernels.hangman.batch import HIDDEN, PAST_END
+from playout.kernels.word_lists.word_list import BUILT_IN
 
 LETTERS = [chr(0x4E00 + k) for k in range(64)]
 

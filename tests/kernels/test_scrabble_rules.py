@@ -12,8 +12,8 @@ from playout.bench.rows import Match
 from playout.kernels import InputError
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.scrabble import Scrabble
-from playout.kernels.scrabble_moves import ACROSS, DOWN, EXCHANGE, PASS, Move, tile_symbol
-from playout.kernels.tiles import EMPTY, SYMBOLS, TILE_SETS
+from playout.kernels.scrabble.moves import ACROSS, DOWN, EXCHANGE, PASS, Move, tile_symbol
+from playout.kernels.scrabble.tiles import EMPTY, SYMBOLS, TILE_SETS
 from playout.strategies.scrabble._leave_table import BUILT_IN, PARTS, read_leaves
 from playout.strategies.scrabble.equity import Equity
 from playout.strategies.scrabble.highest_score import HighestScore

@@ -7,9 +7,9 @@ import shutil
 
 import pytest
 
-from playout.kernels import text_file, word_list
 from playout.kernels.errors import InputError
 from playout.kernels.games.hangman import Hangman
+from playout.kernels.word_lists import text_file, word_list
 from playout.strategies.hangman.frequency import Frequency
 
 WORDS = ["word", "café", "apple", "zebra", "count", "null"]

@@ -10,7 +10,7 @@ from playout.bench.engine import Seat, Table
 from playout.kernels.errors import InputError
 from playout.kernels.game import ILLEGAL, LIVE, LOST, STALLED, WON, Deals
 from playout.kernels.games.words import Words
-from playout.kernels.words_batch import REVEAL
+from playout.kernels.words.batch import REVEAL
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from playout.kernels.word_list import read_word_list
+from playout.kernels.word_lists.word_list import read_word_list
 
 
 def open_spiel_random_games(name, games):

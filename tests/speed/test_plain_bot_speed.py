@@ -1,7 +1,7 @@
 import random
 
 from playout.bench import run
-from playout.kernels.word_list import read_word_list
+from playout.kernels.word_lists.word_list import read_word_list
 
 BOT = """
 def guess(discovered, missed, lives):

@@ -9,7 +9,7 @@ POLISH = Path("/usr/share/dict/polish")
 LOAD = """
 import resource, sys, time
 from pathlib import Path
-from playout.kernels.word_list import read_word_list
+from playout.kernels.word_lists.word_list import read_word_list
 began = time.perf_counter()
 words = read_word_list(Path(sys.argv[1]))
 print(len(words), time.perf_counter() - began, resource.getrusage(0).ru_maxrss / 1000)

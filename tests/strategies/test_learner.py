@@ -9,11 +9,11 @@ from reference_boards import Grid
 
 from playout.bench.plan import Lineup
 from playout.bench.rows import Match
+from playout.kernels.boards.position_records import Records
 from playout.kernels.errors import InputError
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
-from playout.kernels.position_records import Records
 from playout.strategies.boards import learner
 from playout.strategies.boards._database import Database, write_records
 from playout.strategies.boards.learner import Learner

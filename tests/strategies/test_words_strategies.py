@@ -9,7 +9,7 @@ from reference_words import PlainWords, typed
 from playout.bench.engine import Seat, Table
 from playout.kernels.game import LOST, WON, Deals
 from playout.kernels.games.words import Words
-from playout.kernels.words_batch import REVEAL
+from playout.kernels.words.batch import REVEAL
 from playout.strategies.words.candidates import Candidates
 from playout.strategies.words.frequency import Frequency
 from playout.strategies.words.random import Random

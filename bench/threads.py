@@ -1,0 +1,32 @@
+"""Running a call beside the main thread, which then still hears Ctrl-C."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def in_thread(function: Callable[..., T], *arguments: Any) -> Future[T]:
+    """Calls a function in a thread that does not hold up the program's exit."""
+    future: Future[T] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(function(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    return future
+
+
+def interruptibly(function: Callable[..., T], *arguments: Any) -> T:
+    """Calls a function that may sit in a kernel or the compiler, and still hears Ctrl-C."""
+    future = in_thread(function, *arguments)
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()

@@ -1,0 +1,1 @@
+"""Tic-tac-toe and connect four: bitboards, board IDs and the solver."""

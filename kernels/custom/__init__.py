@@ -1,0 +1,1 @@
+"""Users' compiled code: lifted functions, and games of their own."""

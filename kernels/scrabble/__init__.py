@@ -1,0 +1,1 @@
+"""Scrabble's tiles, board, turns and move generator."""

@@ -1,0 +1,1 @@
+"""Word lists: their record, their reader, and what the word games share."""
