@@ -137,12 +137,12 @@ def _choose(
 @inlined
 def _look_ahead(view: WordsView, i: int, to_hide: Array, memo: Array, facts: Array) -> None:
     """The memo is too large for the processor's cache, so this asks early for a lane's slots."""
-    changed = np.uint64(0)
+    changed, reached = np.uint64(0), True  # words after a sure guess will not be weighed
     for word in range(min(view.hidden.shape[1], 64)):
         known, hidden = facts[i, word], view.hidden[i, word]
         is_stale = (known["hidden"] != hidden) | (known["misses"] != view.misses[i, word])
-        wanted = is_stale & (known["possible"] != 1) & (hidden != 0)
-        changed |= np.uint64(wanted) << np.uint64(word)
+        reached &= (hidden == 0) | (known["possible"] != 1)
+        changed |= np.uint64(is_stale & reached & (hidden != 0)) << np.uint64(word)
     while changed:
         word, changed = lowest_bit(changed), without_lowest(changed)
         prefetch(memo, 2 * _slot(_pattern(view, i, word), _setup(view, i, word, to_hide)))

@@ -1,6 +1,11 @@
 import random
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import pytest
+from measuring import ROUNDS
 
 from playout.kernels.word_lists.word_list import read_word_list
 
@@ -23,12 +28,12 @@ def test_connect_four(race, stored, ratio):
         stored("connect_four", "random", 20_000_000),
         open_spiel_random_games("connect_four", 60_000),
     )
-    ratio("Connect four, random", ours, "OpenSpiel", peer, 70)
+    ratio("Connect four, random", ours, "OpenSpiel", peer, 130)
 
 
 @pytest.mark.parametrize(
     ("name", "games", "peer_games", "target"),
-    [("frequency", 60_000_000, 8000, 1000), ("candidates", 10_000_000, 60, 50_000)],
+    [("frequency", 60_000_000, 8000, 2000), ("candidates", 10_000_000, 60, 50_000)],
 )
 def test_hangman(race, stored, ratio, baseline, name, games, peer_games, target):
     words = read_word_list(None).spellings().to_list()
@@ -42,3 +47,15 @@ def test_hangman(race, stored, ratio, baseline, name, games, peer_games, target)
 
     ours, peer = race(stored("hangman", name, games), plain)
     ratio(f"Hangman, {name}", ours, "plain Python", peer, target)
+
+
+def test_connect_four_beside_pgx(stored, ratio):
+    """pgx runs in a process of its own, held to one core, since JAX would use them all."""
+    pytest.importorskip("pgx")
+    script = Path(__file__).with_name("pgx_random_games.py")
+    peer = float(subprocess.check_output([sys.executable, script]))
+    play, rates = stored("connect_four", "random", 20_000_000), []
+    for _ in range(ROUNDS):
+        began = time.perf_counter()
+        rates.append(play() / (time.perf_counter() - began))
+    ratio("Connect four, random", max(rates), "pgx", peer, 100)

@@ -82,7 +82,7 @@ def test_words(race, stored, ratio):
         assert 15.7 < np.mean(points) < 16.7
         return len(points)
 
-    play = stored("words", "candidates", 500_000)
+    play = stored("words", "candidates", 1_000_000)
 
     def afresh():
         idle_players.clear()  # else its memo would have met these very games
