@@ -10,8 +10,9 @@ from functools import partial
 import polars as pl
 
 from .analysis import GameResults
+from .chart_layout import Chart
 from .differences import by_points
-from .drawing import Chart, draw_intervals, draw_lines
+from .drawing import draw_intervals, draw_lines
 from .intervals import Estimate, win_rate
 from .manifest import Breakdown
 from .palette import SERIES
@@ -131,7 +132,11 @@ def _interval_chart(
     even: float | None = None,
 ) -> Chart | None:
     known = [(players(result), estimate) for result, estimate in estimates if estimate]
-    return _named_intervals(title, known, label, is_share=is_share, even=even)
+    chart = _named_intervals(title, known, label, is_share=is_share, even=even)
+    opponents = {each.matchup.opponent.label for each, _ in estimates if each.matchup.opponent}
+    if chart and len(known) > 1 and len(opponents) == 1:
+        return replace(chart, draw=partial(chart.draw, opponent=opponents.pop()))
+    return chart
 
 
 def _named_intervals(
@@ -155,7 +160,7 @@ def _named_intervals(
 
 
 def _the_first(shown: int, total: int) -> str:
-    return f"These are the table's first {shown} of {total:,}." if shown < total else ""
+    return f"These are the first {shown} of {total:,}." if shown < total else ""
 
 
 def _binned(data: pl.DataFrame) -> tuple[pl.DataFrame, int, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .intervals import Estimate
@@ -20,15 +21,21 @@ class Shown(NamedTuple):
         return f"{self.value} {self.detail}" if self.detail else self.value
 
 
-def percent(share: Estimate, unit: str = "%") -> Shown:
+def percent(share: Estimate, unit: str = "%", most_decimals: int = 99) -> Shown:
     """Such as 47.08% (46.98 to 47.18). Only all and none show as 100 and 0."""
     scaled = Estimate(100 * share.value, 100 * share.low, 100 * share.high)
-    decimals = _decimals(scaled)
+    decimals = min(_decimals(scaled), most_decimals)
     while scaled.value not in (0, 100) and round(scaled.value, decimals) in (0, 100):
         if not share.is_exact and unit != "%":  # a gap may be lost in its interval
             break
         decimals += 1
     return Shown(_fixed(scaled.value, decimals) + unit, _interval(scaled, decimals))
+
+
+def percents_alike(shares: Sequence[Estimate]) -> list[Shown]:
+    """For numbers read side by side: each has the decimals of the least sure."""
+    fewest = min(_decimals(Estimate(0, 100 * each.low, 100 * each.high)) for each in shares)
+    return [percent(each, most_decimals=fewest) for each in shares]
 
 
 def number(estimate: Estimate, unit: str = "", sign: str = "") -> Shown:

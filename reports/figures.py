@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from .analysis import Analysis
+from .chart_layout import Chart
 from .charts import game_charts
-from .drawing import Chart
+from .csv_text import csv_text
 from .errors import ReportError
 from .svg import standalone_svg
 from .sweep_charts import sweep_charts
-from .user_text import for_spreadsheet
 from .whole_file import write_whole
 
 MOST_SETTINGS = 12  # a larger sweep over a game gives its own charts, and none for each setting
@@ -39,7 +37,7 @@ def write_figures(analysis: Analysis, folder: Path) -> list[Path]:
             name = f"{stem}--{copies}"
         paths[name] = folder / f"{name}.svg"
         write_whole(paths[name], standalone_svg(chart).encode())
-        write_whole(folder / f"{name}.csv", _csv(chart).encode())
+        write_whole(folder / f"{name}.csv", csv_text(chart.data).encode())
     return list(paths.values())
 
 
@@ -61,11 +59,3 @@ def _safe(text: str) -> str:
     """Lower-case ASCII with no dots or spaces, which suits every file system and LaTeX."""
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     return re.sub(r"[^a-z0-9_]+", "-", letters)[:_LONGEST_PART].strip("-")
-
-
-def _csv(chart: Chart) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for row in (chart.data.columns, *chart.data.iter_rows()):
-        writer.writerow(for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row)
-    return text.getvalue()

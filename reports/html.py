@@ -7,24 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
-from markupsafe import Markup
-
 from . import charts, tables
 from .analysis import Analysis, GameResults
+from .chart_layout import Chart
 from .digits import Shown, counted, number, percent
-from .drawing import Chart
-from .palette import COLORS
+from .page import render_page
 from .pictures import Picture
 from .results import Result
-from .svg import inline_svg
 from .sweep_charts import sweep_charts
 from .sweep_sentences import is_command
 from .sweeps import GameSweep, Sweep
 from .table import NOTHING, Table
 from .telling_games import TellingGame, read_telling_games
 from .tournament import Tournament
-from .user_text import printable
 from .verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
 from .whole_file import write_whole
 
@@ -65,6 +60,12 @@ class Section:
     pictures: list[Picture]
     telling_games: list[TellingGame]
 
+    @property
+    def answer(self) -> str:
+        """The first verdict, which must not be read alone if the ratings are in doubt."""
+        in_doubt = self.round_robin and self.round_robin.fits_badly
+        return self.verdicts[0] + (" The ratings fit some matchups badly." if in_doubt else "")
+
 
 @dataclass(frozen=True)
 class SweepSection:
@@ -77,6 +78,10 @@ class SweepSection:
     results: Table
     settings: list[Section]  # none, if they are many
 
+    @property
+    def answer(self) -> str:
+        return " ".join(self.verdicts[:2])  # the first only says what was swept
+
 
 def write_report(analysis: Analysis) -> Path:
     path = analysis.folder / FILE_NAME
@@ -85,16 +90,9 @@ def write_report(analysis: Analysis) -> Path:
 
 
 def render_report(analysis: Analysis) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     names = list(dict.fromkeys(game.game.name for game in analysis.games))
-    return environment.get_template("report.html.jinja").render(
+    return render_page(
+        "report.html.jinja",
         subject=", ".join(names),
         games=counted(sum(result.games for result in analysis.results), "game"),
         matchups=counted(len(analysis.results), "matchup"),
@@ -105,8 +103,6 @@ def render_report(analysis: Analysis) -> str:
         is_command=is_command,
         most_unfolded=MOST_ROWS_UNFOLDED,
         in_full=MOST_GAMES_IN_FULL,
-        colors=COLORS,
-        svg=lambda chart, salt: Markup(inline_svg(chart, salt)),
     )
 
 

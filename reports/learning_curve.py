@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import jinja2
 import polars as pl
-from markupsafe import Markup
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
+from .chart_layout import Chart
 from .digits import counted, percent
-from .drawing import Chart, draw_lines
+from .drawing import draw_lines
 from .intervals import Estimate, bounded_mean
-from .palette import COLORS, MUTED, SERIES
-from .svg import inline_svg
-from .user_text import printable
+from .page import render_page
+from .palette import MUTED, SERIES
 from .whole_file import write_whole
 
 if TYPE_CHECKING:
@@ -113,21 +111,12 @@ def curve_chart(history: History) -> Chart:
 
 
 def write_report(history: History, path: Path) -> Path:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     chart = curve_chart(history)
-    page = environment.get_template("learning_curve.html.jinja").render(
+    page = render_page(
+        "learning_curve.html.jinja",
         history=history,
         sentences=sentences(history),
         chart=chart,
-        svg=Markup(inline_svg(chart, "curve")),
-        colors=COLORS,
         percent=percent,
         count="{:,}".format,
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import json
 import math
@@ -14,19 +13,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
-from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table as Grid
 from rich.text import Text
 
 from .analysis import Analysis, GameResults
+from .csv_text import csv_text
 from .digits import counted
 from .errors import ReportError
 from .summary import differences_frame, ratings_frame, ratings_of, summary_frame
 from .sweep_sentences import is_command
 from .table import Table
 from .tables import blunder_table, differences_table, ranking_table, settings_table, size_of
-from .user_text import for_latex, for_markdown, for_spreadsheet, printable
+from .terminal_table import print_table, side_by_side
+from .user_text import for_latex, for_markdown, printable
 from .verdicts import sweep_verdicts, verdicts
 
 FORMATS = ("table", "json", "csv", "markdown", "latex")
@@ -38,10 +37,6 @@ _NOTHING_TO_SHOW = {
     "game, or met the same opponent (--against).",
 }
 _LEGEND = "Brackets hold 95% intervals."
-_GAP = 2  # spaces between columns
-_NARROWEST_NAMES = 12
-_NAMES_BESIDE_INTERVALS = 20  # with less room for names, intervals go under their values
-_HEADING = 8  # letters in a line of a heading, where room is short
 _MOST_ROWS = 40  # of a table in the terminal's overview
 _MOST_SETTINGS = 8  # of one game, each with a section of its own there
 
@@ -72,7 +67,7 @@ def render_summary(
     if format == "json":
         return _json(_FRAMES[view](analysis))
     if format == "csv":
-        return _csv(_FRAMES[view](analysis))
+        return csv_text(_FRAMES[view](analysis))
     is_overview = format == "table" and view == "matchups"
     if is_overview:
         sections = _overview(analysis.games)
@@ -127,14 +122,6 @@ def _json(frame: pl.DataFrame) -> str:
 
     rows = [{key: strict(cell) for key, cell in row.items()} for row in frame.to_dicts()]
     return json.dumps(rows, indent=2, allow_nan=False) + "\n"
-
-
-def _csv(frame: pl.DataFrame) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for row in [frame.columns, *frame.iter_rows()]:
-        writer.writerow(for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row)
-    return text.getvalue()
 
 
 def _markdown(
@@ -229,8 +216,8 @@ def _terminal(
         console.print()
         for table in section.tables:
             shown = replace(table, rows=table.rows[:_MOST_ROWS]) if is_overview else table
-            for part in _side_by_side(shown, width):
-                _print_table(console, part)
+            for part in side_by_side(shown, width):
+                print_table(console, part)
                 if more := len(table.rows) - len(shown.rows):
                     console.print(Text(f"... and {more:,} more: --format markdown lists them all."))
                 console.print()
@@ -247,55 +234,3 @@ def _print_sentences(console: Console, sentences: Sequence[str]) -> None:
         text = f"  {sentence}" if is_command(sentence) else "\n".join(lines)
         console.print(Text(text), soft_wrap=True)
     console.print()
-
-
-def _side_by_side(table: Table, width: int) -> list[Table]:
-    """A cross table, whose columns are headed by rank, in as many parts as fit the width."""
-    if not table.headings[-1].isdigit():
-        return [table]
-    columns = len(table.headings) - 1
-    names = min(max(cell_len(row[0].value) for row in table.rows), 2 * _NAMES_BESIDE_INTERVALS)
-    cell = _GAP + max(len(cell.value) for row in table.rows for cell in row[1:])
-    parts = math.ceil(columns / max(1, (width - names - _GAP) // cell))
-    step = math.ceil(columns / parts)
-    return [
-        Table(
-            (table.headings[0], *table.headings[start : start + step]),
-            tuple((row[0], *row[start : start + step]) for row in table.rows),
-        )
-        for start in range(1, columns + 1, step)
-    ]
-
-
-def _print_table(console: Console, table: Table) -> None:
-    """Names may wrap and intervals may go under their values, but no number is ever cut."""
-
-    def lay_out(joint: str) -> tuple[list[list[str]], list[int]]:
-        cells = [
-            [joint.join(map(printable, filter(None, each))) for each in row] for row in table.rows
-        ]
-        headings = [
-            joint.join(textwrap.wrap(heading, _HEADING, break_long_words=False))
-            for heading in table.headings
-        ]
-        widths = [
-            max(cell_len(line) for cell in column for line in cell.split("\n"))
-            for column in zip(headings, *cells, strict=True)
-        ]
-        return [headings, *cells], widths
-
-    def room_for_names(widths: list[int]) -> int:
-        return console.width - sum(width + _GAP for width in widths[1:])
-
-    rows, widths = lay_out(" ")
-    if room_for_names(widths) < min(widths[0], _NAMES_BESIDE_INTERVALS):
-        rows, widths = lay_out("\n")
-    widths[0] = min(widths[0], max(room_for_names(widths), _NARROWEST_NAMES))
-
-    total = sum(widths) + _GAP * (len(widths) - 1)
-    grid = Grid(box=None, padding=(0, _GAP // 2), pad_edge=False, width=total)
-    for index, (heading, width) in enumerate(zip(rows[0], widths, strict=True)):
-        grid.add_column(heading, justify="right" if index else "left", width=width, overflow="fold")
-    for row in rows[1:]:
-        grid.add_row(*map(Text, row))
-    console.print(grid, crop=False)

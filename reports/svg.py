@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import matplotlib
 from matplotlib.figure import Figure
 
-from .drawing import Chart
+from .chart_layout import Chart
 from .palette import COLORS, GRID, INK, MUTED
 from .user_text import printable
 

@@ -10,8 +10,9 @@ from itertools import combinations
 
 import polars as pl
 
-from .drawing import Chart, draw_heat_map, draw_sweep
+from .chart_layout import Chart
 from .palette import SERIES
+from .sweep_drawing import draw_heat_map, draw_sweep
 from .sweeps import Point, Sweep, setting_text
 
 MOST_AXES = 6

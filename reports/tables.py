@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from .analysis import GameResults
 from .breakdowns import ByValue
 from .digits import Shown, counted, duration, number, percent, roughly
+from .judged_moves import Judged
 from .manifest import Breakdown
 from .results import Result
-from .table import NOTHING
-from .table import Table as Table
+from .table import NOTHING, Table
 
 
 def players(result: Result) -> str:
@@ -126,7 +126,7 @@ def hardest_for_each_table(breakdown: Breakdown, results: Sequence[Result]) -> T
 def blunder_table(game: GameResults) -> Table:
     rows = tuple(
         (
-            Shown(f"{side.player.label} vs {other.player.label}"),
+            Shown(f"{side.player.label} vs {other.player.label}{_which_side(result, side)}"),
             percent(side.rate) if side.rate else NOTHING,
             Shown(f"{side.wins_thrown:,}"),
             Shown(f"{side.blunders - side.wins_thrown:,}"),
@@ -153,6 +153,11 @@ def speed_table(game: GameResults) -> Table:
 
 def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def _which_side(result: Result, side: Judged) -> str:
+    """Tells apart the two rows of a strategy that played itself."""
+    return " (other side)" if result.is_self_play and side is not result.judged[0] else ""
 
 
 def _time_a_move(result: Result) -> Shown:

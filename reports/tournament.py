@@ -18,6 +18,7 @@ from .table import NOTHING, Table
 
 MOST_CROSSED = 12  # strategies in a cross table
 _MOST_NAMED = 5  # in one sentence
+_MOST_FOR_WHOLE_PERCENTS = 1000  # games: an even score is then known to 3 points either way
 _LEAST_MISFIT = 0.03  # of a score: millions of games show misfits too small to matter
 
 
@@ -28,6 +29,7 @@ class Tournament:
     cross_table: Table  # each row's score against each column; columns are headed by rank
     sentences: list[str]
     is_gauntlet: bool  # every matchup has the anchor in it, so the cross table adds nothing
+    fits_badly: bool  # a sentence warns of it
 
 
 def tournament(results: Sequence[Result], fewest_players: int = 3) -> Tournament | None:
@@ -38,11 +40,12 @@ def tournament(results: Sequence[Result], fewest_players: int = 3) -> Tournament
     ranks = {each.player.key: rank for rank, each in enumerate(fit.ratings)}
     sides = [(ranks[key[1]], ranks[key[2] or ""]) for key in (r.matchup.key for r in fit.results)]
     anchor = next(rank for rank, each in enumerate(fit.ratings) if each.is_anchor)
+    doubts = _circle(fit, sides) or _misfit(fit)
     sentences = [
+        *_leader(fit.ratings),
         f"Ratings are in Elo, fitted to all matchups together, with "
         f"{fit.ratings[anchor].player.label} as the anchor at 0.",
-        _order(fit.ratings),
-        *(_circle(fit, sides) or _misfit(fit)),
+        *doubts,
         *_cautions(fit),
     ]
     return Tournament(
@@ -51,6 +54,7 @@ def tournament(results: Sequence[Result], fewest_players: int = 3) -> Tournament
         _cross_table(fit, sides, anchor),
         sentences,
         is_gauntlet=all(anchor in each for each in sides),
+        fits_badly=bool(doubts),
     )
 
 
@@ -61,7 +65,12 @@ def _ratings_table(ratings: Sequence[Rating]) -> Table:
         return number(rating.elo, sign="+") if rating.is_known else Shown("unknown")
 
     rows = tuple(
-        (_ranked(rank, each), elo(each), Shown(_share(each.score)), Shown(f"{each.games:,}"))
+        (
+            _ranked(rank, each),
+            elo(each),
+            Shown(_share(each.score, each.games)),
+            Shown(f"{each.games:,}"),
+        )
         for rank, each in enumerate(ratings)
     )
     return Table(("Strategy", "Rating", "Score", "Games"), rows)
@@ -80,7 +89,7 @@ def _cross_table(fit: Fit, sides: Sequence[tuple[int, int]], anchor: int) -> Tab
 
     def cell(one: int, other: int) -> Shown:
         played = games[one, other]
-        return Shown(_share(points[one, other] / played)) if played else NOTHING
+        return Shown(_share(points[one, other] / played, played)) if played else NOTHING
 
     rows = tuple(
         (_ranked(one, fit.ratings[one]), *(cell(one, other) for other in shown)) for one in shown
@@ -92,10 +101,12 @@ def _ranked(rank: int, rating: Rating) -> Shown:
     return Shown(f"{rank + 1}. {rating.player.label}")
 
 
-def _share(score: float) -> str:
+def _share(score: float, games: float) -> str:
     """Only all and none show as 100% and 0%."""
     if score in (0, 1):
         return f"{score:.0%}"
+    if games <= _MOST_FOR_WHOLE_PERCENTS:
+        return ">99%" if score > 0.99 else "<1%" if score < 0.01 else f"{score:.0%}"
     return ">99.9%" if score > 0.999 else "<0.1%" if score < 0.001 else f"{score:.1%}"
 
 
@@ -104,9 +115,25 @@ def _names(labels: Sequence[str]) -> str:
     return ", ".join(labels[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def _order(ratings: Sequence[Rating]) -> str:
-    labels = [each.player.label for each in ratings if each.is_known]
-    return f"By rating, highest first: {_names(labels)}."
+def _leader(ratings: Sequence[Rating]) -> list[str]:
+    """The first two, so that a reader sees whether the lead is narrow."""
+
+    def elo(rating: Rating) -> str:
+        return "0 Elo (the anchor)" if rating.is_anchor else str(number(rating.elo, " Elo", "+"))
+
+    known = [each for each in ratings if each.is_known]
+    if len(known) < 2:
+        return []
+    first, second = known[:2]
+    verb = "shares" if first.elo.value == second.elo.value else "has"
+    if math.isinf(first.elo.value) and verb == "shares":  # two bounds give no order
+        return [
+            f"{first.player.label} is rated {elo(first)}, and {second.player.label} {elo(second)}."
+        ]
+    return [
+        f"{first.player.label} {verb} the highest rating, {elo(first)}. "
+        f"Next is {second.player.label}, at {elo(second)}."
+    ]
 
 
 def _errors_needed(comparisons: float) -> float:
@@ -159,8 +186,10 @@ def _misfit(fit: Fit) -> list[str]:
         if not result.repeats and miss > max(chance, _LEAST_MISFIT):
             sentence = (
                 f"Warning: one rating scale fits these results badly: "
-                f"{result.matchup.strategy.label} scores {_share(result.score.value)} against "
-                f"{result.matchup.opponent.label}, where the ratings predict {_share(expected)}. "
+                f"{result.matchup.strategy.label} scores "
+                f"{_share(result.score.value, result.games)} against "
+                f"{result.matchup.opponent.label}, where the ratings predict "
+                f"{_share(expected, result.games)}. "
                 "Trust the matchups over the ratings."
             )
             misfits.append((miss, sentence))

@@ -24,14 +24,14 @@ MOST_SWEEPS = 4  # likewise
 
 
 def verdicts(game: GameResults) -> list[str]:
-    """What the sweeps show, then the ratings, then the matchups."""
+    """The answer first: the ratings, then what the sweeps show, then the matchups."""
     played = [result for result in game.ranked if result.games]
     if not played:
         return ["No games have been played yet."]
     sentences = [each for sweep in game.sweeps[:MOST_SWEEPS] for each in sweep_sentences(sweep)]
     sentences = _with_commands_last(sentences)
     if game.round_robin:
-        sentences += game.round_robin.sentences
+        sentences = game.round_robin.sentences + sentences
         if game.sweeps or len(played) > MOST_VERDICTS:
             return sentences
     if game.sweeps:

@@ -39,7 +39,7 @@ def two_games(run):
 
 def test_the_report_has_its_parts_in_order_and_needs_no_other_file(two_games):
     page = Page(two_games)
-    parts = ["Verdicts", "All words are known.", "Wins by word length", "Hardest words", "jazz"]
+    parts = ["words", "All words are known.", "Wins by word length", "Hardest words", "jazz"]
     parts += ["First-player advantage", "Game lengths", "Speed", "playout run game"]
     places = [page.texts.index(part) for part in parts]
     assert places == sorted(places)

@@ -184,7 +184,7 @@ def test_the_cross_table_has_each_score_from_both_sides(run):
     run.add("b", record(30, 70), "a")
     run.add("b", record(9998, 2), "c", chunk=10_000)
     assert [list(map(str, row)) for row in held(run).cross_table.rows] == [
-        ["1. a", "-", "70.0%", "-"],
-        ["2. b", "30.0%", "-", ">99.9%"],
+        ["1. a", "-", "70%", "-"],
+        ["2. b", "30%", "-", ">99.9%"],
         ["3. c", "-", "<0.1%", "-"],
     ]

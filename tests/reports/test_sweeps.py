@@ -10,12 +10,12 @@ from scipy import stats
 
 from playout.reports.analysis import analyse
 from playout.reports.charts import game_charts
-from playout.reports.drawing import suits_log_axis
 from playout.reports.errors import ReportError
 from playout.reports.figures import write_figures
 from playout.reports.html import render_report
 from playout.reports.manifest import Breakdown, Entry, Traits
 from playout.reports.sweep_charts import sweep_charts
+from playout.reports.sweep_drawing import suits_log_axis
 from playout.reports.verdicts import sweep_verdicts, verdicts
 
 
