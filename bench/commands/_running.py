@@ -33,12 +33,12 @@ move_time_option = click.option(
     "--move-time",
     metavar="SECONDS",
     type=float,
-    help="That your bot may take a move.  [default: 10]",
+    help="The longest that your bot may take over a move.  [default: 10]",
 )
 seed_option = click.option("--seed", type=int, help="Fixes all chance.  [default: 0]")
 report_option = click.option("--no-report", is_flag=True, help="Do not write report.html.")
 format_option = click.option(
-    "--format", "form", type=click.Choice(FORMATS), default="table", help="Of the summary."
+    "--format", "form", type=click.Choice(FORMATS), default="table", help="The summary's format."
 )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ...kernels.errors import InputError
-from ...kernels.tiles import TILE_SETS
+from ...kernels.scrabble.tiles import TILE_SETS
 
 
 # Extra words are refused here, since click would print them, and they may be someone's letters.

@@ -16,7 +16,7 @@ def command(game: str | None) -> None:
     """Lists the games and their strategies; with GAME, what each does and takes.
 
     \b
-    Example:
+    Examples:
       playout list hangman
       playout list examples/nim.py
     """
@@ -25,7 +25,7 @@ def command(game: str | None) -> None:
     for spec in map(parse_spec, [game] if game else game_names()):
         kind: Any
         if spec.is_user_code:
-            from ...kernels.custom_game import CustomGame
+            from ...kernels.custom.game import CustomGame
             from ..user_games import find_rules
 
             kind = CustomGame

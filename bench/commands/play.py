@@ -32,6 +32,7 @@ def command(
       playout play tic_tac_toe perfect --seat second
       playout play hangman --word jazz
       playout play words --seed 7
+      playout play scrabble highest_score
     """
     from ..catalog import make_game
     from ..terminal_play import play_at_terminal

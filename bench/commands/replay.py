@@ -16,7 +16,7 @@ MISMATCH = 1
 @click.option("--index", metavar="K", type=int, required=True, help="The game's index, from 0.")
 @click.option("--matchup", metavar="M", type=int, help="Its matchup.  [default: the first]")
 @click.option(
-    "--format", "form", metavar="FORMAT", default="text", help="text, or one of the game's own."
+    "--format", "form", metavar="FORMAT", default="text", help="text, or gcg for Scrabble."
 )
 def command(folder: Path, index: int, matchup: int | None, form: str) -> None:
     """Plays a game of the run in DIR again from the seed, and checks it against its stored row.
@@ -26,7 +26,8 @@ def command(folder: Path, index: int, matchup: int | None, form: str) -> None:
     \b
     Examples:
       playout replay results/first --index 12
-      playout replay results/first --index 999999 --matchup 2
+      playout replay results/league --index 0 --matchup 2
+      playout replay results/scrabble --index 0 --format gcg > game.gcg
     """
     from ..replaying import replay
 

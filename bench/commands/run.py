@@ -67,6 +67,7 @@ def command(
       playout run hangman frequency candidates --exact
       playout run 'connect_four(columns=8)' tactical --against random --games 1M
       playout run connect_four my_bot.py --against mcts --games 200
+      playout run scrabble equity highest_score --games 1000 --out results/scrabble
     """
     count = None if games is None else parse_count(games)
     judged = parse_count(judge_games, "--judge-games") if judge_games else judge * JUDGED_GAMES

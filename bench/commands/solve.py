@@ -45,11 +45,15 @@ def command(
     cells, which are numbered from 0. "" is the empty board. With no POSITION, it reads one a line
     from standard input.
 
+    A Scrabble position is a line of JSON with "board" (15 rows of 15, with . for a free square)
+    and "rack". Its answer is the ten plays that score most.
+
     \b
     Examples:
       playout solve connect_four 4453 --explain
       playout solve tic_tac_toe -OO/XX-/--- --format json
       playout solve 'connect_four(columns=5, rows=4)' ""
+      playout solve scrabble < positions.jsonl
     """
     from ..catalog import make_game
     from ..solving import Options, solve

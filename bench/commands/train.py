@@ -15,10 +15,14 @@ from . import _running
 def command(game: str, strategy: str, games: str, against: str | None, seed: int | None) -> None:
     """Trains STRATEGY at GAME, by self-play or against an opponent. Training again continues.
 
+    In the board games, learner keeps a database of positions. In Scrabble, equity fits a table
+    of leave values by self-play.
+
     \b
     Examples:
       playout train tic_tac_toe 'learner(database="noughts.sqlite")' --games 100k
       playout train connect_four 'learner(database="bot.sqlite")' --games 1M --against random
+      playout train scrabble 'equity(leaves="my.parquet")' --games 40k
     """
     from ..training import train
 

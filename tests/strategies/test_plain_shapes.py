@@ -66,10 +66,12 @@ def code_in(page):
     return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
-DOCUMENTED = "hangman hangman words tic_tac_toe connect_four connect_four tic_tac_toe tic_tac_toe"
+DOCUMENTED = (
+    "hangman hangman words tic_tac_toe connect_four scrabble connect_four tic_tac_toe tic_tac_toe"
+)
 
 
-@pytest.mark.parametrize("game", ["hangman", "words", "tic_tac_toe", "connect_four"])
+@pytest.mark.parametrize("game", ["hangman", "words", "tic_tac_toe", "connect_four", "scrabble"])
 def test_examples_and_documented_bots_play(tmp_path, game):
     """An example's first line is the command that plays it."""
     examples = [path.read_text() for path in sorted(ROOT.glob("examples/bots/*.py"))]

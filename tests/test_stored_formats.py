@@ -1,0 +1,127 @@
+"""What earlier releases stored still opens, and can be carried on. See formats/README.md."""
+
+import json
+import shlex
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import polars as pl
+import pytest
+from click.testing import CliRunner
+
+from playout.bench.cli import playout
+from playout.reports import load, summarize
+
+SAMPLES = Path(__file__).parent / "formats"
+HANGMAN = "'hangman(words=fruit.txt, lives=4)'"
+
+
+@pytest.fixture
+def expected(tmp_path, monkeypatch):
+    """Moves into a copy of the samples, and gives their stored values."""
+    monkeypatch.chdir(shutil.copytree(SAMPLES / "1", tmp_path / "1"))
+    return json.loads(Path("expected.json").read_text())
+
+
+def command(line):
+    """In this process, so that Numba and each kernel load once for all the tests."""
+    done = CliRunner().invoke(playout, shlex.split(line), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def play(line):
+    command(f"run {line} --jobs 1 --no-report")
+
+
+def assert_holds(folder, games):
+    """The folder has these games, and perhaps later ones."""
+    stored = load(folder).collect().sort("matchup", "game_index").select(list(games))
+    wanted = pl.DataFrame(games).select("matchup", "game_index")
+    stored = stored.join(wanted, on=wanted.columns, how="semi", maintain_order="left")
+    assert stored.to_dict(as_series=False) == games
+
+
+def chunks(folder):
+    return {path: path.read_bytes() for path in Path(folder).glob("games/**/*.parquet")}
+
+
+@pytest.mark.parametrize("folder", ["run", "moves"])
+def test_a_run_folder_gives_its_summary_and_games(expected, folder):
+    summary = json.loads(command(f"summary {folder} --format json"))
+    for row, stored in zip(summary, expected[folder]["summary"], strict=True):
+        assert {key: row.get(key) for key in stored} == pytest.approx(stored)
+    assert_holds(folder, expected[folder]["games"])
+
+
+def test_a_run_folder_gives_its_report(expected):
+    command("report run")
+    page = Path("run/report.html").read_text(encoding="utf-8")
+    for text in "middle.py", "301 Elo", "Blunder rate", "Hardest words", "The word was peach":
+        assert text in page
+
+
+@pytest.mark.parametrize("folder", ["run", "moves"])
+def test_each_matchup_replays_from_the_folders_own_copies(expected, folder):
+    Path("fruit.txt").unlink()
+    Path("middle.py").unlink()
+    for row in expected[folder]["summary"]:
+        shown = command(f"replay {folder} --index 7 --matchup {row['matchup']}")
+        assert "matches the stored row" in shown
+
+
+def test_a_run_is_extended_and_keeps_its_chunks(expected):
+    before = chunks("run")
+    play(f"{HANGMAN} random candidates --games 50 --seed 3 --out run")
+    play("tic_tac_toe middle.py tactical --against random --games 30 --seed 3 --judge --out run")
+    assert before.items() < chunks("run").items()
+    assert sorted(summarize("run")["games"]) == [30, 30, 50, 50]
+    assert_holds("run", expected["run"]["games"])
+
+
+def test_lost_chunks_are_played_again_move_for_move(expected):
+    for path in chunks("moves"):
+        path.unlink()
+    play("tic_tac_toe tactical random --games 10 --record moves --seed 3 --out moves")
+    play(f"{HANGMAN} random --games 10 --record moves --seed 3 --out moves")
+    assert_holds("moves", expected["moves"]["games"])
+
+
+def test_a_learner_plays_and_trains_on(expected):
+    def query(sql):
+        with closing(sqlite3.connect("learner.sqlite")) as database:
+            return database.execute(sql).fetchall()
+
+    learner = "tic_tac_toe 'learner(database=learner.sqlite)' --against random"
+    play(f"{learner} --games 200 --out played")
+    assert list(summarize("played").select("wins", "draws", "losses").row(0)) == expected["learner"]
+
+    counts = "SELECT board_id, wins + draws + losses FROM positions"
+    before = dict(query(counts))
+    assert len(before) == 705
+    command(f"train {learner} --games 20")
+    after = dict(query(counts))
+    assert all(after[board] >= games for board, games in before.items()) and after != before
+    assert query("SELECT games FROM trainings ORDER BY training") == [(200,), (20,)]
+
+
+def test_a_leave_table_plays_and_trains_on(expected):
+    equity = "scrabble 'equity(leaves=leaves.parquet)'"
+    play(f"{equity} --against highest_score --games 2 --out played")
+    points = load("played").collect().sort("game_index").select("points", "opponent_points")
+    assert list(map(list, points.rows())) == expected["leaves"]
+    assert "from 120 games" in command(f"train {equity} --games 20")
+
+
+def test_a_table_is_dealt_on_and_undone(expected):
+    def trays():
+        paths = Path("table/trays").glob("*/tray.txt")
+        return {path.parent.name: path.read_text(encoding="utf-8") for path in paths}
+
+    before = trays()
+    command("deal table --player Bo --play lane")
+    assert trays() == expected["trays"]
+    command("deal table --undo")
+    assert before.items() < trays().items()
