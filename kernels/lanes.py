@@ -1,5 +1,7 @@
 """Moving values between lanes, faster than NumPy's fancy indexing does."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -42,6 +44,25 @@ def _gather(values: Array, lanes: NDArray[np.int32]) -> Array:
     for i in range(len(lanes)):
         chosen[i] = values[np.uint32(lanes[i])]
     return chosen
+
+
+def new_stack(rows: int, lanes: int, dtype: np.dtype[Any]) -> Array:
+    """Zeros, (rows, a few more than `lanes`): rows that lie 4,096 bytes apart evict each other."""
+    return np.zeros((rows, (lanes | 127) + 65), dtype)
+
+
+def gather_stack(stack: Array, lanes: NDArray[np.int32]) -> Array:
+    """A new stack with these lanes of each row."""
+    chosen = new_stack(len(stack), len(lanes), stack.dtype)
+    _gather_rows(stack, lanes, chosen)
+    return chosen
+
+
+@in_place_kernel
+def _gather_rows(stack: Array, lanes: NDArray[np.int32], chosen: Array) -> None:
+    for row in range(len(stack)):
+        for i in range(len(lanes)):
+            chosen[row, i] = stack[row, np.uint32(lanes[i])]
 
 
 @in_place_kernel

@@ -16,16 +16,41 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from .bits import BitsType, ConstantType, Value, item_width
+from .bits import Bits, BitsType, ConstantType, Value, item_width
 
 BLOCK = 32
 
 
-def lanewise(function: Callable[..., dict[str, Any]]) -> Callable[..., None]:
-    """Lets a kernel call `function` on whole arrays, all of one length.
+class Stack:
+    """One step's lanes of an array, or of each row of one that is (rows, at least the lanes)."""
 
-    It is written as a `@traced` function is, and gets each array's item as `Bits`. It returns the
-    new items of the arrays that change, by their parameters' names.
+    def __init__(self, builder: Any, array: Any, width: int, index: Any, lanes: int) -> None:
+        self._builder, self._array, self._index = builder, array, index
+        self._kind, self._item = BitsType(width), ir.IntType(width)
+        self._items = ir.VectorType(self._item, lanes) if lanes > 1 else self._item
+
+    def first(self, rows: int) -> list[Bits]:
+        codes = (self._builder.load(self._place(row), align=1) for row in range(rows))
+        return [Value(self._builder, self._kind, code) for code in codes]
+
+    def store(self, rows: list[Value]) -> None:
+        for row, value in enumerate(rows):
+            self._builder.store(value.like(value, self._kind), self._place(row), align=1)
+
+    def _place(self, row: int) -> Any:
+        builder, index = self._builder, self._index
+        if row:
+            row_length = builder.extract_value(self._array.shape, 1)
+            index = builder.add(index, builder.mul(row_length, index.type(row)))
+        place = builder.gep(builder.bitcast(self._array.data, self._item.as_pointer()), [index])
+        return builder.bitcast(place, self._items.as_pointer())
+
+
+def lanewise(function: Callable[..., dict[str, Any]]) -> Callable[..., None]:
+    """Lets a kernel call `function` on whole arrays, of which the first has one item a lane.
+
+    It is written as a `@traced` function is. It gets each array's item as `Bits`, or a `Stack` for
+    an array of rows, and returns the new items of those that change, by their parameters' names.
     """
     names = function.__code__.co_varnames[: function.__code__.co_argcount]
 
@@ -39,7 +64,7 @@ def lanewise(function: Callable[..., dict[str, Any]]) -> Callable[..., None]:
     def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
         given = dict(zip(names, zip(signature.args, codes, strict=True), strict=True))
         arrays = {
-            name: (context.make_array(kind)(context, builder, code), item_width(kind))
+            name: (context.make_array(kind)(context, builder, code), item_width(kind.copy(ndim=1)))
             for name, (kind, code) in given.items()
             if isinstance(kind, types.Array)
         }
@@ -48,34 +73,29 @@ def lanewise(function: Callable[..., dict[str, Any]]) -> Callable[..., None]:
         in_blocks = builder.and_(total, total.type(-block))
         for start, stop, lanes in (total.type(0), in_blocks, block), (in_blocks, total, 1):
             with cgutils.for_range_slice(builder, start, stop, total.type(lanes)) as (index, _):
-                _emit_step(function, builder, given, arrays, index, lanes)
+                stacks = {
+                    name: Stack(builder, *each, index, lanes) for name, each in arrays.items()
+                }
+                _emit_step(function, builder, given, stacks, lanes)
         return context.get_dummy_value()
 
     infer_global(function, types.Function(Typing))
     return function  # type: ignore[return-value]
 
 
-def _emit_step(
-    function: Any, builder: Any, given: Any, arrays: Any, index: Any, lanes: int
-) -> None:
+def _emit_step(function: Any, builder: Any, given: Any, stacks: Any, lanes: int) -> None:
     arguments: dict[str, Any] = {}
-    places = {}
     for name, (kind, code) in given.items():
-        if name in arrays:
-            array, width = arrays[name]
-            item = ir.IntType(width)
-            place = builder.gep(builder.bitcast(array.data, item.as_pointer()), [index])
-            items = ir.VectorType(item, lanes) if lanes > 1 else item
-            places[name] = builder.bitcast(place, items.as_pointer())
-            arguments[name] = Value(builder, BitsType(width), builder.load(places[name], align=1))
+        if name in stacks:
+            arguments[name] = stacks[name] if kind.ndim > 1 else stacks[name].first(1)[0]
         elif isinstance(kind, ConstantType):
             arguments[name] = kind.value
         else:
             number = Value(builder, kind, code)
             code = _repeated(builder, number.like(number, types.int64), lanes)
             arguments[name] = Value(builder, types.int64, code)
-    for name, value in function(**arguments).items():
-        builder.store(arguments[name].like(value), places[name], align=1)
+    for name, new in function(**arguments).items():
+        stacks[name].store(new if isinstance(new, list) else [new])
 
 
 def _repeated(builder: Any, code: Any, lanes: int) -> Any:

@@ -21,6 +21,7 @@ from functools import cached_property, reduce
 from operator import or_
 
 from ..bits import Bits, Constant, as_int, literal, resize, select, traced, width_for
+from ..chance import below
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Board(Constant):
     @property
     def move_count(self) -> int:
         return self.columns if self.gravity else self.cells
+
+    @property
+    def layers(self) -> int:
+        """How many times a move can be made."""
+        return self.rows if self.gravity else 1
 
     @property
     def stride(self) -> int:
@@ -71,6 +77,16 @@ class Board(Constant):
     @cached_property
     def full(self) -> int:
         return sum(self.row_mask(row) for row in range(self.rows))
+
+    @cached_property
+    def lines(self) -> tuple[int, ...]:
+        """Each winning line's cells."""
+        runs = (
+            sum(1 << start + k * step for k in range(self.in_a_row))
+            for start in range(self.width)
+            for step in self.steps
+        )
+        return tuple(run for run in runs if run & self.full == run)
 
 
 @traced
@@ -119,12 +135,6 @@ def moves_to(board: Board, cells: Bits) -> Bits:
 
 
 @traced
-def ends_move(board: Board, cell: Bits) -> bool:
-    """Whether the move that filled this cell cannot be made again."""
-    return (cell & (board.row_mask(0) if board.gravity else board.full)) != 0
-
-
-@traced
 def count_moves(board: Board, moves: Bits) -> int:
     """How many moves a set holds. Unrolled, which vectorises where a population count does not."""
     return as_int(sum((moves >> move) & 1 for move in range(board.move_count)))
@@ -139,6 +149,12 @@ def nth_move(board: Board, moves: Bits, n: int) -> int:
         seen += (moves >> move) & 1
         move_found += resize(seen <= wanted, board.moves_width)
     return as_int(move_found)
+
+
+@traced
+def any_move(board: Board, moves: Bits, key: Bits, turn: int) -> int:
+    """A member of the set, each as likely as the next."""
+    return nth_move(board, moves, below(key, turn, count_moves(board, moves)))
 
 
 @traced

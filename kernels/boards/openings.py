@@ -3,11 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..chance import below, draw
+from ..chance import draw
 from ..compiling import kernel, routine
 from ..errors import InputError
 from ..game import Array
-from .board import Board, cell_of, count_moves, has_line, moves_to, nth_move, playable, stones_from
+from .board import (
+    Board,
+    any_move,
+    cell_of,
+    has_line,
+    moves_to,
+    playable,
+    stones_from,
+)
 
 _MOST_ATTEMPTS = 20_000
 _TRIAL_DEALS = 16
@@ -42,7 +50,7 @@ def _stays_open(board: Board, key: np.uint64, moves: Array) -> bool:
     mover = other = stones_from(board, 0)
     for turn in range(len(moves)):
         options = moves_to(board, playable(board, mover | other))
-        moves[turn] = nth_move(board, options, below(key, turn, count_moves(board, options)))
+        moves[turn] = any_move(board, options, key, turn)
         mover, other = other, mover | cell_of(board, mover | other, moves[turn])
         if has_line(board, other):
             return False

@@ -14,7 +14,7 @@ from ..bits import Bits, as_int, load, lowest_bit, select, store
 from ..chance import below, draw, scale
 from ..compiling import inlined, kernel
 from ..game import Array
-from .board import Board, cell_of, count_moves, moves_to, nth_move, playable, stones_from
+from .board import Board, any_move, cell_of, moves_to, playable, stones_from
 from .board_id import ID_TYPE, place_values
 
 if TYPE_CHECKING:
@@ -213,4 +213,4 @@ def choose_by_record(
                 elif value == best:
                     best_cells |= cell
         options = moves_to(board, best_cells)
-        moves[i] = nth_move(board, options, below(keys[i], turn, count_moves(board, options)))
+        moves[i] = any_move(board, options, keys[i], turn)

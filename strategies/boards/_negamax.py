@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import threading
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,16 +11,15 @@ import numpy as np
 from ...kernels.bits import Bits, as_int, bits_dtype, count_bits, load, lowest_bit, store, traced
 from ...kernels.boards.board import (
     Board,
+    any_move,
     cell_of,
-    count_moves,
     has_line,
     moves_to,
-    nth_move,
     playable,
     reach,
     winning_cells,
 )
-from ...kernels.chance import below, draw
+from ...kernels.chance import draw
 from ...kernels.compiling import inlined, kernel, routine
 from ...kernels.game import Array
 from ..strategy import Player, Turn
@@ -99,12 +97,7 @@ def negamax_player(board: Board, depth: int, scoring: Scoring, lowest: bool = Fa
 
 def _lines_through(board: Board) -> Array:
     """For each cell's bit, how many winning lines hold that cell."""
-    counts = np.zeros(board.width, np.int64)
-    for start, step in product(range(board.width), board.steps):
-        line = range(start, start + step * board.in_a_row, step)
-        if all(board.full >> bit & 1 for bit in line):
-            counts[list(line)] += 1
-    return counts
+    return np.array([sum(line >> bit & 1 for line in board.lines) for bit in range(board.width)])
 
 
 def _busiest_first(board: Board, lines: Array) -> Array:
@@ -138,8 +131,7 @@ def _choose(
             store(memo.mine, slot, mover)
             store(memo.theirs, slot, other)
         best = load(memo.best, slot)
-        pick = 0 if lowest else below(keys[i], turn, count_moves(board, best))
-        moves[i] = nth_move(board, best, pick)
+        moves[i] = lowest_bit(best) if lowest else any_move(board, best, keys[i], turn)
 
 
 @traced

@@ -10,6 +10,7 @@ import numpy as np
 from ...kernels.bits import Bits, count_bits, load
 from ...kernels.boards.board import (
     Board,
+    any_move,
     cell_of,
     count_moves,
     has_line,
@@ -19,7 +20,7 @@ from ...kernels.boards.board import (
     reach,
     winning_cells,
 )
-from ...kernels.chance import below, draw
+from ...kernels.chance import draw
 from ...kernels.compiling import inlined, kernel, routine
 from ...kernels.game import Array
 
@@ -82,7 +83,7 @@ def search_lanes(
         if not best:
             simulations += _grow(board, tree, path, bonuses, mover, other, draw(keys[i], turn))
             best = _best_moves(board, tree, mover | other)
-        moves[i] = nth_move(board, best, below(keys[i], turn, count_moves(board, best)))
+        moves[i] = any_move(board, best, keys[i], turn)
     return simulations
 
 

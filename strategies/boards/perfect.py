@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from ...kernels.bits import as_int, bits_dtype, load, resize, store, traced
-from ...kernels.boards.board import Board, count_moves, nth_move
+from ...kernels.boards.board import Board, any_move
 from ...kernels.boards.board_game import BoardGame
 from ...kernels.boards.solver import Solver, solver_for, within_reach
-from ...kernels.chance import below
 from ...kernels.compiling import inlined, kernel
 from ...kernels.errors import InputError
 from ...kernels.game import Array
@@ -113,5 +112,5 @@ def _choose(
         options = load(best, slot)
         if not options or not _holds(positions, slot, stones, others):
             return i
-        moves[i] = nth_move(board, options, below(keys[i], turn, count_moves(board, options)))
+        moves[i] = any_move(board, options, keys[i], turn)
     return len(moves)

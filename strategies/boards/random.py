@@ -1,9 +1,8 @@
 """Any legal move."""
 
 from ...kernels.bits import Bits
-from ...kernels.boards.board import Board, count_moves, nth_move
+from ...kernels.boards.board import Board, any_move
 from ...kernels.boards.board_game import BoardGame
-from ...kernels.chance import below
 from ...kernels.compiling import in_place_kernel
 from ...kernels.game import Array
 from ...kernels.lanewise import lanewise
@@ -20,9 +19,9 @@ class Random(Strategy[BoardGame]):
 
 @in_place_kernel
 def _choose(board: Board, legal: Array, keys: Array, turn: int, moves: Array) -> None:
-    _any_move(board, legal, keys, turn, moves)
+    _pick(board, legal, keys, turn, moves)
 
 
 @lanewise
-def _any_move(board: Board, legal: Bits, key: Bits, turn: int, move: Bits) -> dict[str, Bits]:
-    return {"move": nth_move(board, legal, below(key, turn, count_moves(board, legal)))}
+def _pick(board: Board, legal: Bits, key: Bits, turn: int, move: Bits) -> dict[str, Bits]:
+    return {"move": any_move(board, legal, key, turn)}

@@ -1,9 +1,14 @@
 """One move of foresight."""
 
 from ...kernels.bits import Bits, select
-from ...kernels.boards.board import Board, count_moves, moves_to, nth_move, playable, winning_cells
+from ...kernels.boards.board import (
+    Board,
+    any_move,
+    moves_to,
+    playable,
+    winning_cells,
+)
 from ...kernels.boards.board_game import BoardGame
-from ...kernels.chance import below
 from ...kernels.compiling import in_place_kernel
 from ...kernels.game import Array
 from ...kernels.lanewise import lanewise
@@ -33,4 +38,4 @@ def _best_move(
     wins = cells & winning_cells(board, mine, mine | theirs)
     blocks = cells & winning_cells(board, theirs, mine | theirs)
     options = moves_to(board, select(wins != 0, wins, select(blocks != 0, blocks, cells)))
-    return {"move": nth_move(board, options, below(key, turn, count_moves(board, options)))}
+    return {"move": any_move(board, options, key, turn)}

@@ -40,7 +40,8 @@ class BoardsView(_View):
     def cells(self) -> Array:
         board = self._game.board
         bits = [[board.bit(row, c) for c in range(board.columns)] for row in range(board.rows)]
-        mine, theirs = (as_flags(stones, board.width).view(np.int8) for stones in self._view[:2])
+        sides = self._view.mine, self._view.theirs
+        mine, theirs = (as_flags(stones, board.width).view(np.int8) for stones in sides)
         return _read_only((mine - theirs)[:, bits])
 
 

@@ -78,6 +78,9 @@ class LiftedOnBoards(Lifted):
     def span(self, game: Any) -> Any:
         return game.board
 
+    def arrays(self, game: Any, view: Any) -> tuple[Any, ...]:
+        return view.mine, view.theirs, view.legal
+
 
 class LiftedInHangman(Lifted):
     games = ("hangman",)

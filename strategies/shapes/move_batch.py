@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.boards.board_game import BoardGame, BoardView
+from ...kernels.boards.batch import BoardView
+from ...kernels.boards.board_game import BoardGame
 from ...kernels.game import LIVE, Array
 from ..plain.two_players import is_batched
 from ..plain.whole_numbers import as_index
@@ -33,7 +34,8 @@ class MoveBatch(Shape[BoardGame]):
             live = np.flatnonzero(turn.over == LIVE)
             if not len(live):
                 return
-            mine, theirs, legal = (_unpacked(bits[live]) for bits in turn.view)
+            arrays = turn.view.mine, turn.view.theirs, turn.view.legal
+            mine, theirs, legal = (_unpacked(bits[live]) for bits in arrays)
             boards = (mine - theirs).take(cell_bits, axis=1).reshape(-1, board.rows, board.columns)
             given = bot.call(boards, legal[:, : board.move_count].astype(bool))
             turn.moves[live] = _as_moves(given, len(live), board.move_count)
