@@ -43,7 +43,7 @@ class Hangman(WordGame[HangmanView]):
 
     move_type: ClassVar = np.int8
     lanes: ClassVar = 65536
-    shrink_below: ClassVar = 0.25
+    shrink_below: ClassVar = 0.15
     breakdowns: ClassVar = (
         Breakdown("score", "word_length", "Wins by word length", "Letters in the word"),
         Breakdown("hardest", "word", "Hardest words", "Word"),

@@ -9,19 +9,17 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bits import as_int, count_bits, literal, load, select, store, traced
-from ..compiling import inlined, kernel
+from ..bits import Bits, literal, resize, select
+from ..compiling import in_place_kernel
 from ..game import ILLEGAL, LIVE, LOST, WON, Array, Batch
-from ..lanes import gather
+from ..lanes import count_live, gather
+from ..lanewise import lanewise
 from ..word_lists.word_list import WordList
 from .word_masks import letter_positions
 
 HIDDEN, PAST_END = -1, -2  # in `HangmanView.shown`
 
 OTHER_LETTER = 100  # the move for a letter that no word has, which costs a life
-
-_NO_GUESS, _OTHER_GUESS = 255, 254  # -1 and -2 as an int8
-_RIGHT, _REPEATED, _COMPLETE = 1, 2, 4  # the bits of a verdict on a guess
 
 
 class HangmanView:
@@ -79,18 +77,8 @@ class HangmanBatch(Batch[HangmanView]):
         return HangmanView(self)
 
     def step(self, moves: Array) -> int:
-        _step(
-            len(self.words.alphabet),
-            moves,
-            self.last_guess,
-            self.letters,
-            self.tried,
-            self.turns,
-            self.lives,
-            self.idle,
-            self.status,
-        )
-        return len(self.status) - int(np.count_nonzero(self.status))
+        state = self.last_guess, self.letters, self.tried, self.turns, self.lives, self.idle
+        return _step(self.status, moves, *state, len(self.words.alphabet))
 
     def columns(self) -> dict[str, Array]:
         return {"turns": self.turns, "word_index": self.word_index, "lives": self.lives}
@@ -103,9 +91,9 @@ class HangmanBatch(Batch[HangmanView]):
         return batch
 
 
-@kernel
+@in_place_kernel
 def _step(
-    alphabet_size: int,
+    status: Array,
     moves: Array,
     guesses: Array,
     letters: Array,
@@ -113,68 +101,39 @@ def _step(
     turns: Array,
     lives: Array,
     idle: Array,
-    status: Array,
-) -> None:
-    """Three loops without branches, so that they vectorise.
-
-    A loop's widest value sets how many lanes it moves at once, so only one of them touches sets.
-    """
-    verdicts = np.empty(len(status), np.uint8)
-    _accept(alphabet_size, moves, status, guesses, turns)
-    _judge(guesses, letters, tried, verdicts)
-    _score(guesses, verdicts, lives, idle, status)
+    alphabet_size: int,
+) -> int:
+    _guess(status, moves, guesses, letters, tried, turns, lives, idle, alphabet_size)
+    return count_live(status)
 
 
-@inlined
-def _accept(alphabet_size: int, moves: Array, status: Array, guesses: Array, turns: Array) -> None:
-    for i in range(len(status)):
-        move = load(moves, i)  # unsigned, so a negative one is too large
-        counts = ((move < alphabet_size) | (move == OTHER_LETTER)) & (status[i] == LIVE)
-        store(
-            guesses, i, select(counts, select(move == OTHER_LETTER, _OTHER_GUESS, move), _NO_GUESS)
-        )
-        turns[i] += counts
-
-
-@inlined
-def _judge(guesses: Array, letters: Array, tried: Array, verdicts: Array) -> None:
-    for i in range(len(verdicts)):
-        word, earlier, guess = load(letters, i), load(tried, i), load(guesses, i)
-        after = earlier | _as_set(guess, word)
-        store(tried, i, after)
-        verdicts[i] = as_int(_verdict(guess, word, earlier, after))
-
-
-@inlined
-def _score(guesses: Array, verdicts: Array, lives: Array, idle: Array, status: Array) -> None:
-    for i in range(len(status)):
-        before = load(status, i)
-        verdict = select(load(guesses, i) == _OTHER_GUESS, 0, load(verdicts, i))
-        guessed = load(guesses, i) != _NO_GUESS
-        left = load(lives, i) - select(guessed & (verdict & _RIGHT == 0), 1, 0)
-        store(lives, i, left)
-        in_vain = verdict & (_RIGHT | _REPEATED) == _RIGHT | _REPEATED
-        streak = load(idle, i)
-        store(idle, i, select(guessed, select(in_vain, streak + 1, 0), streak))
-        after = select(verdict & _COMPLETE != 0, WON, select(left == 0, LOST, LIVE))
-        store(status, i, select(before == LIVE, select(guessed, after, ILLEGAL), before))
-
-
-@traced
-def _bit(guess: int, like: int) -> int:
-    """The guess, cut to a shift that fits the width of `like`, so that it needs no range check."""
-    return (literal(0, like) + guess) & (count_bits(literal(-1, like)) - 1)
-
-
-@traced
-def _as_set(guess: int, like: int) -> int:
-    """Empty for `_NO_GUESS` and `_OTHER_GUESS`, the only guesses with bit 7 set."""
-    return (~(literal(0, like) + guess) >> 7 & 1) << _bit(guess, like)
-
-
-@traced
-def _verdict(guess: int, word: int, earlier: int, after: int) -> int:
-    """By shifts: each comparison would have to be narrowed to bytes on its own."""
-    bit = _bit(guess, word)
-    complete = select(word & ~after == 0, literal(_COMPLETE, word), 0)
-    return (word >> bit & 1) * _RIGHT | (earlier >> bit & 1) * _REPEATED | complete
+@lanewise
+def _guess(
+    status: Bits,
+    move: Bits,
+    guess: Bits,
+    letters: Bits,
+    tried: Bits,
+    turns: Bits,
+    lives: Bits,
+    idle: Bits,
+    alphabet_size: int,
+) -> dict[str, Bits]:
+    """A finished lane, an illegal move and `OTHER_LETTER` each guess the empty set of letters."""
+    is_letter = (move < resize(alphabet_size, move.width)) & (status == LIVE)
+    counts = is_letter | (move == OTHER_LETTER) & (status == LIVE)
+    guess = select(is_letter, resize(move, 8), -1)
+    as_set = literal(1, letters) << guess
+    is_wrong = counts & (letters & as_set == 0)
+    in_vain = letters & as_set & tried != 0
+    lives -= resize(is_wrong, 8)
+    is_shown = letters & ~(tried | as_set) == 0
+    after = select(is_shown, literal(WON, status), select(lives == 0, literal(LOST, status), LIVE))
+    return {
+        "guess": guess,
+        "tried": tried | as_set,
+        "turns": turns + resize(counts, 16),
+        "lives": lives,
+        "idle": select(in_vain, idle + 1, select(counts, 0, idle)),
+        "status": select(status == LIVE, select(counts, after, ILLEGAL), status),
+    }
