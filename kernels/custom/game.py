@@ -142,7 +142,7 @@ def blamed_on(source: Path) -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if Path(frame.filename).name == source.name]
+        lines = [frame.lineno for frame in frames if Path(frame.filename) == source.resolve()]
         cause = str(error)
         if isinstance(error, SyntaxError):
             lines, cause = lines or [error.lineno], error.msg
