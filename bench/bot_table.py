@@ -14,10 +14,23 @@ from ..kernels.game import ILLEGAL, LIVE, Array, Deals
 from ..reports.chunks import Forfeit
 from ..strategies.bots.sources import imported_names
 from ..strategies.bots.user_bot import BotPlayer, UserBot, seed_global_chance
-from ..strategies.shapes import SoloShape
+from ..strategies.shapes import PlainShape
 from ..strategies.strategy import Strategy, Turn
-from .engine import Played, Seat, Table
-from .guard import BEGAN, GAME, GAMES, LIMIT, SIDE, TURN, Doomed, Fault, Guard, TimeOut
+from .engine import Played, Table
+from .guard import (
+    BEGAN,
+    GAME,
+    GAMES,
+    LIMIT,
+    SIDE,
+    TURN,
+    Doomed,
+    Fault,
+    Guard,
+    TimeOut,
+    fault_status,
+)
+from .plain_table import play_through
 
 
 @dataclass
@@ -55,8 +68,11 @@ class BotTable:
         self.block = 1 if self.guard.verdicts.singly else min(filter(None, blocks), default=None)
 
     def play(self, deals: Deals, keep_moves: bool = False) -> Played:
-        if isinstance(self._bots.get(0) and self._bots[0].player.shape, SoloShape):
-            return self._play_alone(deals, keep_moves)
+        plain = [b.player for b in self._bots.values() if isinstance(b.player.shape, PlainShape)]
+        if len(plain) == len(self.table.seats):
+            move_time = self._bots[0].move_time
+            played = play_through(self.table, plain, move_time, self.guard, self._seed, deals)
+            return self._with_faults_noted(played, deals)
         if self.block is None:
             return self._play_block(deals, keep_moves)
         skipped = deals.first % self.block
@@ -75,8 +91,8 @@ class BotTable:
         return Played(columns, moves[wanted])
 
     def _play_block(self, deals: Deals, keep_moves: bool) -> Played:
-        players, seats = self.table.game.players, self.table.seats
-        self._first_game = deals.first * players + self.table.swapped
+        seats = self.table.seats
+        self._first_game = deals.first * len(seats) + self.table.swapped
         self._seed(deals.seed, self._first_game)
         for number, bot in self._bots.items():
             seats[number].player = partial(self._ask, bot, number)
@@ -85,11 +101,14 @@ class BotTable:
         finally:
             for number, bot in self._bots.items():
                 seats[number].player = bot.player
-        status = played.columns["status"]
+        return self._with_faults_noted(played, deals)
+
+    def _with_faults_noted(self, played: Played, deals: Deals) -> Played:
+        status, players = played.columns["status"], self.table.game.players
         for number, bot in self._bots.items() if status.max() >= ILLEGAL else ():
             for kind in Forfeit:
-                for lane in np.flatnonzero(status == _status(kind, number))[:1].tolist():
-                    game = self._first_game + lane * players
+                for lane in np.flatnonzero(status == fault_status(kind, number))[:1].tolist():
+                    game = (deals.first + lane) * players + self.table.swapped
                     fault = self.guard.faults.get((bot.side, kind))
                     if fault and fault.game < 0:  # lanes move, so only now is its game known
                         self.guard.faults[bot.side, kind] = fault._replace(game=game)
@@ -126,7 +145,7 @@ class BotTable:
                 self._ask_in_halves(bot, seat, turn, live)
             else:
                 kind = guard.blame(bot.side, self._first_game if lanes == 1 else -1, error)
-                turn.over[live] = _status(kind, seat)
+                turn.over[live] = fault_status(kind, seat)
 
     def _ask_in_halves(self, bot: _Bot, seat: int, turn: Turn[Any], live: Array) -> None:
         """So that an error in one of a batch's games forfeits only that one."""
@@ -137,60 +156,3 @@ class BotTable:
             self._ask(bot, seat, turn)
             over[half], moves[half] = turn.over[half], turn.moves[half]
         turn.over, turn.moves = over, moves
-
-    def _play_alone(self, deals: Deals, keep_moves: bool) -> Played:
-        """The bot plays each game through in plain Python, and the kernel referees its moves."""
-        game, bot, seat = self.table.game, self._bots[0], self.table.seats[0]
-        shape, box, limit = bot.player.shape, self.guard.box, bot.move_time
-        assert isinstance(shape, SoloShape)
-        scripts: list[list[int]] = []
-        ends = np.zeros(deals.count, np.int8)  # the status of a game whose script runs out
-
-        def tick() -> None:
-            now = perf_counter()
-            if now - box[BEGAN] > limit:
-                raise TimeOut
-            box[BEGAN], box[TURN] = now, len(moves)
-            if len(moves) >= fatal:
-                raise Doomed
-
-        bot.player.modules.activate()
-        box[LIMIT], box[SIDE], box[GAMES] = limit, 0, 1
-        secrets, began = shape.secrets(game, deals), perf_counter()
-        for index, secret in enumerate(secrets, deals.first):
-            self._seed(deals.seed, index)
-            moves: list[int] = []
-            scripts.append(moves)
-            fatal = self.guard.fatal_turn(0, index)[0]
-            try:
-                try:
-                    box[GAME], box[TURN], box[BEGAN] = index, 0, perf_counter()
-                    tick()
-                    shape.play_alone(game, bot.player.begin(0), secret, moves, tick)
-                    tick()
-                finally:
-                    box[BEGAN] = 0
-            except BaseException as error:
-                del moves[int(box[TURN]) :]
-                ends[index - deals.first] = _status(self.guard.blame(0, index, error), 0)
-        seat.seconds += perf_counter() - began
-        lengths = np.array(list(map(len, scripts)))
-        seat.moves += int(lengths.sum())
-        script = np.zeros((len(scripts), lengths.max() + 1), game.move_type)
-        script[np.arange(script.shape[1]) < lengths[:, None]] = np.concatenate(scripts)
-
-        def recite(turn: Turn[Any]) -> None:
-            turn.moves[:] = script[:, turn.number]
-            ended = (lengths == turn.number) & (turn.over == LIVE)
-            turn.over[ended] = ends[ended]
-
-        played = Table(game, [Seat(recite)]).play(deals, keep_moves=True)
-        for lane in np.flatnonzero(played.columns["status"] == _status(Forfeit.STALLED, 0))[
-            :1
-        ].tolist():
-            self.guard.note(Fault(0, Forfeit.STALLED, deals.first + lane, ""))
-        return played
-
-
-def _status(kind: Forfeit, seat: int) -> int:
-    return ILLEGAL + 2 * (kind - Forfeit.ILLEGAL_MOVE) + seat

@@ -21,6 +21,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from ..kernels.game import ILLEGAL
 from ..reports.chunks import Forfeit
 from ..strategies.bots.user_bot import users_traceback
 from ..strategies.shapes import IllegalMove
@@ -63,6 +64,11 @@ def open_box(path: Path) -> memoryview[float]:
     with path.open("r+b" if path.exists() else "w+b") as file:
         file.truncate(_BOX_BYTES)
         return memoryview(mmap.mmap(file.fileno(), _BOX_BYTES)).cast("d")
+
+
+def fault_status(kind: Forfeit, seat: int) -> int:
+    """A lane's status after this seat's fault."""
+    return ILLEGAL + 2 * (kind - Forfeit.ILLEGAL_MOVE) + seat
 
 
 def load_time(move_time: float) -> float:

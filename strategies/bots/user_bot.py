@@ -101,6 +101,8 @@ class BotPlayer:
             bot = self._bind(self._instance(seat) if fit.method else None, seat)
         if self._is_kept or not fit.method:
             self.shape.prepare(game, bot)
+        # A function that is given nothing for each game is bound once.
+        self._unchanging = None if fit.method or self._is_kept or self._for_call else bot
 
     def __call__(self, turn: Turn[Any]) -> None:
         if not len(turn.moves):
@@ -118,6 +120,8 @@ class BotPlayer:
 
     def begin(self, seat: int) -> Bot:
         """The bot for a new game."""
+        if self._unchanging:
+            return self._unchanging
         instance = self._instance(seat) if self.fit.method else None
         if self._is_kept:
             (instance or self.fit.target).new_game(**self._fill(self._for_new_game, seat))

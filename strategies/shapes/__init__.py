@@ -13,6 +13,7 @@ from ...kernels.game import Deals, Game
 from ..strategy import G, Player
 
 FILLED_IN = ("words", "game", "pnum")
+Ask = Callable[..., Any]
 
 
 class IllegalMove(Exception):
@@ -85,20 +86,30 @@ class Shape(ABC, Generic[G]):
         """
 
 
-class SoloShape(Shape[G]):
-    """A shape that can also play a solo game through in plain Python, which is far quicker than a
-    kernel call for each move. The kernel then plays the same moves, and its result is what counts.
+class PlainShape(Shape[G]):
+    """A shape whose game also has rules in plain Python, for tables at which only such bots sit.
+
+    Those rules only say when to stop asking: the kernel then plays the same moves, and its result
+    is what counts.
     """
 
     @abstractmethod
-    def secrets(self, game: G, deals: Deals) -> list[Any]:
-        """What `play_alone` needs to know of each deal."""
+    def asker(self, game: G, bot: Bot, seat: int) -> Ask:
+        """For one game: the function through which `play_through` asks this bot for a move."""
 
     @abstractmethod
-    def play_alone(
-        self, game: G, bot: Bot, secret: Any, moves: list[int], tick: Callable[[], None]
+    def secrets(self, game: G, deals: Deals) -> list[Any]:
+        """What `play_through` needs to know of each deal."""
+
+    def opening(self, secret: Any) -> list[int]:
+        """A new list of the moves that the deal has made."""
+        return []
+
+    @abstractmethod
+    def play_through(
+        self, game: G, askers: list[Ask], secret: Any, moves: list[int], tick: Callable[[int], None]
     ) -> None:
-        """Appends each move to `moves`, and calls `tick` before asking for it."""
+        """Appends each move to `moves`, and calls `tick(seat)` before asking for it."""
 
 
 def shapes_for(game: Game[Any]) -> list[Shape[Any]]:

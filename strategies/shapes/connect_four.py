@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...kernels.boards.board_game import BoardGame, BoardView
+from ...kernels.boards.board_game import BoardGame
 from ..plain.connect_four_board import ConnectFourBoard
-from ..strategy import Player, Turn
-from . import Bot, Candidate, Shape
-from ._board_turns import answer, moves_since
+from . import Ask, Bot, Candidate
+from ._board_turns import BoardShape
 from ._parameter_names import works_on_cells
 
 
-class Move(Shape[BoardGame]):
+class Move(BoardShape):
     games = ("connect_four",)
     usage = "move(board)"
     names = ("move",)
@@ -26,15 +25,15 @@ class Move(Shape[BoardGame]):
     def filled_in(self, game: BoardGame) -> dict[str, Callable[[int], Any]]:
         return {"game": lambda seat: _empty_board(game)}
 
-    def start(self, game: BoardGame, bot: Bot, seat: int) -> Player:
+    def asker(self, game: BoardGame, bot: Bot, seat: int) -> Ask:
         board = _empty_board(game)
 
-        def play(turn: Turn[BoardView]) -> None:
-            for column in moves_since(turn, len(board.state_record)):
+        def ask(moves: list[int]) -> Any:
+            for column in moves[len(board.state_record) :]:
                 board.make_move(column)
-            answer(turn, game.board, bot.call(board.clone()))
+            return bot.call(board.clone())
 
-        return play
+        return ask
 
 
 def _empty_board(game: BoardGame) -> ConnectFourBoard:

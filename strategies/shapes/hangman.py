@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import unicodedata
-from abc import abstractmethod
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, ClassVar
@@ -13,9 +12,7 @@ from ...kernels.games.hangman import Hangman
 from ...kernels.hangman.batch import OTHER_LETTER, HangmanView
 from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player, Turn
-from . import Bot, Candidate, IllegalMove, SoloShape
-
-Ask = Callable[[list[str], list[str], int], Any]
+from . import Ask, Bot, Candidate, IllegalMove, PlainShape
 
 
 @lru_cache(maxsize=4)
@@ -35,18 +32,17 @@ def _as_letter(answer: Any) -> str:
     return letter
 
 
-class _HangmanShape(SoloShape[Hangman]):
+class _HangmanShape(PlainShape[Hangman]):
+    """Its `asker` takes the shown letters, the missed ones and the lives."""
+
     games: ClassVar = ("hangman",)
     names: ClassVar = ("guess",)
-
-    @abstractmethod
-    def asker(self, game: Hangman, bot: Bot) -> Ask: ...
 
     def filled_in(self, game: Hangman) -> dict[str, Callable[[int], Any]]:
         return {"words": lambda _: _spelt(game.known_words).copy()}
 
     def start(self, game: Hangman, bot: Bot, seat: int) -> Player:
-        ask, guessed = self.asker(game, bot), list[str]()
+        ask, guessed = self.asker(game, bot, seat), list[str]()
 
         def play(turn: Turn[HangmanView]) -> None:
             view = turn.view
@@ -63,27 +59,32 @@ class _HangmanShape(SoloShape[Hangman]):
         words = _spelt(game.targets)
         return [words[index] for index in game.start(deals).word_index.tolist()]
 
-    def play_alone(
-        self, game: Hangman, bot: Bot, secret: str, moves: list[int], tick: Callable[[], None]
+    def play_through(
+        self,
+        game: Hangman,
+        askers: list[Ask],
+        secret: str,
+        moves: list[int],
+        tick: Callable[[int], None],
     ) -> None:
-        ask, indexes = self.asker(game, bot), _indexes(game.alphabet)
-        shown, missed, hidden = ["_"] * len(secret), list[str](), set(secret)
-        lives, idle = game.lives, 0
+        [ask], indexes, lives, idle = askers, _indexes(game.alphabet), game.lives, 0
+        shown, hidden = ["_"] * len(secret), len(secret)
+        missed: list[str] = []
         while lives and hidden and idle < MOST_IDLE_MOVES:
-            tick()
+            tick(0)
             letter = ask(shown.copy(), missed.copy(), lives)
             if type(letter) is not str or letter not in indexes:
                 letter = _as_letter(letter)
             moves.append(indexes.get(letter, OTHER_LETTER))
-            idle += 1
-            if letter in hidden:
-                hidden.remove(letter)
-                idle, place = 0, -1
-                while (place := secret.find(letter, place + 1)) >= 0:
-                    shown[place] = letter
-            elif letter not in secret:
+            if letter not in secret:
                 missed.append(letter)
                 lives, idle = lives - 1, 0
+            elif shown[place := secret.find(letter)] == letter:
+                idle += 1
+            else:
+                while place >= 0:
+                    shown[place], hidden, idle = letter, hidden - 1, 0
+                    place = secret.find(letter, place + 1)
 
 
 class Lesson(_HangmanShape):
@@ -92,7 +93,7 @@ class Lesson(_HangmanShape):
     def fits(self, candidate: Candidate) -> bool:
         return candidate.takes(3)
 
-    def asker(self, game: Hangman, bot: Bot) -> Ask:
+    def asker(self, game: Hangman, bot: Bot, seat: int) -> Ask:
         return bot.call
 
 
@@ -106,7 +107,7 @@ class Challenge(_HangmanShape):
     def fits(self, candidate: Candidate) -> bool:
         return candidate.takes(1) and not candidate.is_compiled
 
-    def asker(self, game: Hangman, bot: Bot) -> Ask:
+    def asker(self, game: Hangman, bot: Bot, seat: int) -> Ask:
         instance, guessed = bot.instance, list[str]()
         if instance is not None:
             if not hasattr(instance, "full_dictionary"):

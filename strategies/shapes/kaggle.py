@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from ...kernels.boards.board_game import BoardGame, BoardView
+from typing import Any
+
+from ...kernels.boards.board_game import BoardGame
 from ..plain import kaggle
-from ..strategy import Player, Turn
-from . import Bot, Candidate, Shape
-from ._board_turns import answer, moves_since
+from . import Ask, Bot, Candidate
+from ._board_turns import BoardShape
 from ._parameter_names import asked_for, works_on_cells
 
 
-class Agent(Shape[BoardGame]):
+class Agent(BoardShape):
     games = ("connect_four",)
     usage = "agent(observation, configuration)"
     names = kaggle.AGENT_NAMES
@@ -23,22 +24,22 @@ class Agent(Shape[BoardGame]):
         on_board = asked_for(candidate)[0] == "board" or works_on_cells(candidate)
         return self._observes(candidate) or not (on_board or candidate.takes(1))
 
-    def start(self, game: BoardGame, bot: Bot, seat: int) -> Player:
+    def asker(self, game: BoardGame, bot: Bot, seat: int) -> Ask:
         board = game.board
-        ask = kaggle.asker(bot.call, self.arguments, board.columns, board.rows, board.in_a_row)
+        agent = kaggle.asker(bot.call, self.arguments, board.columns, board.rows, board.in_a_row)
         cells = [0] * board.cells
         gaps = list(range(board.cells - board.columns, board.cells))  # each column's lowest
         seen = 0
 
-        def play(turn: Turn[BoardView]) -> None:
+        def ask(moves: list[int]) -> Any:
             nonlocal seen
-            for column in moves_since(turn, seen):
+            for column in moves[seen:]:
                 cells[gaps[column]] = seen % 2 + 1
                 gaps[column] -= board.columns
                 seen += 1
-            answer(turn, board, ask(cells, seen))
+            return agent(cells, seen)
 
-        return play
+        return ask
 
     def _observes(self, candidate: Candidate) -> bool:
         return candidate.name in self.names or kaggle.is_observation(asked_for(candidate)[0])

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...kernels.boards.board_game import BoardGame, BoardView
+from ...kernels.boards.board_game import BoardGame
 from ..plain import open_spiel
-from ..strategy import Player, Turn
-from . import Bot, Candidate, Shape
-from ._board_turns import answer, moves_since
+from . import Ask, Bot, Candidate
+from ._board_turns import BoardShape
 
 
-class MakeBot(Shape[BoardGame]):
+class MakeBot(BoardShape):
     games = ("boards",)
     usage = "make_bot(game, player)"
     names = open_spiel.MAKER_NAMES
@@ -25,13 +24,8 @@ class MakeBot(Shape[BoardGame]):
     def prepare(self, game: BoardGame, bot: Bot) -> None:
         _their_game(game)
 
-    def start(self, game: BoardGame, bot: Bot, seat: int) -> Player:
-        ask = open_spiel.asker(bot.call, _their_game(game), seat)
-
-        def play(turn: Turn[BoardView]) -> None:
-            answer(turn, game.board, ask(moves_since(turn, 0)))
-
-        return play
+    def asker(self, game: BoardGame, bot: Bot, seat: int) -> Ask:
+        return open_spiel.asker(bot.call, _their_game(game), seat)
 
 
 def _their_game(game: BoardGame) -> Any:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...kernels.boards.board_game import BoardGame, BoardView
+from ...kernels.boards.board_game import BoardGame
 from ..plain.tic_tac_toe import TicTacToeGame
-from ..strategy import Player, Turn
-from . import Bot, Candidate, Shape
-from ._board_turns import answer, moves_since
+from . import Ask, Bot, Candidate
+from ._board_turns import BoardShape
 
 
-class ChooseAction(Shape[BoardGame]):
+class ChooseAction(BoardShape):
     games = ("tic_tac_toe",)
     usage = "choose_action(state)"
     names = ("choose_action",)
@@ -23,14 +22,14 @@ class ChooseAction(Shape[BoardGame]):
     def filled_in(self, game: BoardGame) -> dict[str, Callable[[int], Any]]:
         return {"game": lambda seat: TicTacToeGame()}
 
-    def start(self, game: BoardGame, bot: Bot, seat: int) -> Player:
-        def play(turn: Turn[BoardView]) -> None:
+    def asker(self, game: BoardGame, bot: Bot, seat: int) -> Ask:
+        def ask(moves: list[int]) -> Any:
             board = ["-"] * 9
-            for number, cell in enumerate(moves_since(turn, 0)):
+            for number, cell in enumerate(moves):
                 board[cell] = "XO"[number % 2]
-            answer(turn, game.board, bot.call({"board": board, "player_x": seat == 0}))
+            return bot.call({"board": board, "player_x": seat == 0})
 
-        return play
+        return ask
 
 
 SHAPES = [ChooseAction()]
