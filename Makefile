@@ -4,14 +4,12 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
-.PHONY: bench test lint speed lock
+.PHONY: bench test lint speed lock bytecode
 
-bench: $(VENV)/has-playout
+bench: bytecode
 	@$(BIN)/playout bench
 
-# Many tests start a process, and each would compile the source again if Python may not cache it.
-test: $(VENV)/has-dev
-	@$(BIN)/python -m compileall -q bench kernels reports strategies
+test: bytecode $(VENV)/has-dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
 lint: $(VENV)/has-dev
@@ -21,8 +19,12 @@ lint: $(VENV)/has-dev
 	@for part in bench kernels reports strategies; do ln -sfn ../../../$$part build/typing/playout/$$part; done
 	MYPYPATH=build/typing $(BIN)/mypy -p playout
 
-speed: $(VENV)/has-dev $(VENV)/has-peers
+speed: bytecode $(VENV)/has-dev $(VENV)/has-peers
 	$(BIN)/python -m pytest tests/speed -o addopts=--import-mode=importlib --timeout 0 -q -rs $(ONLY)
+
+# Where Python may not cache it, every worker would compile the source again.
+bytecode: $(VENV)/has-playout
+	@$(BIN)/python -m compileall -q bench kernels reports strategies
 
 # Needs uv. Run it after changing a dependency in pyproject.toml.
 lock:

@@ -95,7 +95,7 @@ class RunFolder:
         old = {matchup.key: matchup for matchup in stored.matchups}
         numbers = itertools.count(len(old))
         traits: dict[str, Traits] = {}
-        lookups: dict[str, bytes] = {}
+        lookups = _Lookups()
         matchups, pending = [], []
         for item in planned:
             before = old.pop(item.matchup.key, None)
@@ -130,7 +130,7 @@ class RunFolder:
         self._matchups = {matchup.number: matchup for matchup in matchups}
         self.write(FILE_NAME, self.manifest.to_json().encode())
         write_matchup_table(self.path, self.manifest)
-        for name, content in lookups.items():
+        for name, content in lookups.files.items():
             self.write(name, content)
         self._copy_inputs(planned)
         return Backlog(pending, in_order)
@@ -176,17 +176,30 @@ def stored_lineup(folder: Path, matchup: Matchup, lineup: Lineup) -> Lineup:
     return Lineup(moved(lineup.game, game), tuple(map(moved, lineup.strategies, strategies)))
 
 
-def _traits(game: Game[Any], lookups: dict[str, bytes]) -> Traits:
-    import polars as pl
+class _Lookups:
+    """The games' lookup tables, as Parquet. A sweep's settings nearly always share one."""
 
-    lookup = None
-    if (table := game.lookup()) is not None:
-        content = io.BytesIO()
-        pl.DataFrame(table).write_parquet(content)
-        lookup = f"lookups/{hashlib.sha256(content.getbuffer()).hexdigest()[:16]}.parquet"
-        lookups[lookup] = content.getvalue()
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+        self._latest: tuple[Any, str] | None = None
+
+    def name_for(self, game: Game[Any]) -> str | None:
+        import polars as pl
+
+        if (columns := game.lookup()) is None:
+            return None
+        table = pl.DataFrame(columns)
+        if not (self._latest and table.equals(self._latest[0])):
+            content = io.BytesIO()
+            table.write_parquet(content)
+            name = f"lookups/{hashlib.sha256(content.getbuffer()).hexdigest()[:16]}.parquet"
+            self.files[name], self._latest = content.getvalue(), (table, name)
+        return self._latest[1]
+
+
+def _traits(game: Game[Any], lookups: _Lookups) -> Traits:
     breakdowns = tuple(Breakdown(*breakdown) for breakdown in game.breakdowns)
-    return Traits(game.has_points, game.notes(), breakdowns, lookup)
+    return Traits(game.has_points, game.notes(), breakdowns, lookups.name_for(game))
 
 
 def _new_folder(name: str) -> Path:

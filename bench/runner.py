@@ -7,7 +7,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,12 +24,13 @@ from .run_folder import RunFolder
 from .scheduler import Scheduler
 from .spec import Spec, parse_count, parse_spec
 from .threads import interruptibly
-from .workers import Crew, local_crew
+from .workers import Crew, local_crew, started_early
 
 if TYPE_CHECKING:
     import polars as pl
 
 MOST_JOBS = 1024
+_WORTH_ALL_CORES = 20_000_000  # games, however quick
 
 
 class Interrupted(KeyboardInterrupt):
@@ -144,8 +145,11 @@ def play(
         hire(jobs, cluster) as crew,
         _writing(out or Path("results")),
         RunFolder(out, re.sub(r"\W+", "-", name)) as folder,
+        ExitStack() as early,
     ):
         folder.check(experiment, planned)
+        if sum(item.matchup.games for item in planned) >= _WORTH_ALL_CORES:
+            crew = early.enter_context(started_early(crew, folder.scratch))
         prepare(planned, checked_jobs(jobs))
         where = ["--out", str(folder.path), *(["--cluster", cluster] if cluster else [])]
         resume = f"Finished chunks are kept; resume with: {experiment.command} {shlex.join(where)}"

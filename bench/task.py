@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import threading
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import xxhash
 
-from ..kernels.game import Deals
+from ..kernels.game import Deals, Game
 from ..reports.chunks import FINGERPRINTED_GAMES, ChunkNotes, Forfeit, chunk_name
 from .chunk_files import OutcomeFile, RecordFile
 from .guard import Fault, Guard
@@ -56,7 +57,7 @@ def perform(
     task: Task, scratch: Path, stop: threading.Event | None = None, guard: Guard | None = None
 ) -> Done:
     guard = guard or Guard()
-    match = Match(task.lineup, stop, guard)
+    match = Match(replace(task.lineup, game=_first_met(task.lineup.game)), stop, guard)
     path = scratch / uuid.uuid4().hex
     with path.open("wb") as file:
         reached, seconds = _play(task, match, file)
@@ -73,6 +74,12 @@ def perform(
         strikes,
         guard.verdicts.retired,
     )
+
+
+@lru_cache(maxsize=2)
+def _first_met(game: Game[Any]) -> Game[Any]:
+    """An equal game from an earlier task, which has its word list and tables loaded."""
+    return game
 
 
 def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:

@@ -53,6 +53,20 @@ def local_crew(jobs: int) -> Crew:
     ]
 
 
+@contextmanager
+def started_early(crew: Crew, scratch: Path) -> Iterator[Crew]:
+    """The same crew, whose processes load their libraries while this one gets ready."""
+    workers = crew(scratch)
+    try:
+        for worker in workers:
+            if isinstance(worker, ProcessWorker):
+                worker.head_start = worker.start()
+        yield lambda _: workers
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
 class ThreadWorker:
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._stop = scratch, threading.Event()
@@ -84,6 +98,7 @@ class ProcessWorker:
         self._executor: Any = None
         self._stopped = False
         self._changing = threading.RLock()
+        self.head_start: Future[Any] | None = None  # what the next `start` gives
 
     def start(self) -> Future[Any]:
         from joblib.externals.loky import ProcessPoolExecutor
@@ -91,6 +106,9 @@ class ProcessWorker:
         with self._changing, _interrupts_held():
             if self._stopped:
                 raise Stopped
+            if ready := self.head_start:
+                self.head_start = None
+                return ready
             self._kill()
             limits = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
             self._executor = ProcessPoolExecutor(max_workers=1, env=limits)

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
+
+import polars as pl
 
 from . import cautions
 from .breakdowns import ByValue, OutcomeCounts
-from .chunks import Chunk
+from .chunks import MOST_GAMES, Chunk
 from .differences import Difference, by_points, paired_differences
 from .errors import ReportError
 from .judged_moves import read_judged
@@ -20,6 +24,7 @@ from .stored_games import find_chunks, sound_chunks
 from .sweeps import GameSweep, Sweep, game_sweeps, is_round_robin, player_sweeps
 from .tournament import Tournament, tournament
 
+_MOST_THREADS = 4  # each holds a chunk
 _PAIRING_SHARE = 0.2  # of the time for a game, spent reading its outcome again to pair it
 
 
@@ -136,7 +141,7 @@ class _Reading:
         self._limit += self._stored(matchups)
         pairing = _PAIRING_SHARE if len(matchups) > 1 else 0
         results = [
-            self._result(Totals(matchup, lookup, most_games), 1 - pairing, pooled)
+            self._result(self._totals(matchup, lookup, most_games, 1 - pairing), pooled)
             for matchup in matchups
         ]
         results.sort(key=lambda result: -result.score.value if result.score else 1)
@@ -145,12 +150,22 @@ class _Reading:
         self._advance(self._total)
         return Field(matchups[0].opponent, tuple(results), differences, in_points)
 
-    def _result(
-        self, totals: Totals, share: float, pooled: dict[Breakdown, OutcomeCounts]
-    ) -> Result:
-        for chunk in sound_chunks(self._chunks[totals.matchup.number], self.left_out):
-            totals.add(chunk)
-            self._advance((chunk.stop - chunk.start) * share)
+    def _totals(
+        self, matchup: Matchup, lookup: Lookup | None, most_games: int, share: float
+    ) -> Totals:
+        """Threads take the chunks in turn, each into sums of its own."""
+        threads = min(pl.thread_pool_size(), _MOST_THREADS, self._stored([matchup]) // MOST_GAMES)
+        first, *others = parts = [Totals(matchup, lookup, most_games) for _ in range(threads or 1)]
+        chunks = sound_chunks(self._chunks[matchup.number], self.left_out)
+        with ThreadPoolExecutor(len(parts)) as pool:
+            while taken := list(islice(chunks, len(parts))):
+                list((pool.map if others else map)(Totals.add, parts, taken))
+                self._advance(sum(chunk.stop - chunk.start for chunk in taken) * share)
+        for other in others:
+            first.merge(other)
+        return first
+
+    def _result(self, totals: Totals, pooled: dict[Breakdown, OutcomeCounts]) -> Result:
         result = replace(totals.finish(), judged=read_judged(self._folder, totals.matchup))
         for breakdown, reason in totals.unusable.items():
             game = totals.matchup.game.label

@@ -10,7 +10,7 @@ import polars as pl
 
 from .lookup import Lookup
 from .manifest import Breakdown
-from .tally import Integers, count_values
+from .tally import Integers, count_cells, count_values
 
 KINDS = ("score", "hardest", "histogram", "mean")
 HARDEST_KEPT = 10
@@ -82,6 +82,9 @@ class UnitTotals:
             values = values[0::2].astype(np.int64) + values[1::2]
         self.totals.update(count_values(values))
 
+    def merge(self, other: UnitTotals) -> None:
+        self.totals.update(other.totals)
+
 
 class OutcomeCounts:
     """Losses, draws and wins at each value of a column, for at most `most_games` games."""
@@ -97,11 +100,16 @@ class OutcomeCounts:
     def add(self, games: pl.DataFrame) -> None:
         codes = self.column.codes(games)
         self._make_room(int(codes.min()), int(codes.max()) + 1)
-        cells = codes.astype(np.intp)
+        counts = self._counts.reshape(-1)
+        # In the narrowest type, where a negative step wraps round and comes right.
+        cells = codes.astype(np.min_scalar_type(len(counts)))
         cells *= 3
-        cells += games["outcome"].to_numpy()
-        cells += 1 - 3 * self._first
-        np.add.at(self._counts.reshape(-1), cells, self._counts.dtype.type(1))
+        cells += games["outcome"].to_numpy().astype(cells.dtype)
+        cells += (1 - 3 * self._first) % (1 << 8 * cells.itemsize)
+        if len(counts) <= 2 * len(cells):
+            counts += count_cells(cells, len(counts)).astype(counts.dtype)
+        else:
+            np.add.at(counts, cells, counts.dtype.type(1))
 
     def merge(self, other: OutcomeCounts) -> None:
         if size := len(other._counts):
@@ -114,9 +122,10 @@ class OutcomeCounts:
         met = never_scored = 0
         for start in range(0, len(self._counts), _BLOCK):
             losses, draws, wins = self._counts[start : start + _BLOCK].T
-            played = np.flatnonzero(losses | draws | wins)
+            scored = (draws | wins) != 0
+            played = np.flatnonzero(scored | (losses != 0))
             met += len(played)
-            never_scored += len(played) - int(np.count_nonzero(draws | wins))
+            never_scored += len(played) - int(np.count_nonzero(scored))
             kept = np.concatenate((kept, start + played))
             kept = self._hardest(kept) if is_hardest else self._commonest(kept)
         losses, draws, wins = self._counts[kept].astype(np.int64).T

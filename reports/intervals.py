@@ -149,7 +149,7 @@ def _chance_below(tally: Tally, least: float, point: float) -> float:
     The weighted distances on each side of `point` add up to about a gamma variable (exactly, if
     that side has one value), and the share of one gamma variable in two has a beta distribution.
     """
-    from scipy.special import betainc
+    import scipy.special
 
     above = above_squares = below = below_squares = 0.0
     for value, count in (*tally.items(), (least, 1)):
@@ -164,4 +164,4 @@ def _chance_below(tally: Tally, least: float, point: float) -> float:
         return 0.0 if above_squares else 1.0
     above_scale, below_scale = above_squares / above, below_squares / below
     share = below_scale / (above_scale + below_scale)
-    return float(betainc(above / above_scale, below / below_scale, share))
+    return float(scipy.special.betainc(above / above_scale, below / below_scale, share))

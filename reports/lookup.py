@@ -32,8 +32,7 @@ class Lookup:
             self.table = pl.scan_parquet(path, glob=False, hive_partitioning=False)
             self.schema = self.table.collect_schema()
             self.rows: int = self.table.select(pl.len()).collect().item()
-            if self.rows <= MOST_ROWS_HELD:
-                self.table = self.table.collect().lazy()
+            self._held = self.table.collect() if self.rows <= MOST_ROWS_HELD else None
         except (OSError, pl.exceptions.PolarsError) as error:
             raise ReportError(f"{path} is missing or damaged: restore it.") from error
         self.key = self.schema.names()[0]
@@ -55,6 +54,8 @@ class Lookup:
         """The column's value for each of a few groups."""
         row_of_group = self.grouping(column).row_of_group
         rows = (groups if row_of_group is None else row_of_group[groups]).tolist()
+        if self._held is not None:
+            return self._held[column].gather(rows)
         wanted = self.table.filter(pl.col(self.key).is_in(rows))
         found = wanted.select(row=self.key, value=column).collect(engine="streaming")
         value_at = dict(found.iter_rows())

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -28,7 +29,7 @@ from .stored_games import read_columns
 from .tally import count_values, divided
 
 POINTS = Breakdown("mean", "points", "Points", "points")
-_SLICE = 1 << 17  # games added at a time: even, and few enough to stay in the processor's cache
+_SLICE = 1 << 19  # games added at a time: even, and few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,22 @@ class Totals:
             self.thinking[side] += seconds
             self.moves[side] += moves
 
+    def merge(self, other: Totals) -> None:
+        """Takes in the sums of other chunks of the same matchup."""
+        self.chunks = sorted(self.chunks + other.chunks)
+        self.outcomes.update(other.outcomes)
+        self.forfeits.update(other.forfeits)
+        self.turns += other.turns
+        self.seconds += other.seconds
+        self.fingerprints += other.fingerprints
+        for side in range(2):
+            self.thinking[side] += other.thinking[side]
+            self.moves[side] += other.moves[side]
+        for breakdown, reason in other.unusable.items():
+            self.unusable[breakdown] = reason
+            self.breakdowns.pop(breakdown, None)
+        self._for_each_breakdown(lambda breakdown, sums: sums.merge(other.breakdowns[breakdown]))
+
     def _add_games(self, games: pl.DataFrame) -> None:
         outcomes = games["outcome"].to_numpy()
         if self.unit == 2:
@@ -157,9 +174,12 @@ class Totals:
         self.outcomes.update(count_values(outcomes))
         self.forfeits.update(count_values(games["forfeit"].to_numpy()))
         self.turns += int(games["turns"].to_numpy().sum(dtype=np.int64))
+        self._for_each_breakdown(lambda _, sums: sums.add(games))
+
+    def _for_each_breakdown(self, change: Callable[[Breakdown, Any], None]) -> None:
         for breakdown, sums in list(self.breakdowns.items()):
             try:
-                sums.add(games)
+                change(breakdown, sums)
             except UnusableBreakdown as reason:
                 self.unusable[breakdown] = str(reason)
                 del self.breakdowns[breakdown]

@@ -28,6 +28,14 @@ def count_values(values: Integers) -> Counter[int]:
     return +Counter(counts)
 
 
+def count_cells(cells: Integers, size: int) -> Integers:
+    """How often each number below `size` occurs. Bytes are counted two at a time."""
+    if cells.itemsize > 1 or len(cells) % 2 or len(cells) < 1 << 17:
+        return np.bincount(cells, minlength=size)
+    pairs = np.bincount(cells.view(np.uint16), minlength=256 * size).reshape(size, 256)
+    return pairs.sum(axis=0)[:size] + pairs.sum(axis=1)
+
+
 def divided(counts: Mapping[int, int], divisor: int) -> Tally:
     """The tally of whole numbers that stand for halves, quarters or other fractions."""
     return {value / divisor: count for value, count in counts.items()}

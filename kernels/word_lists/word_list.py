@@ -6,7 +6,7 @@ import hashlib
 import json
 import sys
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,7 +70,14 @@ class WordList:
         return content.hexdigest()[:32]
 
     def spellings(self) -> pl.Series:
-        """The words as strings."""
+        """The words as strings. Only a short list keeps them, since they are larger than it is."""
+        return self._kept_spellings.clone() if len(self.text) < _CACHED_FROM else self._spelt()
+
+    @cached_property
+    def _kept_spellings(self) -> pl.Series:
+        return self._spelt()
+
+    def _spelt(self) -> pl.Series:
         import polars as pl
 
         line_end = len(self.alphabet)
@@ -96,12 +103,25 @@ def read_word_list(path: Path | None, options: ListOptions = _DEFAULTS) -> WordL
     if path is None:
         return _built_in()
     data = read_bytes(path, "word list")
-    named_as_table = bool({".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes})
-    reading = Reading(f"The word list {path.name}", options, named_as_table)
     if len(data) < _CACHED_FROM:
-        return _parse(data, reading)
-    key = (hashlib.sha256(data).hexdigest(), options, named_as_table)
+        return _parse_short(data, path, options)
+    reading = _reading(path, options)
+    key = (hashlib.sha256(data).hexdigest(), options, _is_named_as_table(path))
     return _from_tables(cached_tables(__name__, key, lambda: _to_tables(_parse(data, reading))))
+
+
+def _is_named_as_table(path: Path) -> bool:
+    return bool({".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes})
+
+
+def _reading(path: Path, options: ListOptions) -> Reading:
+    return Reading(f"The word list {path.name}", options, _is_named_as_table(path))
+
+
+@lru_cache(maxsize=4)
+def _parse_short(data: bytes, path: Path, options: ListOptions) -> WordList:
+    """Each setting of a sweep asks for the same list."""
+    return _parse(data, _reading(path, options))
 
 
 @cache

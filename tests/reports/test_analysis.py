@@ -218,3 +218,20 @@ def test_what_workers_import_stays_light():
         "print({'polars', 'scipy', 'matplotlib', 'numpy', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_threads_and_byte_pairs_count_every_game_once(run, monkeypatch):
+    monkeypatch.setattr("playout.reports.analysis.MOST_GAMES", 100_000)
+    monkeypatch.setattr(pl, "thread_pool_size", lambda: 3)
+    chance = np.random.default_rng(0)
+    outcomes, turns = chance.integers(-1, 2, 1_000_000), chance.integers(-5, 43, 1_000_000)
+    turns[:200_000] = turns[:200_000].clip(10, 20)  # so that the threads' ranges differ
+    lengths = Breakdown("histogram", "turns", "Lengths", "Moves")
+    run.add("a", outcomes, "b", chunk=200_000, traits=Traits(breakdowns=(lengths,)), turns=turns)
+    [result] = analyse(run.path).results
+    assert [result.losses, result.draws, result.wins] == np.bincount(outcomes + 1).tolist()
+    assert result.mean_turns == turns.mean() and list(result.chunks) == sorted(result.chunks)
+    rows = result.by_value[lengths].rows
+    assert rows["value"].to_list() == list(range(-5, 43))
+    assert rows["wins"].to_list() == np.bincount(turns[outcomes == 1] + 5).tolist()
+    assert rows["games"].to_list() == np.bincount(turns + 5).tolist()
