@@ -102,7 +102,9 @@ def breakdown_chart(game: GameResults, breakdown: Breakdown) -> Chart | None:
 def blunder_chart(game: GameResults) -> Chart | None:
     """A line a strategy, over all its opponents."""
     sides: dict[str, list[pl.DataFrame]] = {}
-    for side in (side for result in game.ranked for side in result.judged if side.moves):
+    # The first-named come first, so that they keep the colours of the other charts.
+    in_order = (side for n in (0, 1) for result in game.ranked for side in result.judged[n : n + 1])
+    for side in (side for side in in_order if side.moves):
         sides.setdefault(side.player.label, []).append(side.by_move)
     rows = []
     for series, (name, parts) in enumerate(list(sides.items())[: len(SERIES)]):

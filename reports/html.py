@@ -182,12 +182,12 @@ def _sweep_title(sweep: Sweep) -> str:
 
 
 def _blunder_pictures(game: GameResults) -> list[Picture]:
-    """One for each strategy before a second for any."""
+    """One for each strategy before a second for any, and no board twice."""
     examples: dict[str, list[Picture]] = {}
     for side in (side for result in game.ranked for side in result.judged):
         examples.setdefault(side.player.key, []).extend(side.examples)
-    in_turn = itertools.chain(*itertools.zip_longest(*examples.values()))
-    return list(filter(None, in_turn))[:MOST_PICTURES]
+    in_turn = filter(None, itertools.chain(*itertools.zip_longest(*examples.values())))
+    return list({picture.rows: picture for picture in in_turn}.values())[:MOST_PICTURES]
 
 
 def _hardest(game: GameResults) -> list[Hardest]:
