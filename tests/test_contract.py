@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from playout.bench.catalog import find_game, find_strategy, game_names, strategy_names
-from playout.bench.plan import Lineup
+from playout.bench.lineup import Lineup
 from playout.bench.rows import Match
 from playout.kernels.game import Deals
 from playout.kernels.parameters import declared_parameters

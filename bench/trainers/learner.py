@@ -22,7 +22,7 @@ from ...strategies.boards.learner import Learner, record_player
 from ...strategies.boards.random import Random
 from ...strategies.strategy import Strategy
 from ..engine import Stopped
-from ..plan import Lineup
+from ..lineup import Lineup
 from ..progress import Progress
 from ..rows import Match
 from ..threads import interruptibly

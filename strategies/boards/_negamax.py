@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernels.bits import Bits, as_int, bits_dtype, count_bits, load, lowest_bit, store, traced
+from ...kernels.bits import Bits, as_int, bits_dtype, load, lowest_bit, store, traced
 from ...kernels.boards.board import (
     Board,
     any_move,
@@ -23,6 +23,7 @@ from ...kernels.chance import draw
 from ...kernels.compiling import inlined, kernel, routine
 from ...kernels.game import Array
 from ..strategy import Player, Turn
+from ._evaluation import evaluate
 
 _WIN = 1_000_000  # above any evaluation
 _MOST_LEAVES = 20_000_000  # of a perfectly pruned search: seconds for one move
@@ -30,19 +31,10 @@ _MEMO_SLOTS = 1 << 16
 _PROBES = 8
 
 
-class Scoring(NamedTuple):
-    """What a search prefers, beyond a win to a draw and a draw to a loss."""
-
-    line: int = 0  # points for a stone, for each line of the board that runs through it
-    threat: int = 0  # points for each empty cell that would complete a line
-    haste: int = 0  # points off a win for each move that it takes
-
-
 class _Search(NamedTuple):
     depth: int
-    threat: int
-    haste: int
-    worth: Array  # (bits,) points for a stone on each cell
+    evaluates: bool  # else an unfinished position is worth a draw
+    haste: int  # points off a win for each move that it takes
     order: Array  # (moves,) the likeliest first, since that prunes the most
     # The stack, one entry a ply. Numba's cache cannot hold a recursive function.
     options: Array  # Bits: the cells still to try
@@ -70,15 +62,17 @@ def deepest_search(board: Board) -> int:
     return board.cells
 
 
-def negamax_player(board: Board, depth: int, scoring: Scoring, lowest: bool = False) -> Player:
-    """Plays any of the best moves, each as likely as the next, or else the `lowest` of them."""
-    lines, stones = _lines_through(board), bits_dtype(board.width)
+def negamax_player(board: Board, depth: int, evaluates: bool, lowest: bool = False) -> Player:
+    """Plays any of the best moves, each as likely as the next, or else the `lowest` of them.
+
+    One that `evaluates` also prefers the quicker of two wins.
+    """
+    stones = bits_dtype(board.width)
     search = _Search(
         depth,
-        scoring.threat,
-        scoring.haste,
-        lines * scoring.line,
-        _busiest_first(board, lines),
+        evaluates,
+        int(evaluates),
+        _busiest_first(board),
         np.zeros(depth + 1, stones),
         np.zeros(depth + 1, stones),
         *np.zeros((3, depth + 1), np.int64),
@@ -95,14 +89,10 @@ def negamax_player(board: Board, depth: int, scoring: Scoring, lowest: bool = Fa
     return play
 
 
-def _lines_through(board: Board) -> Array:
-    """For each cell's bit, how many winning lines hold that cell."""
-    return np.array([sum(line >> bit & 1 for line in board.lines) for bit in range(board.width)])
-
-
-def _busiest_first(board: Board, lines: Array) -> Array:
+def _busiest_first(board: Board) -> Array:
+    """The moves, by how many lines run through their cells."""
     totals = [
-        sum(count for bit, count in enumerate(lines) if reach(board, move) >> bit & 1)
+        sum((line & reach(board, move)).bit_count() for line in board.lines)
         for move in range(board.move_count)
     ]
     return np.argsort(-np.array(totals), kind="stable")
@@ -169,8 +159,7 @@ def _best_moves(board: Board, search: _Search, mover: Bits, other: Bits) -> Bits
             value = _WIN - search.haste
         else:
             # The window opens just below the best so far, to tell a tie from a worse move.
-            lead = -search.worth[lowest_bit(cell)]
-            value = -_value(board, search, other, mover | cell, lead, -_WIN, 1 - best)
+            value = -_value(board, search, other, mover | cell, -_WIN, 1 - best)
         if value > best:
             best_cells, best = cell, value
         elif value == best:
@@ -179,13 +168,8 @@ def _best_moves(board: Board, search: _Search, mover: Bits, other: Bits) -> Bits
 
 
 @routine
-def _value(
-    board: Board, search: _Search, mover: Bits, other: Bits, lead: int, alpha: int, beta: int
-) -> int:
-    """The value for the mover, one ply below the root: exact between alpha and beta, else a bound.
-
-    `lead` is the worth of the mover's stones less the other's, of those placed since the root.
-    """
+def _value(board: Board, search: _Search, mover: Bits, other: Bits, alpha: int, beta: int) -> int:
+    """The mover's value, one ply below the root: exact between alpha and beta, else a bound."""
     ply = 1
     while True:
         occupied = mover | other
@@ -195,7 +179,7 @@ def _value(
         if not options:
             value = 0
         elif ply == search.depth:
-            value = lead + search.threat * (count_bits(wins) - count_bits(losses))
+            value = evaluate(board, mover, other, wins, losses) if search.evaluates else 0
             options &= 0
         elif options & wins:
             value = _WIN - search.haste * (ply + 1)
@@ -213,7 +197,6 @@ def _value(
                 return value
             cell = load(search.placed, ply)
             mover, other = other ^ cell, mover
-            lead = -lead - search.worth[lowest_bit(cell)]
             options, place = load(search.options, ply), search.place[ply]
             value, beta = max(search.alpha[ply], -value), search.beta[ply]
 
@@ -224,6 +207,5 @@ def _value(
         store(search.options, ply, options ^ cell)
         search.place[ply], search.alpha[ply], search.beta[ply] = place + 1, value, beta
         mover, other = other, mover | cell
-        lead = -lead - search.worth[lowest_bit(cell)]
         alpha, beta = -beta, -value
         ply += 1

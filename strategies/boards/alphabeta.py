@@ -4,13 +4,11 @@ from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy
-from ._negamax import Scoring, deepest_search, negamax_player
-
-_SCORING = Scoring(line=1, threat=16, haste=1)
+from ._negamax import deepest_search, negamax_player
 
 
 class AlphaBeta(Strategy[BoardGame]):
-    """Searches a fixed number of moves ahead, then counts threats and well-placed stones."""
+    """Searches a fixed number of moves ahead, then counts threats and open lines."""
 
     depth: int = parameter(default=4, help="moves to look ahead, counting both sides'", low=1)
 
@@ -21,4 +19,4 @@ class AlphaBeta(Strategy[BoardGame]):
                 f"alphabeta: depth={self.depth} is too large a search on this board: "
                 f"use at most {deepest}."
             )
-        return negamax_player(game.board, depth, _SCORING)
+        return negamax_player(game.board, depth, evaluates=True)

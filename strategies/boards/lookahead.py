@@ -4,7 +4,7 @@ from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy
-from ._negamax import Scoring, deepest_search, negamax_player
+from ._negamax import deepest_search, negamax_player
 
 
 class Lookahead(Strategy[BoardGame]):
@@ -26,4 +26,4 @@ class Lookahead(Strategy[BoardGame]):
                 f"lookahead: this board is too large to search {how_far}: "
                 f"set max_depth to at most {deepest}, as in 'lookahead(max_depth=4)'."
             )
-        return negamax_player(board, depth, Scoring(), lowest=self.deterministic)
+        return negamax_player(board, depth, evaluates=False, lowest=self.deterministic)

@@ -1,6 +1,6 @@
 import pytest
 
-from playout.bench.plan import Lineup
+from playout.bench.lineup import Lineup
 from playout.bench.rows import Match
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour

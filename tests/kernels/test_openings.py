@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from reference_boards import Grid
 
-from playout.bench.plan import Lineup
+from playout.bench.lineup import Lineup
 from playout.bench.rows import Match
 from playout.kernels import InputError
 from playout.kernels.game import DRAWN, LIVE, LOST, WON, Deals

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from reference_boards import Grid
 
-from playout.bench.plan import Lineup
+from playout.bench.lineup import Lineup
 from playout.bench.rows import Match
 from playout.kernels import InputError
 from playout.kernels.game import Deals
@@ -77,13 +77,20 @@ def lines(columns, rows, in_a_row):
 
 def evaluation(grid):
     """As docs/board-games.md states it."""
-    points, threats = 0, {1: set(), 2: set()}
+    points, ends = {1: 0, 2: 0}, {1: set(), 2: set()}
     for line in lines(grid.columns, grid.rows, grid.in_a_row):
         stones = [grid.cells[row][column] for row, column in line]
-        points += stones.count(grid.mover) - stones.count(3 - grid.mover)
-        if stones.count(0) == 1 and len(set(stones)) == 2:
-            threats[max(stones)].add(line[stones.index(0)])
-    return points + 16 * (len(threats[grid.mover]) - len(threats[3 - grid.mover]))
+        if len(owners := set(stones) - {0}) == 1:
+            [player] = owners
+            points[player] += stones.count(player) >= 2
+            if stones.count(0) == 1:
+                ends[player].add(line[stones.index(0)])
+    playable = {grid.place_of(move) for move in grid.legal()}
+    for player in 1, 2:
+        for row, column in ends[player] - playable:
+            if (row + 1, column) not in ends[3 - player]:
+                points[player] += 12 if (grid.rows - row) % 2 == player % 2 else 4
+    return points[grid.mover] - points[3 - grid.mover] + 10_000 * bool(ends[grid.mover] & playable)
 
 
 def plain_best_moves(grid, depth, evaluate, haste):
@@ -213,7 +220,7 @@ def test_a_search_too_large_to_finish_is_refused(game, strategy, fix):
     ("game", "stronger", "weaker"),
     [
         (STANDARD, AlphaBeta(depth=1), Random()),
-        *((STANDARD, AlphaBeta(depth=d + 2), AlphaBeta(depth=d)) for d in (1, 2, 4)),
+        *((STANDARD, AlphaBeta(depth=d + 1), AlphaBeta(depth=d)) for d in range(1, 6)),
         (STANDARD, Lookahead(max_depth=4), Lookahead(max_depth=2)),
         (STANDARD, Mcts(simulations=10), Random()),
         (STANDARD, Mcts(simulations=100), Mcts(simulations=10)),
@@ -225,7 +232,7 @@ def test_a_search_too_large_to_finish_is_refused(game, strategy, fix):
 )
 def test_more_search_is_stronger(game, stronger, weaker):
     match = Match(Lineup(type(game)(**game.settings() | {"opening": 4}), (stronger, weaker)))
-    columns = match.settled(match.play(Deals(0, 0, 200)).columns)
+    columns = match.settled(match.play(Deals(0, 0, 250)).columns)
     assert not columns["forfeit"].any()
     assert_stronger(columns["outcome"].reshape(-1, 2).sum(axis=1))
 
@@ -266,10 +273,9 @@ def test_the_exploration_bonus_is_ucts():
 
 
 def test_a_second_process_loads_the_searches_from_the_cache():
-    for strategy in AlphaBeta(), Mcts():
-        choices(TIC_TAC_TOE, strategy.player(TIC_TAC_TOE), [])
+    Match(Lineup(TIC_TAC_TOE, (AlphaBeta(), Mcts())))
     script = """
-from playout.bench.plan import Lineup
+from playout.bench.lineup import Lineup
 from playout.bench.rows import Match
 from playout.kernels.games.tic_tac_toe import TicTacToe
 from playout.kernels.game import Deals

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from reference_boards import Grid
 
-from playout.bench.plan import Lineup
+from playout.bench.lineup import Lineup
 from playout.bench.rows import Match
 from playout.kernels.boards.position_records import Records
 from playout.kernels.errors import InputError

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from playout.bench.catalog import make_game, make_strategy
-from playout.bench.plan import Lineup
+from playout.bench.lineup import Lineup
 from playout.bench.rows import Match
 from playout.bench.spec import parse_spec
 from playout.kernels.errors import InputError
