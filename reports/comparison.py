@@ -25,10 +25,12 @@ class Question:
     metric: str  # "elo", "wins" or "points"
     gaps: tuple[float, float]
 
-    def gap_text(self, which: int) -> str:
-        gap = self.gaps[which]
-        units = {"elo": "Elo", "wins": "percentage points", "points": "points a game"}
-        return f"{gap * (100 if self.metric == 'wins' else 1):g} {units[self.metric]}"
+    def lead_text(self, which: int) -> str:
+        if not (gap := self.gaps[which] * (100 if self.metric == "wins" else 1)):
+            return "no lead"
+        s = "s" * (abs(gap) != 1)
+        units = {"elo": "Elo", "wins": f"percentage point{s}", "points": f"point{s} a game"}
+        return f"a lead of {gap:g} {units[self.metric]}"
 
 
 @dataclass(frozen=True)
@@ -99,8 +101,8 @@ class Comparison:
         verdict = f"{one} against {other} is undecided: raise --max-games."
         if self.verdict != UNDECIDED:
             verdict = (
-                f"{one} is {self.verdict} than {other}: the games favour a lead of "
-                f"{question.gap_text(nearer)} over one of {question.gap_text(rather)}."
+                f"{one} is {self.verdict} than {other}: the games favour "
+                f"{question.lead_text(nearer)} over {question.lead_text(rather)}."
             )
         lead = {
             "elo": lambda: number(elo_estimate(self._mean), " Elo", "+"),
