@@ -16,8 +16,11 @@ from .lineup import Lineup
 from .progress import printable, warn
 from .task import Done, Task
 
-# A bot is retired after this many, if they are also this share of its games.
-_LIMITS = {Forfeit.TIME_OUT: (TIME_OUTS_TO_RETIRE, TIME_OUT_SHARE), Forfeit.ERROR: (5, 0.5)}
+# A bot is retired after this many, if they are also this share of its games in a run or a matchup.
+_LIMITS = {
+    Forfeit.TIME_OUT: (TIME_OUTS_TO_RETIRE, TIME_OUT_SHARE, "time-outs: raise --move-time"),
+    Forfeit.ERROR: (5, 0.5, "crashes: mend it"),
+}
 _CAUSES = {
     Forfeit.ILLEGAL_MOVE: "an illegal move",
     Forfeit.ERROR: "an error",
@@ -31,8 +34,9 @@ class Conduct:
         """`folder` is the run's, if it is kept. With `games`, only those games' faults are told."""
         self._folder, self._of_interest = folder, games
         self._told: set[tuple[str, Forfeit]] = set()
-        self._games: Counter[Strategy[Any]] = Counter()
-        self._strikes: Counter[tuple[Strategy[Any], Forfeit]] = Counter()
+        # By bot and matchup, with None for all its matchups together.
+        self._games: Counter[tuple[Strategy[Any], int | None]] = Counter()
+        self._strikes: Counter[tuple[Strategy[Any], int | None, Forfeit]] = Counter()
         self._retired: dict[Strategy[Any], Forfeit] = {}
 
     def retired(self, lineup: Lineup) -> dict[int, Forfeit]:
@@ -40,35 +44,34 @@ class Conduct:
         return {side: self._retired[bot] for side, bot in sides if bot in self._retired}
 
     def record(self, task: Task, done: Done) -> None:
-        if not task.lineup.has_bots:
-            return
-        bots = task.lineup.strategies
+        if task.lineup.has_bots:
+            self._tell(task, done)
+            self._count(task, done)
+
+    def _tell(self, task: Task, done: Done) -> None:
         for side, kind, game, detail in sorted(done.faults, key=lambda fault: fault.game):
+            name = task.lineup.strategies[side].name
             matters = self._of_interest is None or game in self._of_interest
-            if (
-                matters
-                and task.start <= game < done.stop
-                and (bots[side].name, kind) not in self._told
-            ):
-                self._told.add((bots[side].name, kind))
-                warn(f"{bots[side].name} forfeits game {game} by {_CAUSES[kind]}.")
-                lines = [printable(line) for line in detail.splitlines()]
-                if self._folder:
-                    where = (
-                        f"{shlex.quote(str(self._folder))} --matchup {task.matchup} --index {game}"
-                    )
-                    lines.append(f"To see it: playout replay {where}")
-                print("".join(f"  {line}\n" for line in lines), end="", file=sys.stderr, flush=True)
-        self._games.update(dict.fromkeys(bots, done.stop - done.start))
-        for (side, kind), count in done.strikes.items():
-            bot, (fewest, share) = bots[side], _LIMITS[kind]
-            strikes = self._strikes[bot, kind] = self._strikes[bot, kind] + count
-            is_out = side in done.retired or strikes >= max(fewest, share * self._games[bot])
-            if is_out and bot not in self._retired:
-                self._retired[bot] = kind
-                why = (
-                    "time-outs: raise --move-time"
-                    if kind is Forfeit.TIME_OUT
-                    else "crashes: mend it"
-                )
-                warn(f"{bot.name} is retired, and forfeits its other games, after {strikes} {why}.")
+            if not (matters and task.start <= game < done.stop) or (name, kind) in self._told:
+                continue
+            self._told.add((name, kind))
+            warn(f"{name} forfeits game {game} by {_CAUSES[kind]}.")
+            lines = [printable(line) for line in detail.splitlines()]
+            if self._folder:
+                where = f"{shlex.quote(str(self._folder))} --matchup {task.matchup} --index {game}"
+                lines.append(f"To see it: playout replay {where}")
+            print("".join(f"  {line}\n" for line in lines), end="", file=sys.stderr, flush=True)
+
+    def _count(self, task: Task, done: Done) -> None:
+        bots = task.lineup.strategies
+        for scope in None, task.matchup:
+            self._games.update({(bot, scope): done.stop - done.start for bot in bots})
+            for (side, kind), count in done.strikes.items():
+                bot, (fewest, share, why) = bots[side], _LIMITS[kind]
+                self._strikes[bot, scope, kind] += count
+                enough = max(fewest, share * self._games[bot, scope])
+                is_out = side in done.retired or self._strikes[bot, scope, kind] >= enough
+                if is_out and bot not in self._retired:
+                    self._retired[bot] = kind
+                    after = f"after {self._strikes[bot, None, kind]} {why}"
+                    warn(f"{bot.name} is retired, and forfeits its other games, {after}.")
