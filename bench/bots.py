@@ -47,6 +47,8 @@ class Scout:
 
     def __exit__(self, *_: Any) -> None:
         if self._process:
+            if self._failures:  # what a broken bot left behind must not reach the others
+                self._process.kill()
             self._process.stop()
 
     def find(self, game: Game[Any], spec: Spec) -> list[Spec]:

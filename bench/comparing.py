@@ -17,6 +17,7 @@ from ..reports.stored_games import read_columns
 from .experiment import DEFAULT_MOVE_TIME, Contest, Experiment
 from .plan import Planned, plan
 from .preparing import prepare
+from .processes import spares
 from .run_folder import RunFolder
 from .scheduler import Scheduler
 from .spec import Spec
@@ -40,6 +41,7 @@ class Hypotheses:
     beta: float = 0.05
 
 
+@spares.sharing()
 def compare(
     game: Spec,
     one: Spec,

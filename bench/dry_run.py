@@ -13,6 +13,7 @@ from .backlog import Backlog, Pending, gaps_between
 from .experiment import Experiment
 from .plan import Planned, plan
 from .preparing import prepare
+from .processes import spares
 from .scheduler import Scheduler
 from .task import Done
 from .threads import interruptibly
@@ -46,6 +47,7 @@ class _Trials:
         done.path.unlink()
 
 
+@spares.sharing()
 def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Forecast]:
     """Plays a few games of each matchup to time them, and keeps nothing."""
     planned = interruptibly(plan, experiment)

@@ -7,7 +7,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,12 +19,13 @@ from .experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
 from .machine import core_count
 from .plan import plan
 from .preparing import prepare
+from .processes import spares
 from .reporting import analyse_with_progress, write_report
 from .run_folder import RunFolder
 from .scheduler import Scheduler
 from .spec import Spec, parse_count, parse_spec
 from .threads import interruptibly
-from .workers import Crew, local_crew, started_early
+from .workers import Crew, local_crew
 
 if TYPE_CHECKING:
     import polars as pl
@@ -128,6 +129,7 @@ def _specs(given: Any) -> tuple[Spec, ...]:
     return tuple(specs)
 
 
+@spares.sharing()
 def play(
     experiment: Experiment,
     jobs: int | None,
@@ -145,11 +147,10 @@ def play(
         hire(jobs, cluster) as crew,
         _writing(out or Path("results")),
         RunFolder(out, re.sub(r"\W+", "-", name)) as folder,
-        ExitStack() as early,
     ):
         folder.check(experiment, planned)
-        if sum(item.matchup.games for item in planned) >= _WORTH_ALL_CORES:
-            crew = early.enter_context(started_early(crew, folder.scratch))
+        if cluster is None and sum(item.matchup.games for item in planned) >= _WORTH_ALL_CORES:
+            spares.stock(checked_jobs(jobs) - 1)
         prepare(planned, checked_jobs(jobs))
         where = ["--out", str(folder.path), *(["--cluster", cluster] if cluster else [])]
         resume = f"Finished chunks are kept; resume with: {experiment.command} {shlex.join(where)}"

@@ -42,4 +42,6 @@ def spread(
         raise InputError("A worker died, perhaps for want of memory: try fewer --jobs.") from None
     finally:
         for each in processes:
+            if apart:
+                each.kill()
             each.stop()

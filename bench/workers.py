@@ -1,20 +1,17 @@
-"""Workers: one thread of this process, and joblib's (loky) processes for the other cores.
+"""Workers: one thread of this process, and a process for each other core.
 
-The main thread never runs a kernel, so it always hears Ctrl-C. Each process has an executor of its
-own, so one that dies or is killed takes only its own task with it.
+The main thread never runs a kernel, so it always hears Ctrl-C.
 """
 
 from __future__ import annotations
 
-import os
-import signal
 import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -23,14 +20,12 @@ from ..kernels.errors import InputError
 from ..reports.chunks import Forfeit
 from .engine import Stopped
 from .guard import BEGAN, GAME, GAMES, LIMIT, SIDE, TURN, Guard, Verdicts, open_box
+from .processes import Process, spares
 from .task import Done, Task, perform
 from .threads import in_thread
 
 T = TypeVar("T")
 _GRACE = 1.0  # seconds for a bot that is over its time to heed the interrupt
-
-# Each worker has one core, so the libraries in it get one thread.
-_THREAD_LIMITS = "POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 
 class Worker(Protocol):
@@ -51,20 +46,6 @@ def local_crew(jobs: int) -> Crew:
         ThreadWorker(scratch),
         *(ProcessWorker(scratch) for _ in range(jobs - 1)),
     ]
-
-
-@contextmanager
-def started_early(crew: Crew, scratch: Path) -> Iterator[Crew]:
-    """The same crew, whose processes load their libraries while this one gets ready."""
-    workers = crew(scratch)
-    try:
-        for worker in workers:
-            if isinstance(worker, ProcessWorker):
-                worker.head_start = worker.start()
-        yield lambda _: workers
-    finally:
-        for worker in workers:
-            worker.stop()
 
 
 class ThreadWorker:
@@ -95,24 +76,14 @@ class BotLost(Exception):
 class ProcessWorker:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch.resolve()
-        self._executor: Any = None
+        self._process: Process | None = None
         self._stopped = False
         self._changing = threading.RLock()
-        self.head_start: Future[Any] | None = None  # what the next `start` gives
 
     def start(self) -> Future[Any]:
-        from joblib.externals.loky import ProcessPoolExecutor
-
-        with self._changing, _interrupts_held():
-            if self._stopped:
-                raise Stopped
-            if ready := self.head_start:
-                self.head_start = None
-                return ready
-            self._kill()
-            limits = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
-            self._executor = ProcessPoolExecutor(max_workers=1, env=limits)
-            return self.call(_get_ready, os.getpid())
+        with self._changing:
+            self.kill()
+            return self._running().ready
 
     def submit(self, task: Task) -> Future[Done]:
         if task.lineup.has_bots:
@@ -121,9 +92,7 @@ class ProcessWorker:
 
     def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         with self._changing:
-            if self._executor is None:
-                self.start()
-            return self._executor.submit(function, *arguments)
+            return self._running().call(function, *arguments)
 
     def supervise(
         self, function: Callable[..., T], *arguments: Any, verdicts: Verdicts | None = None
@@ -137,11 +106,11 @@ class ProcessWorker:
                 if box[BEGAN] != call:
                     call, since = box[BEGAN], time.monotonic()
                 elif call and time.monotonic() - since > box[LIMIT] + _GRACE:
-                    self._kill()
+                    self.kill()
                     raise BotLost(list(box), was_stuck=True)
             return future.result()
         except BrokenExecutor:
-            self._kill()
+            self.kill()
             if box[BEGAN]:
                 raise BotLost(list(box), was_stuck=False) from None
             raise
@@ -150,22 +119,29 @@ class ProcessWorker:
                 path.unlink()
 
     def stop(self) -> None:
-        self._stopped = True
-        self._kill()
-
-    def _kill(self) -> None:
         with self._changing:
-            if self._executor is not None:
-                self._executor.shutdown(wait=True, kill_workers=True)
-                self._executor = None
+            self._stopped = True
+            if self._process:
+                spares.give(self._process)
+            self._process = None
+
+    def kill(self) -> None:
+        """Ends its process. The next call gets another."""
+        with self._changing:
+            if self._process:
+                self._process.kill()
+            self._process = None
+
+    def _running(self) -> Process:
+        if self._stopped:
+            raise Stopped
+        self._process = self._process or spares.take()
+        return self._process
 
     def _perform_with_bots(self, task: Task) -> Done:
         """Tries again after a bot's crash, up to the end of that game, with its move forfeited."""
-        verdicts, crashes, players = (
-            Verdicts(dict(task.retired)),
-            Counter[Any](),
-            task.lineup.game.players,
-        )
+        verdicts, crashes = Verdicts(dict(task.retired)), Counter[Any]()
+        players = task.lineup.game.players
         while True:
             try:
                 done = self.supervise(_perform_guarded, task, self._scratch, verdicts=verdicts)
@@ -194,38 +170,3 @@ def _guarded(box: Path, verdicts: Verdicts | None, function: Callable[..., T], a
 
 def _perform_guarded(guard: Guard, task: Task, scratch: Path) -> Done:
     return perform(task, scratch, guard=guard)
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A process started in here inherits the block, so Ctrl-C cannot catch it half started."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _get_ready(owner: int) -> None:
-    import numpy as np
-
-    from ..kernels.lanes import live_lanes
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_after, args=(owner,), daemon=True).start()
-    live_lanes(np.empty(0, np.int8))  # the first kernel to load takes half a second
-
-
-def _exit_after(owner: int) -> None:
-    """So that `kill -9` on the run leaves no worker behind."""
-    import psutil
-
-    try:
-        process = psutil.Process(owner)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.25)
-    finally:
-        os._exit(1)

@@ -23,6 +23,7 @@ from ...strategies.scrabble.equity import PER_POINT, Equity, equity_player
 from ...strategies.strategy import Turn
 from ..engine import Seat, Table
 from ..machine import core_count
+from ..processes import spares
 from ..progress import Progress
 from ..spec import MOST_GAMES
 from ..spread import spread
@@ -61,6 +62,7 @@ def train(request: TrainingRequest) -> Trained:
     )
 
 
+@spares.sharing()
 def _train(game: Scrabble, path: Path, games: int, seed: int) -> LeaveTable:
     table = read_leaves(path) if path.exists() else LeaveTable(np.zeros(len(PARTS)), game.tiles)
     if table.tiles != game.tiles:

@@ -284,3 +284,42 @@ def test_classes_and_functions_from_python_play_on_all_cores_and_show_as_a_table
     wins = result.summary["wins"].to_list()
     assert wins == [wins[4], *[wins[5]] * 3, *wins[4:]] and wins[4] > wins[5] > 0
     assert "<table>" in result._repr_html_() and "&lt;b&gt;" in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("game", "body"),
+    [
+        ("connect_four(columns=5, rows=4, opening=3)", "move(board): free = board.get_move_list()"),
+        (
+            "tic_tac_toe(opening=1)",
+            "choose_action(state): free = [c for c in range(9) if state['board'][c] == '-']",
+        ),
+    ],
+)
+def test_two_plain_bots_play_the_games_that_they_would_beside_a_kernel(write, game, body):
+    """`first` is each shape's lowest legal move: as a plain bot, and on whole batches."""
+    head, _, free = body.partition(": ")
+    write(
+        "bots.py",
+        f"""
+        import random
+
+        class First:
+            def {head.replace("(", "(self, ")}:
+                {free}
+                return free[0]
+
+        def move_batch(boards, legal):
+            return legal.argmax(axis=1)
+
+        def {head}:
+            {free}
+            slip = random.random()
+            return 1 // 0 if slip < 0.02 else 99 if slip < 0.04 else random.choice(free)
+        """,
+    )
+    mine, others = f"bots.py:{head.partition('(')[0]}", ["bots.py:First", "bots.py:move_batch"]
+    result = run(game, others, against=mine, games=256, jobs=1, record="moves", report=False)
+    through, in_step = rows(result.folder).partition_by("matchup", include_key=False)
+    assert through.equals(in_step)
+    assert set(through["forfeit"]) == {0, -1, -2} and through["outcome"].n_unique() > 1
