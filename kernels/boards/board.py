@@ -127,11 +127,22 @@ def cell_of(board: Board, occupied: Bits, move: int) -> Bits:
 
 @traced
 def moves_to(board: Board, cells: Bits) -> Bits:
-    """The set of moves, one bit each, that lead to these playable cells."""
-    moves = resize(cells & 0, board.moves_width)
-    for move in range(board.move_count):
-        moves |= resize((cells & reach(board, move)) != 0, board.moves_width) << move
-    return moves
+    """The set of moves that lead to these playable cells: a flag each, squeezed up by halves."""
+    if board.gravity:  # a stone carries into its column's spare bit
+        flags = (cells + board.full) >> board.rows
+        places = [column * board.stride for column in range(board.columns)]
+    else:
+        flags = cells
+        places = [board.bit(*divmod(move, board.columns)) for move in range(board.cells)]
+    gap, step = board.rows if board.gravity else 1, 1
+    while step * gap <= places[-1] - len(places) + 1:
+        shifts = [((place - move) // gap & step) * gap for move, place in enumerate(places)]
+        going = sum(1 << place for place, shift in zip(places, shifts, strict=True) if shift)
+        staying = sum(1 << place for place in places) - going
+        flags = flags & staying | (flags & going) >> step * gap
+        places = [place - shift for place, shift in zip(places, shifts, strict=True)]
+        step *= 2
+    return resize(flags & (1 << len(places)) - 1, board.moves_width)
 
 
 @traced

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..bits import Bits, as_int, count_bits, literal, load, resize, select, traced
-from ..boards.board import Board, cell_of, has_line, playable, winning_cells
+from ..boards.board import Board, cell_of, has_line, moves_to, playable, winning_cells
 from ..chance import below
 from ..compiling import inlined
 from .move_set import new_moves, nth, only
@@ -111,28 +111,8 @@ def in_a_row(position: Any) -> int:
 
 
 @traced
-def _moves_to(board: Board, cells: Bits) -> Bits:
-    """`board.moves_to` in fewer steps: a flag for each move, squeezed together by halves."""
-    if board.gravity:  # a stone carries into its column's spare bit
-        flags = (cells + board.full) >> board.rows
-        places = [column * board.stride for column in range(board.columns)]
-    else:
-        flags = cells
-        places = [board.bit(*divmod(move, board.columns)) for move in range(board.cells)]
-    gap, step = board.rows if board.gravity else 1, 1
-    while step * gap <= places[-1] - len(places) + 1:
-        shifts = [((place - move) // gap & step) * gap for move, place in enumerate(places)]
-        going = sum(1 << place for place, shift in zip(places, shifts, strict=True) if shift)
-        staying = sum(1 << place for place in places) - going
-        flags = flags & staying | (flags & going) >> step * gap
-        places = [place - shift for place, shift in zip(places, shifts, strict=True)]
-        step *= 2
-    return resize(flags & (1 << len(places)) - 1, board.moves_width)
-
-
-@traced
 def _completing(board: Board, stones: Bits, occupied: Bits) -> Bits:
-    return _moves_to(board, playable(board, occupied) & winning_cells(board, stones, occupied))
+    return moves_to(board, playable(board, occupied) & winning_cells(board, stones, occupied))
 
 
 @BoardPosition.method
@@ -164,7 +144,7 @@ def after(position: Any, move: int) -> Any:
         raise ValueError("position.after() was given a move that is not legal")
     board, theirs = position._span, position._theirs
     mine = position._mine | cell_of(board, position._mine | theirs, move)
-    legal = select(has_line(board, mine), 0, _moves_to(board, playable(board, mine | theirs)))
+    legal = select(has_line(board, mine), 0, moves_to(board, playable(board, mine | theirs)))
     return _new_board((position._key, position._turn + 1, board, legal, theirs, mine))
 
 
