@@ -80,9 +80,9 @@ def play_through(
             ends[lane] = fault_status(guard.blame(mover ^ swapped, index, error), mover)
         seconds[mover] += perf_counter()
     played, moves_made = _referee(table, deals, scripts, ends)
-    for seat, spent, made in zip(table.seats, seconds, moves_made, strict=True):
-        seat.seconds += spent
-        seat.moves += made
+    for tally, spent, made in zip(table.seats, seconds, moves_made, strict=True):
+        tally.seconds += spent
+        tally.moves += made
     return played
 
 

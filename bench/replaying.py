@@ -11,6 +11,7 @@ import polars as pl
 from ..kernels.errors import InputError
 from ..kernels.game import Deals
 from ..reports.chunks import Forfeit
+from ..reports.digits import counted
 from ..reports.errors import ReportError
 from ..reports.manifest import Manifest, Matchup, read_manifest
 from ..reports.stored_games import find_chunks
@@ -24,13 +25,6 @@ from .screens._sitting import Sitting
 from .threads import interruptibly
 
 Row = dict[str, Any]
-
-_FAULTS = {
-    Forfeit.ILLEGAL_MOVE: "an illegal move",
-    Forfeit.ERROR: "an error",
-    Forfeit.TIME_OUT: "a time-out",
-    Forfeit.STALLED: "moves that changed nothing",
-}
 
 
 class Replayed:
@@ -62,10 +56,10 @@ class Replayed:
 
     def result(self) -> str:
         outcome, forfeit = self.row["outcome"], self.row["forfeit"]
-        moves = f"{self.row['turns']:,} move{'s' * (self.row['turns'] != 1)}"
+        moves = counted(self.row["turns"], "move")
         if forfeit:
             name = self._name(self._strategy_seat ^ (forfeit < 0))
-            return f"{name} forfeits by {_FAULTS[Forfeit(abs(forfeit))]}, after {moves}."
+            return f"{name} forfeits by {Forfeit(abs(forfeit)).cause}, after {moves}."
         if not outcome:
             return f"A draw, after {moves}."
         if len(self.names) == 1:

@@ -16,7 +16,8 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from .bits import Bits, BitsType, ConstantType, Value, item_width
+from .bits import item_width
+from .tracing import Bits, BitsType, ConstantType, Value
 
 BLOCK = 32
 

@@ -10,12 +10,7 @@ from .results import Result
 from .user_text import printable
 
 MOST_OF_A_KIND = 10
-_FORFEIT_CAUSES: dict[int, str] = {
-    Forfeit.ILLEGAL_MOVE: "an illegal move",
-    Forfeit.ERROR: "an error",
-    Forfeit.TIME_OUT: "a time-out",
-    Forfeit.STALLED: "stalling",
-}
+_FORFEIT_CAUSES = {kind.value: kind.cause for kind in Forfeit}
 
 
 def partial_run(results: Sequence[Result]) -> list[str]:

@@ -32,6 +32,10 @@ class Forfeit(IntEnum):
     TIME_OUT = 3
     STALLED = 4
 
+    @property
+    def cause(self) -> str:
+        return ("an illegal move", "an error", "a time-out", "stalling")[self - 1]
+
 
 @dataclass
 class ChunkNotes:

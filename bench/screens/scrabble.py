@@ -10,6 +10,7 @@ from rich.text import Text
 from ...kernels.games.scrabble import Scrabble
 from ...kernels.scrabble.moves import CENTRE, EXCHANGE, PASS, PREMIUMS, SIZE, Move
 from ...kernels.scrabble.tiles import SYMBOLS
+from ...reports.digits import counted
 from ...reports.pictures import Picture
 from ...strategies.plain.scrabble import FREE, Square, board_rows, rack_text, written
 from ...strategies.strategy import Strategy
@@ -58,11 +59,11 @@ class ScrabbleScreen(Screen[Scrabble]):
                     line.append(f" {tile}", _TILE)
                     line.append(f"{self.game.points[SYMBOLS.index(tile)]} ", "grey42 on wheat1")
             else:
-                line.append(_count(len(rack), "tile"), "dim")
+                line.append(counted(len(rack), "tile"), "dim")
             lines.append(line)
         scoreless = int(table.scoreless[0])
-        warning = f"; {_count(scoreless, 'scoreless turn')} in a row" * (scoreless > 1)
-        return [*lines, Text(f"{_count(table.in_bag[0], 'tile')} in the bag{warning}")]
+        warning = f"; {counted(scoreless, 'scoreless turn')} in a row" * (scoreless > 1)
+        return [*lines, Text(f"{counted(table.in_bag[0], 'tile')} in the bag{warning}")]
 
     def read(self, sitting: Sitting, typed: str) -> int:
         view = sitting.batch.view()
@@ -75,15 +76,15 @@ class ScrabbleScreen(Screen[Scrabble]):
         said = written(board_rows(sitting.batch.boards), "", move)
         is_hint, self._hinted = self._hinted == (len(sitting.moves), move), None
         if said.kind == "exchange" and not is_hint:
-            return f"exchange {_count(len(said.tiles), 'tile')}"
+            return f"exchange {counted(len(said.tiles), 'tile')}"
         if said.kind == "play" and is_hint:
-            return f"{said}, for {_count(self._score(sitting, move), 'point')}"
+            return f"{said}, for {counted(self._score(sitting, move), 'point')}"
         return str(said)
 
     def effect(self, sitting: Sitting) -> str:
         if Move.from_code(sitting.moves[-1]).kind in (PASS, EXCHANGE):
             return ""
-        return _count(sitting.batch.table.last_score[0], "point")
+        return counted(sitting.batch.table.last_score[0], "point")
 
     def ending(self, sitting: Sitting) -> str:
         first, second = sitting.batch.table.points[:, 0]
@@ -130,10 +131,6 @@ def _cell(square: Square, mark: str, new: set[Square]) -> tuple[str, str]:
         return (f"[{mark}]", _NEW_TILE) if square in new else (f" {mark} ", _TILE)
     text, style = _FREE_SQUARES[PREMIUMS[square[0]][square[1]]]
     return " * " if square == divmod(CENTRE, SIZE) else text, style
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (int(number) != 1)}"
 
 
 SCREEN = ScrabbleScreen

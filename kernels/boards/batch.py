@@ -8,11 +8,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bits import Bits, bits_dtype, literal, resize, select, store
+from ..bits import bits_dtype, literal, resize, select, store
 from ..compiling import in_place_kernel
 from ..game import DRAWN, ILLEGAL, LIVE, WON, Array, Batch
 from ..lanes import count_live, gather, gather_stack, new_stack
 from ..lanewise import Stack, lanewise
+from ..tracing import Bits
 from .board import Board, cell_of, moves_to, playable, stones_from
 from .layers import as_bitboard, holds_line, open_moves, with_stone
 

@@ -20,8 +20,9 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
 
-from ..bits import Bits, Constant, as_int, literal, resize, select, traced, width_for
+from ..bits import as_int, literal, resize, select, width_for
 from ..chance import below
+from ..tracing import Bits, Constant, traced
 
 
 @dataclass(frozen=True)

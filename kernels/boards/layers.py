@@ -4,7 +4,7 @@ Layer h is the set of moves, one bit each, whose stone number h from the bottom 
 connect four has a layer for each row, and tic-tac-toe has one. A row of up to eight columns is a
 byte, and one AVX2 instruction handles it for 32 boards, against four as a bitboard.
 
-These functions are traced (see `bits.py`), and take a list of `Bits`, from the bottom layer up.
+These functions are traced (see `tracing.py`), and take a list of `Bits`, from the bottom layer up.
 """
 
 from __future__ import annotations
@@ -13,7 +13,8 @@ from functools import reduce
 from itertools import product
 from operator import or_
 
-from ..bits import Bits, literal, resize
+from ..bits import literal, resize
+from ..tracing import Bits
 from .board import Board
 
 _DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)  # (up, across)

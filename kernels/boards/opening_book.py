@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..bits import Bits, as_int
+from ..bits import as_int
 from ..compiling import routine
 from ..errors import InputError
 from ..game import Array
+from ..tracing import Bits
 from .board import Board
 
 BOOK_BOARD = Board(columns=7, rows=6, in_a_row=4, gravity=True)

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..bits import Bits, as_int, load, lowest_bit, select, store
+from ..bits import as_int, load, lowest_bit, select, store
 from ..chance import below, draw, scale
 from ..compiling import inlined, kernel
 from ..game import Array
+from ..tracing import Bits
 from .board import Board, any_move, cell_of, moves_to, playable, stones_from
 from .board_id import ID_TYPE, place_values
 

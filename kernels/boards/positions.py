@@ -6,7 +6,6 @@ Without, it is its cells, row by row: `-OO/XX-/---`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -24,16 +23,6 @@ class Position(NamedTuple):
 def move_number(board: Board, move: int) -> int:
     """A move as people number it: columns from 1, cells from 0."""
     return move + 1 if board.gravity else move
-
-
-def position_text(board: Board, moves: Iterable[int]) -> str:
-    """The position after these moves, as `playout solve` reads it."""
-    if board.gravity:
-        return ("," if board.columns > 9 else "").join(str(int(move) + 1) for move in moves)
-    stones = [0, 0]
-    for turn, move in enumerate(moves):
-        stones[turn % 2] |= cell_of(board, stones[0] | stones[1], int(move))
-    return "/".join(draw_board(board, *stones)).replace(".", "-")
 
 
 def draw_board(board: Board, first: int, second: int) -> list[str]:

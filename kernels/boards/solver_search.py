@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..bits import Bits, bits_dtype, count_bits, load, lowest_bit, select, store, traced
+from ..bits import bits_dtype, count_bits, load, lowest_bit, select, store
 from ..compiling import inlined, kernel, routine
 from ..game import Array
+from ..tracing import Bits, traced
 from .board import Board, has_line, playable, winning_cells
 from .opening_book import BOOK_STONES, NOT_IN_BOOK, book_score
 from .solver_table import bounds, expect, key_of, mirrored, record

@@ -17,10 +17,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ..bits import Bits, as_int, bits_dtype, load, resize, select, store, traced, width_for
+from ..bits import as_int, bits_dtype, load, resize, select, store, width_for
 from ..compiling import inlined
 from ..game import Array
 from ..prefetch import prefetch
+from ..tracing import Bits, traced
 from .board import Board
 
 _NOTE_BITS = 20  # of an entry, below the key

@@ -10,9 +10,10 @@ import numba
 import numpy as np
 from numba import types
 
-from ..bits import Bits, bits_dtype, load, resize, store, traced
+from ..bits import bits_dtype, load, resize, store
 from ..errors import InputError
 from ..game import DRAWN, ILLEGAL, LIVE, LOST, WON, Array, Batch, Deals
+from ..tracing import Bits, traced
 from .move_set import Span, only
 from .one_position import Chance, new_chance
 from .opaque import on_stack

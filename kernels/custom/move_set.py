@@ -12,20 +12,9 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
-from ..bits import (
-    Bits,
-    Constant,
-    Value,
-    as_int,
-    count_bits,
-    literal,
-    lowest_bit,
-    resize,
-    select,
-    traced,
-    width_for,
-)
+from ..bits import count_bits, literal, lowest_bit, width_for
 from ..game import Array
+from ..tracing import Bits, Constant, Value, traced
 from .opaque import Opaque
 
 
@@ -61,26 +50,6 @@ new_moves = Moves.maker()
 def only(like: Bits, move: Any) -> Bits:
     """The set of this one move: empty if it is out of range."""
     return literal(1, like) << move
-
-
-@traced
-def nth(span: Any, bits: Bits, n: int) -> int:
-    """The move with n others of the set below it, by halving the set.
-
-    In the narrowest numbers that will do, since vector code moves more of those at once.
-    """
-    narrow = width_for(span.moves_width.bit_length(), least=8)
-    to_skip = resize(n, narrow)
-    place, half = to_skip & 0, span.moves_width // 2
-    while half:
-        lower, upper = (resize(part, max(half, 8)) for part in (bits & 2**half - 1, bits >> half))
-        in_lower = resize(count_bits(lower), narrow)
-        beyond = to_skip >= in_lower
-        bits = select(beyond, upper, lower)
-        to_skip -= select(beyond, in_lower, 0)
-        place |= select(beyond, literal(half, place), 0)
-        half //= 2
-    return as_int(place)
 
 
 @Moves.operator(len)

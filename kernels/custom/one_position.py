@@ -9,11 +9,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..bits import Bits, as_int, count_bits, literal, load, resize, select, traced
+from ..bits import as_int, count_bits, literal, load, nth_bit, resize, select
 from ..boards.board import Board, cell_of, has_line, moves_to, playable, winning_cells
 from ..chance import below
 from ..compiling import inlined
-from .move_set import new_moves, nth, only
+from ..tracing import Bits, traced
+from .move_set import new_moves, only
 from .opaque import Opaque, start_of
 
 _KEY_STEP = np.uint64(0xD1342543DE82EF95)  # odd, so the keys of one turn's draws never repeat
@@ -81,7 +82,7 @@ def random(chance: Any, n: int) -> int:
 
 @Position.method
 def random_move(position: Any, moves: Any) -> int:
-    move = nth(moves._span, moves._bits, position.random(len(moves)))
+    move = nth_bit(moves._bits, position.random(len(moves)))
     return select(moves._bits != 0, move, -1)
 
 

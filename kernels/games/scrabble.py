@@ -15,7 +15,8 @@ from ..parameters import parameter
 from ..scrabble.batch import ScrabbleBatch, ScrabbleView
 from ..scrabble.board import Boards, empty_boards, refresh_all
 from ..scrabble.moves import SIZE, Move, tile_code
-from ..scrabble.search import Search, find_plays, list_choices, new_search
+from ..scrabble.plays import find_plays
+from ..scrabble.search import Search, list_choices, new_search
 from ..scrabble.tiles import TILE_SETS
 from ..scrabble.word_map import WordMap, word_map
 from ..word_lists.word_game import WordGame

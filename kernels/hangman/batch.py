@@ -9,11 +9,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bits import Bits, literal, resize, select
+from ..bits import literal, resize, select
 from ..compiling import in_place_kernel
 from ..game import ILLEGAL, LIVE, LOST, WON, Array, Batch
 from ..lanes import count_live, gather
 from ..lanewise import lanewise
+from ..tracing import Bits
 from ..word_lists.word_list import WordList
 from .word_masks import letter_positions
 

@@ -6,16 +6,13 @@ letter k, from the left. Each is 32 bits wide where that is enough, and else 64.
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ..bits import BitsType, bits_dtype, load, store, width_for
+from ..bits import bits_dtype, load, store, width_for
 from ..compiling import kernel
 from ..game import Array
+from ..word_lists.letter_search import equal_bytes
 from ..word_lists.word_list import WordList
 
 
@@ -47,24 +44,4 @@ def _find_letters(text: Array, starts: Array, which: Array, letters: Array, foun
         start, end = starts[word], starts[word + np.uint32(1)]
         nothing = load(found, i) & 0
         inside = ~(~nothing << (end - start))
-        store(found, i, _equal_bytes(text, start, letters[i], nothing) & inside)
-
-
-@intrinsic
-def _equal_bytes(typing_context: Any, text: Any, start: Any, byte: Any, like: Any) -> Any:
-    """`Bits` as wide as `like`, with bit k set where `text[start + k] == byte`.
-
-    One vector comparison, which spares a table of every word's positions for every letter.
-    """
-    block = ir.VectorType(ir.IntType(8), like.width)
-    indexes = ir.VectorType(ir.IntType(32), like.width)
-
-    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-        data = context.make_array(text)(context, builder, codes[0]).data
-        address = builder.gep(data, [builder.zext(codes[1], ir.IntType(64))])
-        found = builder.load(builder.bitcast(address, block.as_pointer()), align=1)
-        wanted = builder.insert_element(block(None), codes[2], ir.IntType(32)(0))
-        wanted = builder.shuffle_vector(wanted, wanted, indexes(None))
-        return builder.bitcast(builder.icmp_unsigned("==", found, wanted), ir.IntType(like.width))
-
-    return BitsType(like.width)(text, start, byte, like), emit
+        store(found, i, equal_bytes(text, start, letters[i], nothing) & inside)

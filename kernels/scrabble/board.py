@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..bits import lowest_member
 from ..compiling import inlined, kernel, routine
 from ..game import Array
 from .moves import (
@@ -27,7 +28,7 @@ from .moves import (
     WORD_FACTORS,
 )
 from .tiles import RACK_SIZE, SYMBOLS
-from .word_map import WordMap, is_word, may_hold
+from .word_map import WordMap, completing, is_word, may_hold
 
 LETTERS = len(SYMBOLS) - 1
 ANY_LETTER = (1 << LETTERS + 1) - 2
@@ -118,9 +119,8 @@ def lay(words: WordMap, points: Array, boards: Boards, i: int, move: int, spelt:
     square, laid = first, 0
     while tile_at(move, laid):
         if not boards.tiles[i, way, square]:
-            boards.tiles[i, way, square] = boards.tiles[i, 1 - way, turned(square)] = tile_at(
-                move, laid
-            )
+            tile = tile_at(move, laid)
+            boards.tiles[i, way, square] = boards.tiles[i, 1 - way, turned(square)] = tile
             _refresh_ends(words, points, boards, i, 1 - way, turned(square), spelt)
             laid += 1
         square += 1
@@ -159,10 +159,11 @@ def _refresh_ends(
             spelt[place - start] = tiles[place] & LETTER
             key += words.letter_keys[tiles[place] & LETTER]
             total += worth(points, tiles[place])
-        for letter in range(1, LETTERS + 1 if may_hold(words.one_short, key) else 0):
+        letters = completing(words, words.spelling, key) if may_hold(words.one_short, key) else 0
+        while letters:
+            letter, letters = lowest_member(letters), letters & letters - 1
+            spelt[gap - start] = letter
             whole = key + words.letter_keys[letter]
-            if may_hold(words.spelling, whole):
-                spelt[gap - start] = letter
-                allowed |= is_word(words, spelt, stop - start, whole) << letter
+            allowed |= is_word(words, spelt, stop - start, whole) << letter
         boards.allowed[i, 1 - way, turned(gap)] = allowed
         boards.crossing[i, 1 - way, turned(gap)] = total

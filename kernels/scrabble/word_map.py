@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..cache import Tables, cached_tables
 from ..chance import stream_keys
-from ..compiling import inlined, kernel, routine
+from ..compiling import inlined, kernel
 from ..game import Array
 from ..word_lists.word_list import WordList
 from .moves import SIZE
@@ -63,7 +63,10 @@ def _spell_out(text: Array, starts: Array, letter_keys: Array, words: Array, key
     """A word that cannot be played keeps the key 0."""
     for word in range(len(keys)):
         letters = text[starts[word] : starts[word + 1]]
-        if 2 <= len(letters) <= SIZE and letters.min() > 0:
+        playable = 2 <= len(letters) <= SIZE
+        for letter in letters:
+            playable &= letter > 0
+        if playable:
             for place in range(len(letters)):
                 words[word, place] = letters[place]
                 keys[word] += letter_keys[letters[place]]
@@ -101,13 +104,22 @@ def may_hold(bits: Array, key: np.uint64) -> bool:
 
 
 @inlined
+def completing(words: WordMap, bits: Array, key: np.uint64) -> int:
+    """The set of letters with which a filter may hold the key. No branch waits for a load."""
+    letters = 0
+    for letter in range(1, len(words.letter_keys)):
+        letters |= may_hold(bits, key + words.letter_keys[np.uint64(letter)]) << letter
+    return letters
+
+
+@inlined
 def bucket_of(words: WordMap, key: np.uint64) -> tuple[int, int]:
     """The stretch of `keys` in which the key lies, if anywhere."""
     bucket = (key >> np.uint64(32)) * np.uint64(len(words.starts) - 1) >> np.uint64(32)
     return np.int64(words.starts[bucket]), np.int64(words.starts[bucket + np.uint64(1)])  # type: ignore[return-value]
 
 
-@routine
+@inlined
 def is_word(words: WordMap, letters: Array, length: int, key: np.uint64) -> bool:
     """`key` is that of the first `length` letters."""
     if not may_hold(words.spelling, key):
@@ -121,3 +133,9 @@ def is_word(words: WordMap, letters: Array, length: int, key: np.uint64) -> bool
             if same:
                 return True
     return False
+
+
+@inlined
+def may_spell(words: WordMap, key: np.uint64, blanks: int) -> bool:
+    """Whether these letters and blanks may make a word."""
+    return (blanks > 1) | may_hold(words.one_short if blanks else words.spelling, key)

@@ -10,13 +10,11 @@ import math
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
-from ..bits import lowest_bit
+from ..bits import as_int, lowest_bit
 from ..compiling import inlined
 from ..game import Array
+from ..word_lists.letter_search import equal_bytes
 from ..word_lists.word_list import LONGEST_WORD
 
 _SHORT = 16  # bytes in the narrowest vector
@@ -26,27 +24,6 @@ def with_spare_end(shape: tuple[int, ...], value: int) -> Array:
     """An int8 array of this value, in memory that goes on for a word more."""
     size = math.prod(shape)
     return np.full(size + LONGEST_WORD, value, np.int8)[:size].reshape(shape)
-
-
-def _comparison(width: int) -> Any:
-    block, indexes = ir.VectorType(ir.IntType(8), width), ir.VectorType(ir.IntType(32), width)
-
-    @intrinsic
-    def compare(typing_context: Any, text: Any, start: Any, byte: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-            data = context.make_array(text)(context, builder, codes[0]).data
-            address = builder.bitcast(builder.gep(data, [codes[1]]), block.as_pointer())
-            wanted = builder.insert_element(block(None), codes[2], ir.IntType(32)(0))
-            wanted = builder.shuffle_vector(wanted, wanted, indexes(None))
-            equal = builder.icmp_unsigned("==", builder.load(address, align=1), wanted)
-            return builder.zext(builder.bitcast(equal, ir.IntType(width)), ir.IntType(64))
-
-        return types.uint64(text, types.int64, types.int8), emit
-
-    return compare
-
-
-_compare_short, _compare_long = _comparison(_SHORT), _comparison(LONGEST_WORD)
 
 
 @inlined
@@ -59,8 +36,8 @@ def signed(number: Any) -> int:
 def copies(text: Array, start: int, length: int, letter: int) -> np.uint64:
     """Where the word has this letter."""
     if length <= _SHORT:
-        return _compare_short(text, start, letter) & first(length)
-    return _compare_long(text, start, letter) & first(length)
+        return np.uint64(as_int(equal_bytes(text, start, letter, np.uint16(0)))) & first(length)
+    return np.uint64(as_int(equal_bytes(text, start, letter, np.uint64(0)))) & first(length)
 
 
 @inlined

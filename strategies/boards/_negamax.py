@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernels.bits import Bits, as_int, bits_dtype, load, lowest_bit, store, traced
+from ...kernels.bits import as_int, bits_dtype, load, lowest_bit, store
 from ...kernels.boards.board import (
     Board,
     any_move,
@@ -22,6 +22,7 @@ from ...kernels.boards.board import (
 from ...kernels.chance import draw
 from ...kernels.compiling import inlined, kernel, routine
 from ...kernels.game import Array
+from ...kernels.tracing import Bits, traced
 from ..strategy import Player, Turn
 from ._evaluation import evaluate
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...kernels.bits import Bits, count_bits, load
+from ...kernels.bits import count_bits, load
 from ...kernels.boards.board import (
     Board,
     any_move,
@@ -23,6 +23,7 @@ from ...kernels.boards.board import (
 from ...kernels.chance import draw
 from ...kernels.compiling import inlined, kernel, routine
 from ...kernels.game import Array
+from ...kernels.tracing import Bits
 
 MOST_NODES = 9_000_000
 

@@ -1,6 +1,6 @@
 """One move of foresight."""
 
-from ...kernels.bits import Bits, select
+from ...kernels.bits import select
 from ...kernels.boards.board import (
     Board,
     any_move,
@@ -12,6 +12,7 @@ from ...kernels.boards.board_game import BoardGame
 from ...kernels.compiling import in_place_kernel
 from ...kernels.game import Array
 from ...kernels.lanewise import lanewise
+from ...kernels.tracing import Bits
 from ..strategy import Player, Strategy
 
 

@@ -1,10 +1,9 @@
 """Any legal move."""
 
-from ...kernels.bits import count_bits, load
+from ...kernels.bits import count_bits, load, nth_bit
 from ...kernels.chance import below
 from ...kernels.compiling import kernel
 from ...kernels.custom.game import CustomGame
-from ...kernels.custom.move_set import Span, nth
 from ...kernels.game import Array
 from ..strategy import Player, Strategy
 
@@ -13,12 +12,11 @@ class Random(Strategy[CustomGame]):
     """Plays any legal move, each as likely as the next."""
 
     def player(self, game: CustomGame) -> Player:
-        span = game.span
-        return lambda turn: _choose(span, turn.view.legal, turn.keys, turn.number, turn.moves)
+        return lambda turn: _choose(turn.view.legal, turn.keys, turn.number, turn.moves)
 
 
 @kernel
-def _choose(span: Span, legal: Array, keys: Array, turn: int, moves: Array) -> None:
+def _choose(legal: Array, keys: Array, turn: int, moves: Array) -> None:
     for i in range(len(moves)):
         allowed = load(legal, i)
-        moves[i] = nth(span, allowed, below(keys[i], turn, count_bits(allowed)))
+        moves[i] = nth_bit(allowed, below(keys[i], turn, count_bits(allowed)))

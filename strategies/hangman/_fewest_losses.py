@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernels.bits import lowest_bit, resize, traced
+from ...kernels.bits import lowest_member
 from ...kernels.compiling import inlined, kernel, routine
 from ...kernels.game import Array
+from ...kernels.tracing import traced
 from ...kernels.word_lists.word_list import LONGEST_WORD, MOST_LETTERS
 from ._decision_tree import answer_to
 
@@ -183,7 +184,7 @@ def _rank(
         tallies[_COUNTS, letter], tallies[_IMPLIED, letter] = 0, -1
     every &= ~tried
     while every:
-        letter = _lowest(every)
+        letter = lowest_member(every)
         every &= every - 1
         answer = _answer(search, first, letter)
         for i in range(first + 1, first + size):
@@ -195,19 +196,19 @@ def _rank(
     for i in range(first, first + size):
         letters = rest = words[i]["letters"] & ~tried
         while rest:
-            letter = _lowest(rest)
+            letter = lowest_member(rest)
             rest &= rest - 1
             tallies[_COUNTS, letter] += 1
             tallies[_IMPLIED, letter] &= letters
     some &= ~tried
     choices, beaten = 0, 0
     while some:
-        letter = _lowest(some)
+        letter = lowest_member(some)
         some &= some - 1
         if beaten >> letter & 1:
             continue
         count, others = tallies[_COUNTS, letter], tallies[_IMPLIED, letter] & ~(1 << letter)
-        while others and tallies[_COUNTS, _lowest(others)] == count:  # in the very same words
+        while others and tallies[_COUNTS, lowest_member(others)] == count:  # in the very same words
             beaten |= others & -others
             others &= others - 1
         if others:
@@ -310,8 +311,3 @@ def _slot(states: Array, key: int, lives: Any) -> int:
 @traced
 def _state_key(key: int, lives: int) -> int:
     return key + lives * _LIFE_KEY | 1
-
-
-@traced
-def _lowest(letters: int) -> int:
-    return lowest_bit(resize(letters, 64))

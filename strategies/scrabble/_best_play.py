@@ -4,7 +4,8 @@ from ...kernels.compiling import kernel
 from ...kernels.game import Array
 from ...kernels.games.scrabble import Scrabble
 from ...kernels.scrabble.batch import ScrabbleView
-from ...kernels.scrabble.search import Search, find_plays, list_choices, new_search
+from ...kernels.scrabble.plays import find_plays
+from ...kernels.scrabble.search import Search, list_choices, new_search
 from ...kernels.scrabble.word_map import WordMap
 from ..strategy import Player
 

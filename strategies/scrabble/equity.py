@@ -13,7 +13,8 @@ from ...kernels.parameters import parameter
 from ...kernels.scrabble.batch import ScrabbleView
 from ...kernels.scrabble.board import worth
 from ...kernels.scrabble.moves import AS_BLANK, EXCHANGE, KIND_SHIFT, TILE_BITS
-from ...kernels.scrabble.search import Search, find_plays, list_choices, new_search
+from ...kernels.scrabble.plays import find_plays
+from ...kernels.scrabble.search import Search, list_choices, new_search
 from ...kernels.scrabble.tiles import RACK_SIZE, TILE_SETS
 from ...kernels.scrabble.word_map import WordMap
 from ..strategy import Player, Strategy, Turn

@@ -8,7 +8,7 @@ import pytest
 from reference_boards import Grid
 
 from playout.kernels.boards.board import Board
-from playout.kernels.boards.positions import draw_board, parse_position, position_text
+from playout.kernels.boards.positions import draw_board, parse_position
 from playout.kernels.boards.solver import Solver, solver_for
 from playout.kernels.errors import InputError
 
@@ -43,6 +43,12 @@ def quiet_game(board, empty, chance):
                 return grid, moves
 
 
+def written(grid, moves):
+    if grid.gravity:
+        return ",".join(str(move + 1) for move in moves)
+    return "/".join("".join("-XO"[cell] for cell in row) for row in grid.cells)
+
+
 def sides(board, text):
     return parse_position(board, text)[:2]
 
@@ -62,7 +68,7 @@ def test_every_move_scores_as_in_plain_minimax(board, most_empty):
     solver, chance, known = solver_for(board), random.Random(1), {}
     for number in range(80):
         grid, moves = quiet_game(board, 1 + number % most_empty, chance)
-        position, expected = sides(board, position_text(board, moves)), minimax(grid, known)
+        position, expected = sides(board, written(grid, moves)), minimax(grid, known)
         best = max(expected.values())
         assert solver.score(*position, weak=True) == (best > 0) - (best < 0)
         assert solver.best_moves(*position) == (best, [m for m in expected if expected[m] == best])
@@ -81,7 +87,7 @@ def test_the_book_scores_the_seven_first_moves():
 def test_the_book_agrees_with_the_search():
     chance, with_book, without = random.Random(2), Solver(STANDARD), Solver(STANDARD, book=False)
     for _ in range(25):
-        position = sides(STANDARD, position_text(STANDARD, quiet_game(STANDARD, 30, chance)[1]))
+        position = sides(STANDARD, written(*quiet_game(STANDARD, 30, chance)))
         assert with_book.score(*position) == without.score(*position)
     assert with_book.nodes < without.nodes / 100
 
@@ -118,10 +124,7 @@ def test_threads_can_share_a_solver():
     assert list(scores) == [2, 1, 0, -1, 0, 1, 2]
 
 
-def test_positions_are_written_and_drawn_as_people_read_them():
-    assert position_text(STANDARD, [3, 3, 4, 2]) == "4453"
-    assert position_text(Board(10, 7, 4, gravity=True), [3, 9, 4]) == "4,10,5"
-    assert position_text(NOUGHTS, [3, 1, 4, 2]) == "-OO/XX-/---"
+def test_positions_are_drawn_as_people_read_them():
     assert draw_board(STANDARD, *sides(STANDARD, "4453"))[-3:] == [".......", "...O...", "..OXX.."]
 
 
