@@ -15,6 +15,9 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the peak resident size of the largest process
 
+    def __str__(self):
+        return f"{self.seconds:.0f} s, {self.megabytes:.0f} MB"
+
 
 def cost(*commands, **options):
     """Runs `playout` with each list of arguments, side by side."""

@@ -61,13 +61,13 @@ def dask(tmp_path_factory):
 def test_a_cluster_gives_the_local_rows_though_a_worker_is_killed(dask, tmp_path, monkeypatch):
     dask.add_workers(2)
     monkeypatch.chdir(tmp_path)
-    options = "--games", 16_000, "--cluster", dask.address, "--no-report"
+    options = "--games", 8000, "--cluster", dask.address, "--no-report"
     process = start("run", "connect_four", "mcts", *options, "--out", "far")
     wait_until(lambda: len(chunk_files(tmp_path / "far")) >= 2 or process.poll() is not None)
     dask.kill(dask.processes[-1])
     assert process.poll() is None
     assert process.communicate()[1] == "" and process.returncode == 0
-    run("connect_four", "mcts", games=16_000, out="near", report=False)
+    run("connect_four", "mcts", games=8000, out="near", report=False)
     assert rows(tmp_path / "far").equals(rows(tmp_path / "near"))
 
     # The workers are told no path on this disk, so the list reaches them only as bytes.

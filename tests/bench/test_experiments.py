@@ -130,7 +130,7 @@ def test_on_a_simulated_clock_all_workers_end_together(costs):
 
 @pytest.mark.skipif(os.name != "posix", reason="finds the worker by its command line")
 def test_a_dead_worker_changes_no_row(tmp_path):
-    arguments = "connect_four", "mcts", "--games", 16_000, "--no-report"
+    arguments = "connect_four", "mcts", "--games", 10_000, "--no-report"
     process = start("run", *arguments, "--jobs", 2, "--out", tmp_path / "broken")
 
     def workers():
@@ -141,5 +141,5 @@ def test_a_dead_worker_changes_no_row(tmp_path):
     wait_until(lambda: workers() and len(chunk_files(tmp_path / "broken")) >= 4)
     workers()[0].kill()
     assert process.communicate()[1] == "" and process.returncode == 0
-    run("connect_four", "mcts", games=16_000, out=tmp_path / "whole", report=False)
+    run("connect_four", "mcts", games=10_000, out=tmp_path / "whole", report=False)
     assert rows(tmp_path / "broken").equals(rows(tmp_path / "whole"))

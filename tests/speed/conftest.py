@@ -26,11 +26,12 @@ def table():
 
 @pytest.fixture
 def ratio(table):
-    def add(work, ours, peer_name, peer, at_least):
+    def add(work, ours, peer_name, peer, at_least, aim=None):
         times = ours / peer
         figure = f"{times:,.0f}x" if times >= 20 else f"{times:.2f}x"
         peer_text = f"{peer_name}: {_rate(peer)}"
-        table(work, _rate(ours), peer_text, figure, f"at least {at_least:,}x", times >= at_least)
+        target = f"at least {at_least:,}x" + (f", aim {aim:,}x" if aim else "")
+        table(work, _rate(ours), peer_text, figure, target, times >= at_least)
 
     return add
 

@@ -32,8 +32,7 @@ def test_memory_at_ten_times_the_games(table):
     cost(random_games(2))
     small, large = cost(random_games("50M")), cost(random_games("500M"))
     growth = large.megabytes / small.megabytes
-    figures = (f"{c.megabytes:.0f} MB, {c.seconds:.0f} s" for c in (large, small))
-    row = next(figures), f"50M games: {next(figures)}", f"{growth:.2f}x the memory"
+    row = str(large), f"50M games: {small}", f"{growth:.2f}x the memory"
     table("500M games, with report", *row, "at most 1.2x", growth <= 1.2)
 
 
@@ -41,9 +40,8 @@ def test_the_built_in_experiment(table, tmp_path):
     environment = os.environ | {"PLAYOUT_CACHE": str(tmp_path / "cache")}
     for state, limit in ("from cold", 180), ("compiled", 60):
         spent = cost(["bench", "--jobs", 2], env=environment)
-        figure = f"{spent.seconds:.0f} s, {spent.megabytes:.0f} MB"
         met = spent.seconds <= limit and spent.megabytes <= 600
-        table(f"playout bench, {state}", "", "", figure, f"at most {limit} s, 600 MB", met)
+        table(f"playout bench, {state}", "", "", str(spent), f"at most {limit} s, 600 MB", met)
 
 
 @pytest.mark.parametrize(
@@ -65,8 +63,5 @@ def test_a_sweep_of_500_matchups(table):
 def test_summarising_a_billion_games(table):
     cost(("run", "tic_tac_toe", "random", "--games", "1B", "--no-report", "--out", "results/b"))
     spent = cost(("summary", "results/b"))
-    figure, met = (
-        f"{spent.seconds:.0f} s, {spent.megabytes:.0f} MB",
-        spent.seconds <= 60 and spent.megabytes <= 1000,
-    )
-    table("Summary of a billion games", "", "", figure, "at most 60 s, 1,000 MB", met)
+    met = spent.seconds <= 60 and spent.megabytes <= 1000
+    table("Summary of a billion games", "", "", str(spent), "at most 60 s, 1,000 MB", met)

@@ -28,14 +28,14 @@ def test_connect_four(race, stored, ratio):
         stored("connect_four", "random", 20_000_000),
         open_spiel_random_games("connect_four", 60_000),
     )
-    ratio("Connect four, random", ours, "OpenSpiel", peer, 130)
+    ratio("Connect four, random", ours, "OpenSpiel", peer, 130, aim=300)
 
 
 @pytest.mark.parametrize(
-    ("name", "games", "peer_games", "target"),
-    [("frequency", 60_000_000, 8000, 2000), ("candidates", 10_000_000, 60, 50_000)],
+    ("name", "games", "peer_games", "targets"),
+    [("frequency", 60_000_000, 8000, (2000, 5000)), ("candidates", 10_000_000, 60, (50_000,))],
 )
-def test_hangman(race, stored, ratio, baseline, name, games, peer_games, target):
+def test_hangman(race, stored, ratio, baseline, name, games, peer_games, targets):
     words = read_word_list(None).spellings().to_list()
 
     def plain():
@@ -46,7 +46,7 @@ def test_hangman(race, stored, ratio, baseline, name, games, peer_games, target)
         return peer_games
 
     ours, peer = race(stored("hangman", name, games), plain)
-    ratio(f"Hangman, {name}", ours, "plain Python", peer, target)
+    ratio(f"Hangman, {name}", ours, "plain Python", peer, *targets)
 
 
 def test_connect_four_beside_pgx(stored, ratio):
@@ -58,4 +58,4 @@ def test_connect_four_beside_pgx(stored, ratio):
     for _ in range(ROUNDS):
         began = time.perf_counter()
         rates.append(play() / (time.perf_counter() - began))
-    ratio("Connect four, random", max(rates), "pgx", peer, 100)
+    ratio("Connect four, random", max(rates), "pgx", peer, 100, aim=230)

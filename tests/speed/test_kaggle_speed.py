@@ -21,4 +21,4 @@ def test_random_kaggle_agent(race, stored, ratio, tmp_path):
     other = tmp_path / "rival.py"
     other.write_text(AGENT)
     ours, peer = race(stored("connect_four", [str(path), str(other)], 25_000), evaluate)
-    ratio("connect four, a random Kaggle agent", ours, "kaggle_environments", peer, 100)
+    ratio("Connect four, a random Kaggle agent", ours, "kaggle_environments", peer, 100)

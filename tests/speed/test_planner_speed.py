@@ -28,5 +28,5 @@ def test_planner_builds_from_cold(table, tmp_path, lives, at_least):
     wins = int(subprocess.check_output([sys.executable, "-c", BUILD, str(lives)], env=cold))
     seconds = time.perf_counter() - began
     assert wins >= at_least
-    work = f"hangman planner, {lives} lives: compile, build and play"
+    work = f"planner from cold, {lives} lives"
     table(work, f"{wins:,} wins", "", f"{seconds:.1f} s", "under 30 s", seconds < 30)

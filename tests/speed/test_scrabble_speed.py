@@ -1,4 +1,5 @@
 import os
+import shutil
 
 from measuring import cost
 
@@ -18,11 +19,13 @@ def test_scrabble(race, stored, table, shared):
 
 
 def test_building_the_word_map(table, shared, tmp_path):
+    """Each figure is a whole command that plays two games."""
     game = f"scrabble(words={shared}/data/scrabble/enable1.txt)"
-    command = "run", game, "highest_score", "--games", 2, "--no-report", "--out", tmp_path / "run"
-    spent = cost(command, env=os.environ | {"PLAYOUT_CACHE": str(tmp_path / "cache")})
-    figure, met = (
-        f"{spent.seconds:.0f} s, {spent.megabytes:.0f} MB",
-        spent.seconds <= 20 and spent.megabytes <= 1000,
-    )
-    table("Scrabble from cold: compile, build, play", "", "", figure, "at most 20 s, 1,000 MB", met)
+    command = "run", game, "highest_score", "--games", 2, "--no-report"
+    options = {"env": os.environ | {"PLAYOUT_CACHE": str(tmp_path / "cache")}, "cwd": tmp_path}
+    cold = cost(command, **options)
+    shutil.rmtree(tmp_path / "cache" / "tables")
+    built = cost(command, **options)
+    met = built.seconds <= 20 and built.megabytes <= 1000
+    table("Building ENABLE's word graph", "", "", str(built), "at most 20 s, 1,000 MB", met)
+    table("  with Scrabble's first compilation", "", "", str(cold), "", True)

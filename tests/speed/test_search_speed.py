@@ -29,7 +29,7 @@ def test_mcts(race, ratio, simulations):
 
     search()
     ours, peer = race(search, lambda: sum(bot.mcts_search(s).explore_count for s in states))
-    ratio(f"mcts simulations, {simulations} a move", ours, "OpenSpiel", peer, 15)
+    ratio(f"mcts simulations, {simulations} a move", ours, "OpenSpiel", peer, 15, aim=30)
 
 
 def test_tic_tac_toe(race, stored, ratio):

@@ -36,4 +36,4 @@ def test_solving_without_the_book(shared, race, ratio, name):
         return POSITIONS
 
     our_rate, peer_rate = race(ours, peer)
-    ratio(f"Solving {name}, no book", our_rate, "BitBully", peer_rate, 1.0)
+    ratio(f"Solving {name}, no book", our_rate, "BitBully", peer_rate, 1.0, aim=1.5)
