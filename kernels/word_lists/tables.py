@@ -138,8 +138,10 @@ def _split_header(rows: list[list[str]], reading: Reading) -> tuple[Row, list[li
         if len(filled) < min(usual, 2) or (usual == 1 and len(filled) == 1 and " " in filled[0]):
             continue
         if _is_header(row, rows[k + 1 :], reading, first=not full_rows):
-            reading.leave_out([" ".join(above) for above in rows[:k]], "in the title")
-            return row, rows[k + 1 :]
+            # Names of groups of columns may stand above the columns' own.
+            last = k + _is_header(rows[k + 1], rows[k + 2 :], reading, first=False)
+            reading.leave_out([" ".join(above) for above in rows[:last]], "in the title")
+            return rows[last], rows[last + 1 :]
         full_rows += 1
     titles = 0
     while usual > 1 and sum(map(bool, rows[titles])) == 1:

@@ -66,6 +66,7 @@ FORMS = [
     "word, café, apple,\nzebra, count, null\n",
     f"WORDS = {WORDS!r}\n",
     "word,count\n" + each("{w},{n}"),
+    "Details,Values\nword,count\n" + each("{w},{n}"),
     "animal,legs\n" + each("{w},{n}"),
     "My list,,\n,,\nRank,Word,Hint\n" + each("{n},{w},x{w}"),
     "sep=;\nid;mot;sens\n" + each('{n};"{w}";"one; two\nthree"'),
