@@ -14,6 +14,7 @@ from ..strategies.bots.user_bot import seed_global_chance, users_traceback
 from ..strategies.shapes import IllegalMove
 from ..strategies.strategy import Player, Strategy, Turn
 from .catalog import make_strategy
+from .engine import Seat, Table
 from .experiment import check_seed
 from .progress import Progress
 from .screens import screen_for
@@ -65,7 +66,7 @@ class _Visit:
             self._bot = _waiting("Getting ready", make_strategy(game, opponent).player, game)
         self._hints = hints or (parse_spec(a) if (a := self._screen.adviser) else opponent)
         self._adviser: Strategy[Any] | None = make_strategy(game, hints) if hints else None
-        self._sitting = _waiting("Dealing", Sitting, game, Deals(seed, 0, 1))
+        self._sitting = _waiting("Dealing", _deal, game, seed)
         self._names, self._display = names, Display(self._screen, names)
 
     def play(self) -> None:
@@ -186,6 +187,12 @@ class _Visit:
         if self._bot_seat is None:
             return f"{self._display.name(winner).plain} wins."
         return f"You lose: {self._names[winner]} wins." if winner == self._bot_seat else "You win."
+
+
+def _deal(game: Game[Any], seed: int) -> Sitting:
+    """It also compiles the rules, which would else hold up the first move or hint."""
+    Table(game, [Seat(lambda turn: None)] * game.players).compile()
+    return Sitting(game, Deals(seed, 0, 1))
 
 
 def _waiting(doing: str, function: Callable[..., T], *arguments: Any) -> T:

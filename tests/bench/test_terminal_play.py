@@ -167,13 +167,15 @@ class Heap:
 
 
 class TakeAwayBatch(Batch):
-    def __init__(self):
-        self.stones, self.status = np.array([4]), np.zeros(1, np.int8)
+    def __init__(self, lanes):
+        self.stones, self.status = np.full(lanes, 4), np.zeros(lanes, np.int8)
 
     def view(self):
         return Heap(self.stones)
 
     def step(self, moves):
+        if not len(moves):
+            return 0
         if not 1 <= moves[0] <= min(2, self.stones[0]):
             self.status[0] = ILLEGAL + self.turn % 2
             return 0
@@ -189,7 +191,7 @@ class TakeAway(Game):
     players = 2
 
     def start(self, deals):
-        return TakeAwayBatch()
+        return TakeAwayBatch(deals.count)
 
 
 class Broken(Strategy):
