@@ -6,6 +6,7 @@ A new process spends seconds on its imports. So the stages of a command hand the
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import threading
@@ -101,6 +102,7 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _get_ready(owner: int) -> None:
+    gc.disable()  # what the imports make is no garbage
     import numpy as np
 
     from ..kernels.lanes import live_lanes
@@ -108,6 +110,8 @@ def _get_ready(owner: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after, args=(owner,), daemon=True).start()
     live_lanes(np.empty(0, np.int8))  # the first kernel to load takes half a second
+    gc.freeze()
+    gc.enable()
 
 
 def _exit_after(owner: int) -> None:

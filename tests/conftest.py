@@ -1,7 +1,10 @@
+import gc
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+gc.set_threshold(50_000)  # compiling makes many objects
 
 # Seeded, and with no deadline: a first call compiles.
 settings.register_profile(

@@ -73,8 +73,8 @@ def test_a_plain_bot_plays_a_swept_game_and_the_run_resumes(tmp_path):
     shutil.copy(NIM, tmp_path)
     (tmp_path / "bot.py").write_text("def move(state, legal, game):\n    return legal[0]\n")
     command = "run", "nim.py:Nim(heaps=[1, 2])", "bot.py", "--out", "run", "--record", "moves"
-    for count in 20, 40:
-        summary = playout_json(*command, "--jobs", 2, "--games", count, cwd=tmp_path)
+    for count, options in (20, ["--jobs", 2, "--no-report"]), (40, ["--jobs", 1]):
+        summary = playout_json(*command, *options, "--games", count, cwd=tmp_path)
         assert [(row["games"], row["forfeits"]) for row in summary] == [(count, 0)] * 2
     # It empties the first heap that has stones, so the first player wins one heap and loses two.
     assert [row["first_player_wins"] for row in summary] == [40, 0]
