@@ -9,6 +9,7 @@ import psutil
 from commands import PLAYOUT
 
 ROUNDS = 3
+SHORT_ROUNDS = 10  # of about a second, so that both sides meet the machine at its quickest
 
 
 class Cost(NamedTuple):

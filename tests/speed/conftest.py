@@ -40,14 +40,14 @@ def ratio(table):
 def race(benchmark):
     """Times two functions turn about, and gives the best rate of each. Each returns its count."""
 
-    def measure(ours, peer):
+    def measure(ours, peer, rounds=ROUNDS):
         peer_rates, counts = [], []
 
         def time_peer():
             began = time.perf_counter()
             peer_rates.append(peer() / (time.perf_counter() - began))
 
-        benchmark.pedantic(lambda: counts.append(ours()), setup=time_peer, rounds=ROUNDS)
+        benchmark.pedantic(lambda: counts.append(ours()), setup=time_peer, rounds=rounds)
         assert len(set(counts)) == 1 and counts[0] > 0
         return counts[0] / benchmark.stats["min"], max(peer_rates)
 

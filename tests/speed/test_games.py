@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
-from measuring import ROUNDS
+from measuring import SHORT_ROUNDS
 
 from playout.kernels.word_lists.word_list import read_word_list
 
@@ -25,15 +25,16 @@ def open_spiel_random_games(name, games):
 
 def test_connect_four(race, stored, ratio):
     ours, peer = race(
-        stored("connect_four", "random", 20_000_000),
-        open_spiel_random_games("connect_four", 60_000),
+        stored("connect_four", "random", 10_000_000),
+        open_spiel_random_games("connect_four", 40_000),
+        SHORT_ROUNDS,
     )
     ratio("Connect four, random", ours, "OpenSpiel", peer, 130, aim=300)
 
 
 @pytest.mark.parametrize(
     ("name", "games", "peer_games", "targets"),
-    [("frequency", 60_000_000, 8000, (2000, 5000)), ("candidates", 10_000_000, 60, (50_000,))],
+    [("frequency", 25_000_000, 5000, (2000, 5000)), ("candidates", 3_000_000, 30, (50_000,))],
 )
 def test_hangman(race, stored, ratio, baseline, name, games, peer_games, targets):
     words = read_word_list(None).spellings().to_list()
@@ -45,7 +46,7 @@ def test_hangman(race, stored, ratio, baseline, name, games, peer_games, targets
             )
         return peer_games
 
-    ours, peer = race(stored("hangman", name, games), plain)
+    ours, peer = race(stored("hangman", name, games), plain, SHORT_ROUNDS)
     ratio(f"Hangman, {name}", ours, "plain Python", peer, *targets)
 
 
@@ -54,8 +55,8 @@ def test_connect_four_beside_pgx(stored, ratio):
     pytest.importorskip("pgx")
     script = Path(__file__).with_name("pgx_random_games.py")
     peer = float(subprocess.check_output([sys.executable, script]))
-    play, rates = stored("connect_four", "random", 20_000_000), []
-    for _ in range(ROUNDS):
+    play, rates = stored("connect_four", "random", 10_000_000), []
+    for _ in range(SHORT_ROUNDS):
         began = time.perf_counter()
         rates.append(play() / (time.perf_counter() - began))
     ratio("Connect four, random", max(rates), "pgx", peer, 100, aim=230)

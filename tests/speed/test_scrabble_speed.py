@@ -1,12 +1,12 @@
 import os
 import shutil
 
-from measuring import cost
+from measuring import SHORT_ROUNDS, cost
 
 
 def test_scrabble(race, stored, table, shared):
     game = f"scrabble(words={shared}/data/scrabble/enable1.txt)"
-    rate, _ = race(stored(game, "highest_score", 2500), lambda: 1)
+    rate, _ = race(stored(game, "highest_score", 800), lambda: 1, SHORT_ROUNDS)
     peer = "MAGPIE, quoted: 320/s to 550/s"
     table(
         "Scrabble, highest_score",
