@@ -181,10 +181,11 @@ def _head_to_head(result: Result) -> str:
     if score.value == 0.5:
         return f"{close}: they are level, at {number(elo, ' Elo')}."
     more = roughly(games_to_show(abs(score.value - 0.5), score, result.games))
-    return (
-        f"{close}, at {number(elo, ' Elo', '+')}; "
-        f"about {more} more games would show a gap of this size."
-    )
+    if math.isinf(elo.value):
+        close = f"{one} won all {result.games:,} games against {other}, too few to call it"
+    else:
+        close += f", at {number(elo, ' Elo', '+')}"
+    return f"{close}; about {more} more games would show a gap of this size."
 
 
 def _field_verdicts(field: Field, met: set[frozenset[str | None]]) -> list[str]:

@@ -23,6 +23,11 @@ def test_a_clean_sweep_gives_a_bound(run):
     assert said(run) == ["b beats a by at least 446 Elo, winning all 100 games."]
 
 
+def test_a_short_clean_sweep_is_not_called(run):
+    run.add("a", [-1] * 10, "b")
+    assert said(run)[0].startswith("b won all 10 games against a, too few to call it; about ")
+
+
 def test_a_close_result_says_how_many_more_games_it_needs(run):
     # The gap is 0.01 and a pair's deviation 0.5, so 2 x (2.8 x 50)² games show it.
     run.add("a", [1, 1] * 255 + [-1, -1] * 245, "b")
