@@ -14,7 +14,7 @@ from typing import Any
 
 from ...kernels.errors import InputError, unknown
 from ...kernels.game import Game
-from ..shapes import FILLED_IN, Candidate, Shape, shapes_for
+from ..shapes import FILLED_IN, Candidate, Shape, all_shapes, shapes_for
 
 _POSITIONAL = Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD
 _VARIADIC = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
@@ -131,10 +131,12 @@ def bots_in(game: Game[Any], module: ModuleType, given: set[str], fewest: int) -
         return named
     # With no telling name, take the functions that return something and that none there calls.
     source = inspect.getsource(module) if own else ""
+    for_other_games = {shape.usage for shape in all_shapes()}
     return [
         name
         for name, value in own.items()
         if not isinstance(value, type)
+        and f"{name}({', '.join(parameters_of(value))})" not in for_other_games
         and len(re.findall(rf"\b{name}\(", source.partition("\nif __name__")[0])) == 1
         and len(parameters_of(value)) + hasattr(value, "py_func") >= fewest
         and re.search(r"\breturn\b *\S", inspect.getsource(getattr(value, "py_func", value)))

@@ -25,7 +25,7 @@ def load_game(name: str, columns: int, rows: int, in_a_row: int) -> Any:
         import pyspiel
     except ImportError:
         raise InputError(
-            "An OpenSpiel bot needs the extra openspiel: pip install 'playout[openspiel]'."
+            "An OpenSpiel bot needs the extra openspiel: run pip install open_spiel."
         ) from None
     if name == "tic_tac_toe" or (columns, rows, in_a_row) == (7, 6, 4):
         return pyspiel.load_game(name)

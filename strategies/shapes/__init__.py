@@ -112,8 +112,11 @@ class PlainShape(Shape[G]):
         """Appends each move to `moves`, and calls `tick(seat)` before asking for it."""
 
 
-def shapes_for(game: Game[Any]) -> list[Shape[Any]]:
+def all_shapes() -> list[Shape[Any]]:
     modules = [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
-    shapes = [s for m in modules for s in importlib.import_module(f"{__name__}.{m}").SHAPES]
-    fitting = [shape for shape in shapes if {game.name, game.family} & set(shape.games)]
+    return [s for m in modules for s in importlib.import_module(f"{__name__}.{m}").SHAPES]
+
+
+def shapes_for(game: Game[Any]) -> list[Shape[Any]]:
+    fitting = [shape for shape in all_shapes() if {game.name, game.family} & set(shape.games)]
     return sorted(fitting, key=lambda shape: -shape.priority)

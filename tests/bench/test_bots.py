@@ -323,3 +323,9 @@ def test_two_plain_bots_play_the_games_that_they_would_beside_a_kernel(write, ga
     through, in_step = rows(result.folder).partition_by("matchup", include_key=False)
     assert through.equals(in_step)
     assert set(through["forfeit"]) == {0, -1, -2} and through["outcome"].n_unique() > 1
+
+
+def test_another_games_bot_is_not_taken_for_a_nameless_one(write):
+    write("bot.py", "def choose(moves, state):\n    return moves[0]")
+    with pytest.raises(InputError, match="holds no connect_four bot"):
+        run("connect_four", "bot.py")

@@ -238,5 +238,5 @@ def test_an_open_spiel_bot_hears_of_every_move_but_its_own():
 
 def test_without_open_spiel_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
-    with pytest.raises(ValueError, match=r"playout\[openspiel\]"):
+    with pytest.raises(ValueError, match="extra openspiel: run pip install open_spiel"):
         load_game.__wrapped__("tic_tac_toe", 3, 3, 3)
