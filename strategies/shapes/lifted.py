@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import inspect
+import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numba
@@ -24,6 +25,7 @@ from . import Bot, Candidate, Shape
 
 _CHANCE = "use position.random(n) or position.random_move(moves)"
 _MOST_PLAYERS = 8
+_DATA_FIELD = 4  # of Numba's record for an array
 _KEY = types.CPointer(types.uint64)
 
 
@@ -45,6 +47,10 @@ class Lifted(Shape[Any]):
         """What `position_at` reads."""
         return tuple(view)
 
+    def reader(self, game: Any, loop: Any, nothing: Any) -> Callable[[Any], tuple[Any, ...]]:
+        """From a view to the `arrays` for this loop. `nothing` is those of an empty batch."""
+        return partial(self.arrays, game)
+
     def fits(self, candidate: Candidate) -> bool:
         return candidate.is_compiled and candidate.owner is None and candidate.takes(1)
 
@@ -64,10 +70,10 @@ class Lifted(Shape[Any]):
         nothing = self.arrays(game, game.start(Deals(0, 0, 0)).view())
         kinds = map(numba.typeof, (span, nothing, arguments, np.empty(0, game.move_type)))
         loop = _lift(bot.function, self._position_at, *kinds)
+        read = self.reader(game, loop, nothing)
 
         def play(turn: Turn[Any]) -> None:
-            arrays = self.arrays(game, turn.view)
-            loop(span, arrays, arguments, turn.moves, turn.over, turn.keys, turn.number)
+            loop(span, read(turn.view), arguments, turn.moves, turn.over, turn.keys, turn.number)
 
         return play
 
@@ -80,6 +86,12 @@ class LiftedOnBoards(Lifted):
 
     def arrays(self, game: Any, view: Any) -> tuple[Any, ...]:
         return view.mine, view.theirs, view.legal
+
+    def reader(self, game: Any, loop: Any, nothing: Any) -> Callable[[Any], tuple[Any, ...]]:
+        """A batch keeps bitboards only once it is asked for them, which doubles a step's cost."""
+        if _never_reads(loop, 0) and _never_reads(loop, 1):
+            return lambda view: (*nothing[:2], view.legal)
+        return super().reader(game, loop, nothing)
 
 
 class LiftedInHangman(Lifted):
@@ -141,9 +153,13 @@ def _lift(
         position = position_at(span, arrays, i, on_stack(keys[i]), turn)
         # Testing the moves too keeps their load out of the branch: AVX2 cannot mask a byte's.
         live = (over[i] == LIVE) & (position._legal != 0)
-        move = _or_no_move(choose(position, *arguments)) if live else -1
-        # Checked here, since 256 would turn into move 0 in a byte.
-        moves[i] = select((move >= 0) & (move < span.move_count), move, -1)
+        # A finished lane's move is ignored. Taking it from the key spares that load a slow mask.
+        chosen = np.int16(np.int8(keys[i]))
+        if live:
+            move = _or_no_move(choose(position, *arguments))
+            # Checked here, since 256 would turn into move 0 in a byte.
+            chosen = np.int16(select((move >= 0) & (move < span.move_count), move, -1))
+        moves[i] = chosen
 
     def loop(
         span: Any, arrays: Any, arguments: Any, moves: Array, over: Array, keys: Array, turn: int
@@ -153,6 +169,12 @@ def _lift(
     signature = span, arrays, arguments, moves, types.int8[::1], types.uint64[::1], types.int64
     with without_remarks():
         return numba.njit(signature, nogil=True)(loop)
+
+
+def _never_reads(loop: Any, index: int) -> bool:
+    """Whether the optimised loop declares the data of `arrays[index]` and never names it again."""
+    code = loop.inspect_llvm(loop.signatures[0])
+    return len(re.findall(rf"%arg\.arrays\.{index}\.{_DATA_FIELD}\b", code)) == 1
 
 
 def _or_no_move(answer: int | None) -> int:

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from measuring import ROUNDS
 
 from playout.bench import run
 from playout.reports import summarize
@@ -11,9 +12,15 @@ BOTS = Path(__file__).resolve().parents[2] / "examples/compiled/tactical.py"
 @pytest.mark.parametrize(("lifted", "built_in"), [("tactical", "tactical"), ("anything", "random")])
 def test_lifted(ratio, tmp_path, lifted, built_in):
     """Each plays itself on one core. The clock covers playing and storing, not compiling."""
-    for name, spec in ("ours", f"{BOTS}:{lifted}"), ("peer", built_in):
-        run("connect_four", spec, games="15M", jobs=1, out=tmp_path / name, report=False)
-    ours, peer = (summarize(tmp_path / name).row(0, named=True) for name in ("ours", "peer"))
-    assert (ours["wins"], ours["draws"]) == (peer["wins"], peer["draws"])
-    rates = ours["games_per_second"], "built in", peer["games_per_second"]
-    ratio(f"Connect four, lifted {built_in}", *rates, 0.5)
+
+    def play(spec, folder):
+        run("connect_four", spec, games="5M", jobs=1, out=tmp_path / folder, report=False)
+        return summarize(tmp_path / folder).row(0, named=True)
+
+    rates = []
+    for number in range(ROUNDS):
+        ours, peer = play(f"{BOTS}:{lifted}", f"ours{number}"), play(built_in, f"peer{number}")
+        assert (ours["wins"], ours["draws"]) == (peer["wins"], peer["draws"])
+        rates.append((ours["games_per_second"], peer["games_per_second"]))
+    best_lifted, best_built_in = map(max, zip(*rates, strict=True))
+    ratio(f"Connect four, lifted {built_in}", best_lifted, "built in", best_built_in, 0.5)

@@ -78,7 +78,8 @@ def test_words(race, stored, ratio):
 
     def with_numpy():
         chance = random.Random(0)
-        points = [numpy_words.play(chance) for _ in range(1000)]
+        # About as long a round as ours: the best of short rounds would catch only quiet spells.
+        points = [numpy_words.play(chance) for _ in range(5000)]
         assert 15.7 < np.mean(points) < 16.7
         return len(points)
 

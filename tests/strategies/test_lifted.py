@@ -47,6 +47,14 @@ def test_lifted_tactical_plays_the_built_in_games(spec):
     assert games(play(spec, lifted, lifted)) == games(play(spec, "tactical", "tactical"))
 
 
+def test_a_function_that_reads_no_stones_plays_the_same_without_bitboards(monkeypatch):
+    expected = games(play("connect_four", "random", "random"))
+    lifted = player(make_game(parse_spec("connect_four")), example("tactical", "anything"))
+    monkeypatch.delattr("playout.kernels.boards.batch.BoardView.mine")
+    table = Table(make_game(parse_spec("connect_four")), [Seat(lifted), Seat(lifted)])
+    assert games(table.play(Deals(3, 0, 300), keep_moves=True)) == expected
+
+
 def test_lifted_random_plays_the_built_in_hangman_games():
     assert games(play("hangman", example("tactical", "anything"))) == games(
         play("hangman", "random")
