@@ -1,7 +1,8 @@
 """The rules of each game, on arrays. Only the names in `__all__` are public."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from .lazy_names import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
     from .boards.board_id import board_ids, boards_from_ids
@@ -17,10 +18,4 @@ _HOMES = {
     "Rules": "custom.rules",
     "parameter": "parameters",
 }
-
-
-def __getattr__(name: str) -> Any:
-    """Imports on first use, since Numba takes a second."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+__getattr__ = _lazy_names(__name__, _HOMES)

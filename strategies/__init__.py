@@ -1,7 +1,8 @@
 """Strategies: one folder a game, one module a strategy. Only the names in `__all__` are public."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ..kernels.lazy_names import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
     from .plain.connect_four import ConnectFourGame
@@ -18,10 +19,4 @@ _HOMES = {
     "TicTacToeGame": "plain.tic_tac_toe",
     "WordsGame": "plain.words",
 }
-
-
-def __getattr__(name: str) -> Any:
-    """Imports on first use, so that a command loads only what it needs."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+__getattr__ = _lazy_names(__name__, _HOMES)
