@@ -8,9 +8,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import (
-    intrinsic,
-)
+from numba.extending import intrinsic
 
 from .tracing import Bits, BitsType, Value, traced
 

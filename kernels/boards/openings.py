@@ -7,15 +7,7 @@ from ..chance import draw
 from ..compiling import kernel, routine
 from ..errors import InputError
 from ..game import Array
-from .board import (
-    Board,
-    any_move,
-    cell_of,
-    has_line,
-    moves_to,
-    playable,
-    stones_from,
-)
+from .board import Board, any_move, cell_of, has_line, moves_to, playable, stones_from
 
 _MOST_ATTEMPTS = 20_000
 _TRIAL_DEALS = 16

@@ -19,9 +19,7 @@ from numpy.typing import NDArray
 from ..compiling import routine
 from ..game import Array
 from .board import ANY_LETTER
-from .moves import (
-    SIZE,
-)
+from .moves import SIZE
 from .tiles import BLANK, EMPTY, RACK_SIZE
 from .word_map import WordMap, may_spell
 

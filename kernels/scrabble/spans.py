@@ -9,14 +9,7 @@ from ..compiling import inlined
 from ..game import Array
 from ..tracing import traced
 from .board import ANY_LETTER, NO_WORD, Boards, worth
-from .moves import (
-    BINGO,
-    CENTRE,
-    LETTER,
-    LETTER_FACTORS,
-    SIZE,
-    WORD_FACTORS,
-)
+from .moves import BINGO, CENTRE, LETTER, LETTER_FACTORS, SIZE, WORD_FACTORS
 from .search import WORST, Search
 from .tiles import RACK_SIZE
 from .word_map import WordMap

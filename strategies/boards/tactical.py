@@ -1,13 +1,7 @@
 """One move of foresight."""
 
 from ...kernels.bits import select
-from ...kernels.boards.board import (
-    Board,
-    any_move,
-    moves_to,
-    playable,
-    winning_cells,
-)
+from ...kernels.boards.board import Board, any_move, moves_to, playable, winning_cells
 from ...kernels.boards.board_game import BoardGame
 from ...kernels.compiling import in_place_kernel
 from ...kernels.game import Array

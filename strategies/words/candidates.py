@@ -10,13 +10,7 @@ from ...kernels.games.words import Words
 from ...kernels.parameters import parameter
 from ...kernels.prefetch import prefetch
 from ...kernels.word_lists.word_list import LONGEST_WORD, MOST_LETTERS
-from ...kernels.words.batch import (
-    PAST_END,
-    REVEAL,
-    WORD_SHIFT,
-    WordsView,
-    guess,
-)
+from ...kernels.words.batch import PAST_END, REVEAL, WORD_SHIFT, WordsView, guess
 from ...kernels.words.letters import only, signed, without_lowest
 from ..strategy import Player, Strategy, Turn
 from ._possible_words import (
