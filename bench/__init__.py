@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ..kernels.lazy_names import lazy_names as _lazy_names
+from ..kernels.plugins import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
-    from .runner import Run, run
+    from .running.runs import Run, run
 
 __all__ = ["Run", "run"]
-_HOMES = {"Run": "runner", "run": "runner"}
+_HOMES = {"Run": "running.runs", "run": "running.runs"}
 __getattr__ = _lazy_names(__name__, _HOMES)

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any, Self
 
+from ..reports.wording.user_text import printable
+
 _QUIET_FOR = 0.5  # seconds; quicker work shows no bar
 _LINE_EVERY = 60.0
 _REDRAW_EVERY = 0.2
@@ -99,8 +101,3 @@ def duration(seconds: float) -> str:
 
 def warn(line: str) -> None:
     print(f"Warning: {printable(line)}", file=sys.stderr, flush=True)
-
-
-def printable(text: str) -> str:
-    """One line, with no character that a terminal would act on."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

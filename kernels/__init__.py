@@ -2,20 +2,20 @@
 
 from typing import TYPE_CHECKING
 
-from .lazy_names import lazy_names as _lazy_names
+from .plugins import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
-    from .boards.board_id import board_ids, boards_from_ids
-    from .custom.rules import Rules
     from .errors import InputError
+    from .games.boards.board_id import board_ids, boards_from_ids
+    from .games.custom.rules import Rules
     from .parameters import parameter
 
 __all__ = ["InputError", "Rules", "board_ids", "boards_from_ids", "parameter"]
 _HOMES = {
     "InputError": "errors",
-    "board_ids": "boards.board_id",
-    "boards_from_ids": "boards.board_id",
-    "Rules": "custom.rules",
+    "board_ids": "games.boards.board_id",
+    "boards_from_ids": "games.boards.board_id",
+    "Rules": "games.custom.rules",
     "parameter": "parameters",
 }
 __getattr__ = _lazy_names(__name__, _HOMES)

@@ -7,9 +7,9 @@ turn, so no state passes from one draw to the next and games can be played in an
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import as_int, resize
-from .compiling import inlined, kernel
-from .tracing import Bits, traced
+from .jit.bits import as_int, resize
+from .jit.compiling import inlined, kernel
+from .jit.tracing import Bits, traced
 
 DEAL_STREAM = 0  # the players' streams follow it, by seat
 

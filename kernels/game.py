@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 import numpy as np
 from numpy.typing import NDArray
 
-from .chance import DEAL_STREAM, stream_keys
 from .parameters import Configurable
 
 if TYPE_CHECKING:
@@ -40,6 +39,8 @@ class Deals:
 
     def keys(self) -> NDArray[np.uint64]:
         """One random key a lane, for all the chance that belongs to the game."""
+        from .chance import DEAL_STREAM, stream_keys  # here, so that this module needs no Numba
+
         return stream_keys(self.seed, DEAL_STREAM, self.first, 1, self.count)
 
 
@@ -85,10 +86,11 @@ class Breakdown(NamedTuple):
 
 
 class Game(Configurable, ABC, Generic[View]):
-    """A game's rules. A module in `kernels/games/` holds one subclass, and that registers it."""
+    """A game's rules. `kernels/games/NAME.py` or `NAME/game.py` holds one subclass."""
 
     players: ClassVar[int] = 1
-    family: ClassVar[str | None] = None  # a folder of strategies that it shares with other games
+    # The names of its plug-ins, nearest first: its strategies, bot shapes, screen and solver.
+    families: ClassVar[tuple[str, ...]]
     has_points: ClassVar[bool] = False
     has_board_ids: ClassVar[bool] = False
     has_solver: ClassVar[bool] = False

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .compiling import kernel
 from .game import DRAWN, ILLEGAL, LOST, Array
+from .jit.compiling import kernel
 
 
 @kernel

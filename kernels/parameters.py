@@ -33,13 +33,13 @@ def parameter(
 class Configurable:
     """The base of games and strategies. Each subclass is a frozen dataclass of its parameters."""
 
-    name: ClassVar[str]  # its module's, unless it sets one
+    name: ClassVar[str]  # its module's or its package's, unless it sets one
     version: ClassVar[int] = 1  # goes up whenever a seed would give other games
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if "name" not in vars(cls):
-            cls.name = cls.__module__.rpartition(".")[2]
+            cls.name = cls.__module__.removesuffix(".game").rpartition(".")[2]
         dataclasses.dataclass(frozen=True, kw_only=True)(cls)
 
     def __post_init__(self) -> None:

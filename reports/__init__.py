@@ -23,10 +23,11 @@ def load(folder: str | _os.PathLike[str]) -> pl.LazyFrame:
     import warnings
     from pathlib import Path
 
-    from .game_rows import scan_games
+    from .folder.game_rows import scan_games
+    from .wording.cautions import damaged_chunks
 
-    games, cautions = scan_games(Path(folder))
-    for caution in cautions:
+    games, left_out = scan_games(Path(folder))
+    for caution in damaged_chunks(left_out):
         warnings.warn(caution, stacklevel=2)
     return games
 
@@ -39,10 +40,11 @@ def summarize(folder: str | _os.PathLike[str]) -> pl.DataFrame:
     import warnings
     from pathlib import Path
 
-    from .analysis import analyse
-    from .summary import summary_frame
+    from .analysis.run_analysis import analyse
+    from .output.summary import summary_frame
+    from .wording.cautions import run_warnings
 
     analysis = analyse(Path(folder))
-    for caution in analysis.warnings:
+    for caution in run_warnings(analysis):
         warnings.warn(caution, stacklevel=2)
     return summary_frame(analysis)

@@ -2,21 +2,21 @@
 
 from typing import TYPE_CHECKING
 
-from ..kernels.lazy_names import lazy_names as _lazy_names
+from ..kernels.plugins import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
-    from .plain.connect_four import ConnectFourGame
-    from .plain.connect_four_board import ConnectFourBoard
-    from .plain.hangman import HangmanGame
-    from .plain.tic_tac_toe import TicTacToeGame
-    from .plain.words import WordsGame
+    from .game_objects.connect_four import ConnectFourGame
+    from .game_objects.hangman import HangmanGame
+    from .game_objects.tic_tac_toe import TicTacToeGame
+    from .game_objects.words import WordsGame
+    from .shapes._connect_four_board import ConnectFourBoard
 
 __all__ = ["ConnectFourBoard", "ConnectFourGame", "HangmanGame", "TicTacToeGame", "WordsGame"]
 _HOMES = {
-    "ConnectFourBoard": "plain.connect_four_board",
-    "ConnectFourGame": "plain.connect_four",
-    "HangmanGame": "plain.hangman",
-    "TicTacToeGame": "plain.tic_tac_toe",
-    "WordsGame": "plain.words",
+    "ConnectFourBoard": "shapes._connect_four_board",
+    "ConnectFourGame": "game_objects.connect_four",
+    "HangmanGame": "game_objects.hangman",
+    "TicTacToeGame": "game_objects.tic_tac_toe",
+    "WordsGame": "game_objects.words",
 }
 __getattr__ = _lazy_names(__name__, _HOMES)

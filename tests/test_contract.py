@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from playout.bench.catalog import find_game, find_strategy, game_names, strategy_names
-from playout.bench.lineup import Lineup
-from playout.bench.rows import Match
+from playout.bench.planning.catalog import find_game, find_strategy, game_names, strategy_names
+from playout.bench.playing.lineup import Lineup
+from playout.bench.playing.match import Match
 from playout.kernels.game import Deals
 from playout.kernels.parameters import declared_parameters
 

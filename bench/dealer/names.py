@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from ...kernels.errors import InputError
-from ...kernels.scrabble.tiles import RACK_SIZE, TILE_SETS
+from ...kernels.games.scrabble.tiles import RACK_SIZE, TILE_SETS
 
 _LONGEST = 240  # bytes of UTF-8, of the 255 that disks allow
 _FORBIDDEN = '/\\:*?"<>|'

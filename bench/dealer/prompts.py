@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...kernels.errors import InputError
-from ..progress import printable
+from ...reports.wording.user_text import printable
 from . import wording
 from .folder import TableFolder
 from .names import check_players, parse_players, seat_of

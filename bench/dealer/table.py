@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...kernels.errors import InputError
-from ...kernels.scrabble.tiles import (
+from ...kernels.games.scrabble.tiles import (
     EMPTY,
     RACK_SIZE,
     SYMBOLS,

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 
 from ...kernels.errors import InputError
-from ...kernels.scrabble.tiles import SYMBOLS
+from ...kernels.games.scrabble.tiles import SYMBOLS
 from .table import Move, Table, parse_move
 
 VERSION = 1  # also covers the shuffle and the order of draws, as tiles are not stored

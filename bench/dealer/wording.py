@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ...kernels.scrabble.tiles import SYMBOLS, TILE_SETS, rack_points
+from ...kernels.games.scrabble.tiles import SYMBOLS, TILE_SETS, rack_points
 from .table import Table
 
 

@@ -10,9 +10,9 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from ..progress import printable
+from ...reports.wording.user_text import printable
+from ..playing.single_game import SingleGame
 from ._screen import SEAT_STYLES, Screen
-from ._sitting import Sitting
 
 
 class Display:
@@ -35,14 +35,14 @@ class Display:
             self._console.print(text)
         print(captured.get(), end="", flush=True)
 
-    def position(self, sitting: Sitting, seat: int | None) -> None:
+    def position(self, single: SingleGame, seat: int | None) -> None:
         self.line()
-        for row in self._screen.draw(sitting, seat):
+        for row in self._screen.draw(single, seat):
             self.line("  ", row)
         self.line()
 
-    def move(self, sitting: Sitting, seat: int, said: str) -> None:
+    def move(self, single: SingleGame, seat: int, said: str) -> None:
         """The move that has just been made."""
-        effect = self._screen.effect(sitting)
-        number = f"Move {len(sitting.moves)}, "
+        effect = self._screen.effect(single)
+        number = f"Move {len(single.moves)}, "
         self.line(number, self.name(seat), f": {said}", f", {effect}" * bool(effect))

@@ -5,24 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ...kernels.scrabble.moves import EXCHANGE, PASS, Move
-from ...strategies.plain.scrabble import board_rows, main_word, rack_text
-from ..progress import printable
-from ._sitting import Sitting
+from ...kernels.games.scrabble.moves import EXCHANGE, PASS, Move
+from ...kernels.games.scrabble.notation import board_rows, main_word, rack_text
+from ...reports.wording.user_text import printable
+from ..playing.single_game import SingleGame
 
 _LONGEST_NICKNAME = 24
 
 
-def gcg(sitting: Sitting, names: Sequence[str]) -> str:
+def gcg(single: SingleGame, names: Sequence[str]) -> str:
     """The names are in seat order. A game cut short ends with the rack of the player to move."""
     nicknames = _nicknames(names)
     lines = ["#character-encoding UTF-8"]
     for seat, name in enumerate(names):
         full_name = printable(" ".join(name.split())) or nicknames[seat]
         lines.append(f"#player{seat + 1} {nicknames[seat]} {full_name}")
-    again, totals = Sitting(sitting.game, sitting.deals), [0, 0]
+    again, totals = SingleGame(single.game, single.deals), [0, 0]
     table = again.batch.table
-    for code in sitting.moves:
+    for code in single.moves:
         seat, move = again.seat, Move.from_code(code)
         rack, action = rack_text(table.racks[seat, 0]), move.text
         if move.kind not in (PASS, EXCHANGE):

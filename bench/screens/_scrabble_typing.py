@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from ...kernels.errors import InputError
-from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble.moves import ACROSS, CENTRE, DOWN, EXCHANGE, PASS, SIZE, Move
-from ...kernels.scrabble.tiles import RACK_SIZE, SYMBOLS
-from ...strategies.plain.scrabble import FREE, Square, crosswise, square_name, word_along
+from ...kernels.games.scrabble.game import Scrabble
+from ...kernels.games.scrabble.moves import ACROSS, CENTRE, DOWN, EXCHANGE, PASS, SIZE, Move
+from ...kernels.games.scrabble.notation import FREE, Square, crosswise, square_name, word_along
+from ...kernels.games.scrabble.tiles import RACK_SIZE, SYMBOLS
 
 _EXCHANGE = re.compile(r"(?:exchange\b|-)([a-z?, ]*)", re.IGNORECASE | re.ASCII)
 _PLAY = re.compile(r"(\d\d?[a-z]|[a-z]\d\d?)\s+([a-z.()]+)", re.IGNORECASE | re.ASCII)

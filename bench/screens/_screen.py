@@ -12,10 +12,10 @@ import numpy as np
 from rich.text import Text
 
 from ...kernels.errors import InputError
-from ...reports.pictures import Picture
+from ...reports.folder.pictures import Picture
+from ...reports.wording.user_text import printable
 from ...strategies.strategy import G, Player, Strategy
-from ..progress import printable
-from ._sitting import Sitting
+from ..playing.single_game import SingleGame
 
 SEAT_STYLES = "bold red", "bold yellow"
 _MOST_NAMED_MOVES = 1 << 16
@@ -42,50 +42,50 @@ class Screen(Generic[G]):
         """What a seat's pieces are called, if it has any."""
         return ""
 
-    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
+    def draw(self, single: SingleGame, seat: int | None) -> list[Text]:
         """The position as that seat may see it, or for None as an onlooker does."""
-        return [Text(printable(line)) for line in _view_text(sitting.batch.view()).splitlines()]
+        return [Text(printable(line)) for line in _view_text(single.batch.view()).splitlines()]
 
-    def read(self, sitting: Sitting, typed: str) -> int:
+    def read(self, single: SingleGame, typed: str) -> int:
         """The move that a person typed, or an `InputError` that says what is wrong with it."""
         if not re.fullmatch(r"-?[0-9]{1,18}", typed):
             raise InputError(f"{typed[:40]!r} is not a move: type a whole number.")
         return int(typed)
 
-    def say(self, sitting: Sitting, move: int) -> str:
+    def say(self, single: SingleGame, move: int) -> str:
         """A move in words, before it is made. It may be shown as a hint, so it tells no secret."""
         return str(move)
 
-    def effect(self, sitting: Sitting) -> str:
+    def effect(self, single: SingleGame) -> str:
         """What came of the last move, where the position does not make that plain."""
         return ""
 
-    def ending(self, sitting: Sitting) -> str:
+    def ending(self, single: SingleGame) -> str:
         """What to add to the result, such as the hidden word."""
-        columns = sitting.batch.columns()
+        columns = single.batch.columns()
         names = [name for name in ("points", "opponent_points") if name in columns]
         return f"Points: {' to '.join(str(columns[name][0]) for name in names)}." if names else ""
 
-    def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
+    def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
         """The strategy's move. It first sees each earlier turn, in case it keeps a memory."""
-        player, turn = self.player(strategy), sitting.new_turn()
-        again = Sitting(self.game, sitting.deals)
-        for move in sitting.moves[sitting.dealt :]:
-            if again.seat == sitting.seat:
+        player, turn = self.player(strategy), single.new_turn()
+        again = SingleGame(self.game, single.deals)
+        for move in single.moves[single.dealt :]:
+            if again.seat == single.seat:
                 again.ask(player, turn)
             again.make(move)
         return again.ask(player, turn)
 
-    def stored_move(self, sitting: Sitting, stored: Any) -> int:
+    def stored_move(self, single: SingleGame, stored: Any) -> int:
         """The move for an item of the `moves` column."""
         return stored if isinstance(stored, int) else self._named_moves[stored]
 
-    def picture(self, sitting: Sitting, caption: str) -> Picture:
+    def picture(self, single: SingleGame, caption: str) -> Picture:
         """The finished game, for the report."""
-        rows = tuple(line.plain.rstrip() for line in self.draw(sitting, None))
+        rows = tuple(line.plain.rstrip() for line in self.draw(single, None))
         return Picture(rows, caption, is_board=False)
 
-    def export(self, form: str, sitting: Sitting, names: Sequence[str]) -> str:
+    def export(self, form: str, single: SingleGame, names: Sequence[str]) -> str:
         """The finished game in one of `formats`. The names are in seat order."""
         raise NotImplementedError
 

@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 
 from rich.text import Text
 
-from ...kernels.boards.board import cell_of
-from ...kernels.boards.board_game import BoardGame
-from ...kernels.boards.positions import draw_board, move_number
 from ...kernels.errors import InputError
-from ...reports.pictures import Picture
+from ...kernels.games.boards.board import cell_of
+from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.games.boards.notation import draw_board, move_number
+from ...reports.folder.pictures import Picture
 from ...strategies.strategy import Strategy
+from ..playing.single_game import SingleGame
 from ._screen import SEAT_STYLES, Screen
-from ._sitting import Sitting
 
 _DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
@@ -27,8 +27,8 @@ class BoardScreen(Screen[BoardGame]):
     def mark(self, seat: int) -> str:
         return "XO"[seat]
 
-    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
-        board, rows = self.game.board, self._rows(sitting)
+    def draw(self, single: SingleGame, seat: int | None) -> list[Text]:
+        board, rows = self.game.board, self._rows(single)
         line = self._winning_line([row.upper() for row in rows])
 
         def cell(row: int, column: int) -> Text:
@@ -50,25 +50,25 @@ class BoardScreen(Screen[BoardGame]):
         drawn = [Text("").join(p for c in row for p in (Text("|", "blue"), c))[1:] for row in cells]
         return [part for row in drawn for part in (rule, row)][1:]
 
-    def read(self, sitting: Sitting, typed: str) -> int:
+    def read(self, single: SingleGame, typed: str) -> int:
         board = self.game.board
         moves = {str(move_number(board, move)): move for move in range(board.move_count)}
         if typed not in moves:
             raise InputError(f"{typed[:40]!r} is not a move: type {self._choices}.")
-        first, second = self._stones(sitting)[:2]
+        first, second = self._stones(single)[:2]
         if not cell_of(board, first | second, moves[typed]):
             state = "full" if board.gravity else "taken"
             raise InputError(f"{self._noun.capitalize()} {typed} is {state}: choose another.")
         return moves[typed]
 
-    def say(self, sitting: Sitting, move: int) -> str:
+    def say(self, single: SingleGame, move: int) -> str:
         return f"{self._noun} {move_number(self.game.board, move)}"
 
-    def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
-        return sitting.ask(self.player(strategy), sitting.new_turn())
+    def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
+        return single.ask(self.player(strategy), single.new_turn())
 
-    def picture(self, sitting: Sitting, caption: str) -> Picture:
-        return Picture(tuple(self._rows(sitting)), caption)
+    def picture(self, single: SingleGame, caption: str) -> Picture:
+        return Picture(tuple(self._rows(single)), caption)
 
     @property
     def _noun(self) -> str:
@@ -80,17 +80,17 @@ class BoardScreen(Screen[BoardGame]):
         first, last = move_number(board, 0), move_number(board, board.move_count - 1)
         return f"a {self._noun} from {first} to {last}"
 
-    def _stones(self, sitting: Sitting) -> tuple[int, int, int]:
+    def _stones(self, single: SingleGame) -> tuple[int, int, int]:
         """The first player's, the second's, and the last one placed."""
         stones, last = [0, 0], 0
-        for turn, move in enumerate(sitting.moves):
+        for turn, move in enumerate(single.moves):
             last = cell_of(self.game.board, stones[0] | stones[1], move)
             stones[turn % 2] |= last
         return stones[0], stones[1], last
 
-    def _rows(self, sitting: Sitting) -> list[str]:
+    def _rows(self, single: SingleGame) -> list[str]:
         """With the last stone in lower case."""
-        first, second, last = self._stones(sitting)
+        first, second, last = self._stones(single)
         now = draw_board(self.game.board, first, second)
         before = draw_board(self.game.board, first & ~last, second & ~last)
         return [

@@ -6,13 +6,13 @@ from typing import Any
 
 from rich.text import Text
 
+from ..playing.single_game import SingleGame
 from ._screen import Screen
-from ._sitting import Sitting
 
 
 class RulesScreen(Screen[Any]):
-    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
-        view = sitting.batch.view()
+    def draw(self, single: SingleGame, seat: int | None) -> list[Text]:
+        view = single.batch.view()
         lines = [Text.assemble("State: ", (" ".join(map(str, view.states[0].tolist())), "bold"))]
         if seat is not None:
             legal = int.from_bytes(view.legal[:1].tobytes(), "little")

@@ -10,17 +10,17 @@ import numpy as np
 from rich.text import Text
 
 from ...kernels.errors import InputError
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
 from ...kernels.word_lists.entries import strip_accents
 from ...kernels.word_lists.word_list import WordList
-from ...reports.pictures import Picture
+from ...reports.folder.pictures import Picture
 from ...strategies.hangman.candidates import Candidates
 from ...strategies.hangman.entropy import Entropy
 from ...strategies.hangman.ngram import Ngram
 from ...strategies.hangman.planner import Planner
 from ...strategies.strategy import Player, Strategy
+from ..playing.single_game import SingleGame
 from ._screen import Screen
-from ._sitting import Sitting
 
 _GALLOWS = " +---+ ", " |   | ", " |   O ", " |  /|\\", " |  / \\", "=====  "
 # The stroke, from 0, that draws each character of the gallows.
@@ -39,9 +39,9 @@ class HangmanScreen(Screen[Hangman]):
     def instructions(self) -> str:
         return "Type a letter. A wrong one costs a life, also when it is repeated."
 
-    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
-        word, guesses = self._word(sitting), self._guesses(sitting)
-        lives = int(sitting.batch.lives[0])
+    def draw(self, single: SingleGame, seat: int | None) -> list[Text]:
+        word, guesses = self._word(single), self._guesses(single)
+        lives = int(single.batch.lives[0])
         strokes = (self.game.lives - lives) * _STROKE_COUNT // self.game.lives
         letters = (
             Text(letter, "bold green" if letter == guesses[-1] else "bold")
@@ -62,28 +62,28 @@ class HangmanScreen(Screen[Hangman]):
             lines.append(Text.assemble((drawn, "yellow"), "    ", beside.get(row, "")))
         return lines
 
-    def read(self, sitting: Sitting, typed: str) -> int:
+    def read(self, single: SingleGame, typed: str) -> int:
         letter, alphabet = self._as_listed(typed), self.game.alphabet
         if len(letter) != 1 or letter not in alphabet:
             raise InputError(f"{typed[:40]!r} is not a move: type one letter of {alphabet}.")
         return alphabet.index(letter)
 
-    def say(self, sitting: Sitting, move: int) -> str:
+    def say(self, single: SingleGame, move: int) -> str:
         return self.game.alphabet[move]
 
-    def effect(self, sitting: Sitting) -> str:
-        *earlier, letter = list(self._guesses(sitting))
-        verdict = "right" if letter in self._word(sitting) else "wrong"
+    def effect(self, single: SingleGame) -> str:
+        *earlier, letter = list(self._guesses(single))
+        verdict = "right" if letter in self._word(single) else "wrong"
         return f"{verdict} again" if letter in earlier else verdict
 
-    def ending(self, sitting: Sitting) -> str:
-        return f"The word was {self._word(sitting)}."
+    def ending(self, single: SingleGame) -> str:
+        return f"The word was {self._word(single)}."
 
-    def stored_move(self, sitting: Sitting, stored: Any) -> int:
+    def stored_move(self, single: SingleGame, stored: Any) -> int:
         return self.game.alphabet.index(stored)
 
-    def picture(self, sitting: Sitting, caption: str) -> Picture:
-        word, guesses = self._word(sitting), self._guesses(sitting)
+    def picture(self, single: SingleGame, caption: str) -> Picture:
+        word, guesses = self._word(single), self._guesses(single)
         rows = (
             " ".join(letter if letter in guesses else "_" for letter in word),
             "",
@@ -92,50 +92,50 @@ class HangmanScreen(Screen[Hangman]):
         )
         return Picture(rows, caption, is_board=False)
 
-    def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
+    def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
         """Most built-in players assume that they made every guess, so they get their own game."""
         player = self.player(strategy)
         is_built_in = type(strategy).__module__.startswith("playout.strategies.hangman.")
         if isinstance(strategy, Ngram) or not is_built_in:  # these read the whole view
-            return super().hint(sitting, strategy)
-        *own, move = self._until_untried(sitting, player)
-        off_its_tree = isinstance(strategy, _TREES) and set(own) != set(sitting.moves)
-        if off_its_tree and len(possible := self._possible_words(sitting)):
-            game = replace(self.game, lives=int(sitting.batch.lives[0]))
+            return super().hint(single, strategy)
+        *own, move = self._until_untried(single, player)
+        off_its_tree = isinstance(strategy, _TREES) and set(own) != set(single.moves)
+        if off_its_tree and len(possible := self._possible_words(single)):
+            game = replace(self.game, lives=int(single.batch.lives[0]))
             regrown = strategy.player(game.with_lists(self.game.targets, possible))
-            move = self._until_untried(sitting, regrown)[-1]
+            move = self._until_untried(single, regrown)[-1]
         return move
 
-    def _until_untried(self, sitting: Sitting, player: Player) -> list[int]:
+    def _until_untried(self, single: SingleGame, player: Player) -> list[int]:
         """The player's guesses at this word, up to the first that the person has not made.
 
         So it learns nothing that the person does not know.
         """
-        own = Sitting(self.game, sitting.deals)
+        own = SingleGame(self.game, single.deals)
         own.batch.lives[0] = _MOST_LIVES
         turn = own.new_turn()
-        while (move := own.ask(player, turn)) in sitting.moves and move not in own.moves:
+        while (move := own.ask(player, turn)) in single.moves and move not in own.moves:
             own.make(move)
         return [*own.moves, move]
 
-    def _possible_words(self, sitting: Sitting) -> WordList:
-        known, shown = self.game.known_words, sitting.batch.view().shown[0]
+    def _possible_words(self, single: SingleGame) -> WordList:
+        known, shown = self.game.known_words, single.batch.view().shown[0]
         fits = known.lengths == len(shown)
         letters = known.text[known.starts[:-1][fits, None] + np.arange(len(shown))]
-        fits[fits] = np.where(shown < 0, ~np.isin(letters, sitting.moves), letters == shown).all(1)
+        fits[fits] = np.where(shown < 0, ~np.isin(letters, single.moves), letters == shown).all(1)
         return known.subset(fits)
 
     def _as_listed(self, typed: str) -> str:
         text = unicodedata.normalize("NFC", typed.strip().lower())
         return strip_accents(text) if self.game.accents == "strip" else text
 
-    def _word(self, sitting: Sitting) -> str:
-        words, index = self.game.targets, int(sitting.batch.word_index[0])
+    def _word(self, single: SingleGame) -> str:
+        words, index = self.game.targets, int(single.batch.word_index[0])
         letters = words.text[words.starts[index] : words.starts[index + 1]]
         return "".join(words.alphabet[letter] for letter in letters)
 
-    def _guesses(self, sitting: Sitting) -> str:
-        return "".join(self.game.alphabet[move] for move in sitting.moves)
+    def _guesses(self, single: SingleGame) -> str:
+        return "".join(self.game.alphabet[move] for move in single.moves)
 
 
 SCREEN = HangmanScreen

@@ -7,17 +7,17 @@ from typing import Any, ClassVar
 
 from rich.text import Text
 
-from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble.moves import CENTRE, EXCHANGE, PASS, PREMIUMS, SIZE, Move
-from ...kernels.scrabble.tiles import SYMBOLS
-from ...reports.digits import counted
-from ...reports.pictures import Picture
-from ...strategies.plain.scrabble import FREE, Square, board_rows, rack_text, written
+from ...kernels.games.scrabble.game import Scrabble
+from ...kernels.games.scrabble.moves import CENTRE, EXCHANGE, PASS, PREMIUMS, SIZE, Move
+from ...kernels.games.scrabble.notation import FREE, Square, board_rows, rack_text, written
+from ...kernels.games.scrabble.tiles import SYMBOLS
+from ...reports.folder.pictures import Picture
+from ...reports.wording.digits import counted
 from ...strategies.strategy import Strategy
+from ..playing.single_game import SingleGame
 from ._gcg import gcg
 from ._scrabble_typing import readings
 from ._screen import SEAT_STYLES, Screen
-from ._sitting import Sitting
 
 _FREE_SQUARES = {
     ".": (" . ", "grey50 on grey15"),
@@ -41,9 +41,9 @@ class ScrabbleScreen(Screen[Scrabble]):
             "with any letters already on the board; a small letter among capitals is a blank."
         )
 
-    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
-        table, board = sitting.batch.table, board_rows(sitting.batch.boards)
-        new = self._last_squares(sitting, board)
+    def draw(self, single: SingleGame, seat: int | None) -> list[Text]:
+        table, board = single.batch.table, board_rows(single.batch.boards)
+        new = self._last_squares(single, board)
         lines = [Text("   " + "".join(f" {name} " for name in SYMBOLS[1 : SIZE + 1]), "cyan")]
         for row, marks in enumerate(board):
             cells = (_cell((row, column), mark, new) for column, mark in enumerate(marks))
@@ -65,62 +65,62 @@ class ScrabbleScreen(Screen[Scrabble]):
         warning = f"; {counted(scoreless, 'scoreless turn')} in a row" * (scoreless > 1)
         return [*lines, Text(f"{counted(table.in_bag[0], 'tile')} in the bag{warning}")]
 
-    def read(self, sitting: Sitting, typed: str) -> int:
-        view = sitting.batch.view()
+    def read(self, single: SingleGame, typed: str) -> int:
+        view = single.batch.view()
         board, rack = board_rows(view.boards), rack_text(view.rack[0])
         moves = [move.code for move in readings(self.game, board, rack, view.in_bag[0], typed)]
-        return max(moves, key=lambda move: self._score(sitting, move))
+        return max(moves, key=lambda move: self._score(single, move))
 
-    def say(self, sitting: Sitting, move: int) -> str:
+    def say(self, single: SingleGame, move: int) -> str:
         """Only a hint names the tiles of an exchange."""
-        said = written(board_rows(sitting.batch.boards), "", move)
-        is_hint, self._hinted = self._hinted == (len(sitting.moves), move), None
+        said = written(board_rows(single.batch.boards), "", move)
+        is_hint, self._hinted = self._hinted == (len(single.moves), move), None
         if said.kind == "exchange" and not is_hint:
             return f"exchange {counted(len(said.tiles), 'tile')}"
         if said.kind == "play" and is_hint:
-            return f"{said}, for {counted(self._score(sitting, move), 'point')}"
+            return f"{said}, for {counted(self._score(single, move), 'point')}"
         return str(said)
 
-    def effect(self, sitting: Sitting) -> str:
-        if Move.from_code(sitting.moves[-1]).kind in (PASS, EXCHANGE):
+    def effect(self, single: SingleGame) -> str:
+        if Move.from_code(single.moves[-1]).kind in (PASS, EXCHANGE):
             return ""
-        return counted(sitting.batch.table.last_score[0], "point")
+        return counted(single.batch.table.last_score[0], "point")
 
-    def ending(self, sitting: Sitting) -> str:
-        first, second = sitting.batch.table.points[:, 0]
+    def ending(self, single: SingleGame) -> str:
+        first, second = single.batch.table.points[:, 0]
         points = f"Points: first player {first}, second {second}."
-        if not sitting.is_over:
+        if not single.is_over:
             return points
-        racks = [rack_text(rack) for rack in sitting.batch.table.racks[:, 0]]
+        racks = [rack_text(rack) for rack in single.batch.table.racks[:, 0]]
         if all(racks):
             return f"After six scoreless turns, each loses the value of their rack. {points}"
         return f"Going out earned twice the value of {''.join(racks)}. {points}"
 
-    def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
-        move = super().hint(sitting, strategy)
-        self._hinted = len(sitting.moves), move
+    def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
+        move = super().hint(single, strategy)
+        self._hinted = len(single.moves), move
         return move
 
-    def stored_move(self, sitting: Sitting, stored: Any) -> int:
+    def stored_move(self, single: SingleGame, stored: Any) -> int:
         return Move.from_text(stored).code
 
-    def picture(self, sitting: Sitting, caption: str) -> Picture:
-        rows = tuple(" ".join(row) for row in board_rows(sitting.batch.boards))
+    def picture(self, single: SingleGame, caption: str) -> Picture:
+        rows = tuple(" ".join(row) for row in board_rows(single.batch.boards))
         return Picture(rows, caption, is_board=False)
 
-    def export(self, form: str, sitting: Sitting, names: Sequence[str]) -> str:
-        return gcg(sitting, names)
+    def export(self, form: str, single: SingleGame, names: Sequence[str]) -> str:
+        return gcg(single, names)
 
-    def _score(self, sitting: Sitting, move: int) -> int:
-        trial = self._after(sitting, [*sitting.moves, move])
+    def _score(self, single: SingleGame, move: int) -> int:
+        trial = self._after(single, [*single.moves, move])
         return int(trial.batch.table.last_score[0])
 
-    def _last_squares(self, sitting: Sitting, board: Sequence[str]) -> set[Square]:
-        before = board_rows(self._after(sitting, sitting.moves[:-1]).batch.boards)
+    def _last_squares(self, single: SingleGame, board: Sequence[str]) -> set[Square]:
+        before = board_rows(self._after(single, single.moves[:-1]).batch.boards)
         return {(r, c) for r in range(SIZE) for c in range(SIZE) if board[r][c] != before[r][c]}
 
-    def _after(self, sitting: Sitting, moves: list[int]) -> Sitting:
-        again = Sitting(self.game, sitting.deals)
+    def _after(self, single: SingleGame, moves: list[int]) -> SingleGame:
+        again = SingleGame(self.game, single.deals)
         for move in moves:
             again.make(move)
         return again

@@ -8,12 +8,12 @@ import numpy as np
 from rich.text import Text
 
 from ...kernels.errors import InputError
-from ...kernels.games.words import Words
-from ...kernels.words.batch import FIELD, HIDDEN, POSITION_SHIFT, REVEAL, WORD_SHIFT
-from ...reports.pictures import Picture
+from ...kernels.games.words.batch import FIELD, HIDDEN, POSITION_SHIFT, REVEAL, WORD_SHIFT
+from ...kernels.games.words.game import Words
+from ...reports.folder.pictures import Picture
 from ...strategies.strategy import Strategy
+from ..playing.single_game import SingleGame
 from ._screen import Screen
-from ._sitting import Sitting
 
 
 class WordsScreen(Screen[Words]):
@@ -22,12 +22,12 @@ class WordsScreen(Screen[Words]):
     def instructions(self) -> str:
         return "Type a word's number, a position and a letter, as in 32a or 3 2 a; r reveals one."
 
-    def draw(self, sitting: Sitting, seat: int | None) -> list[Text]:
-        view, alphabet = sitting.batch.view(), self.game.alphabet
+    def draw(self, single: SingleGame, seat: int | None) -> list[Text]:
+        view, alphabet = single.batch.view(), self.game.alphabet
         width = 2 if view.lengths.max() < 10 else 3
         margin = len(str(self.game.count))
         lines = []
-        for word, shown in enumerate(self._shown(sitting)):
+        for word, shown in enumerate(self._shown(single)):
             style = "bold" if view.hidden[0, word] else "bold green"
             line = Text.assemble((f"{word + 1:>{margin}}:", "cyan"), " ")
             line.append("".join(letter.rjust(width) for letter in shown), style)
@@ -44,8 +44,8 @@ class WordsScreen(Screen[Words]):
         counts = "Reveals: ", (str(view.reveals[0]), "bold")
         return [*lines, Text.assemble(*counts, "   Attempts: ", (str(view.attempts[0]), "bold"))]
 
-    def read(self, sitting: Sitting, typed: str) -> int:
-        view = sitting.batch.view()
+    def read(self, single: SingleGame, typed: str) -> int:
+        view = single.batch.view()
         move = self.game.parse_move(typed, view.lengths[0])
         if move == REVEAL and not view.reveals[0]:
             raise InputError("No reveals are left: guess a letter, as in 32a.")
@@ -53,52 +53,52 @@ class WordsScreen(Screen[Words]):
             raise InputError("No attempts are left: type r to reveal a letter.")
         return move
 
-    def say(self, sitting: Sitting, move: int) -> str:
+    def say(self, single: SingleGame, move: int) -> str:
         if move == REVEAL:
             return "r (a reveal)"
         word, place, letter = self._parts(move)
         return f"{word + 1} {place + 1} {self.game.alphabet[letter]}"
 
-    def effect(self, sitting: Sitting) -> str:
-        if (move := sitting.moves[-1]) == REVEAL:
+    def effect(self, single: SingleGame) -> str:
+        if (move := single.moves[-1]) == REVEAL:
             return ""
-        if sitting.batch.idle[0]:
+        if single.batch.idle[0]:
             return "no attempts left"
         word, place, letter = self._parts(move)
-        missed = int(sitting.batch.view().wrong[0, word, place]) >> letter & 1
+        missed = int(single.batch.view().wrong[0, word, place]) >> letter & 1
         return "wrong" if missed else "right"
 
-    def ending(self, sitting: Sitting) -> str:
-        return f"The words were {', '.join(self._answers(sitting))}. {super().ending(sitting)}"
+    def ending(self, single: SingleGame) -> str:
+        return f"The words were {', '.join(self._answers(single))}. {super().ending(single)}"
 
-    def stored_move(self, sitting: Sitting, stored: Any) -> int:
+    def stored_move(self, single: SingleGame, stored: Any) -> int:
         return self.game.parse_move(stored)
 
-    def picture(self, sitting: Sitting, caption: str) -> Picture:
-        shown = [" ".join(word) for word in self._shown(sitting)]
-        view = sitting.batch.view()
+    def picture(self, single: SingleGame, caption: str) -> Picture:
+        shown = [" ".join(word) for word in self._shown(single)]
+        view = single.batch.view()
         left = f"Reveals {view.reveals[0]}, attempts {view.attempts[0]}"
         return Picture((*shown, "", left), caption, is_board=False)
 
-    def hint(self, sitting: Sitting, strategy: Strategy[Any]) -> int:
+    def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
         # A person may pay for guessing a letter that already shows there. That rules nothing out.
-        view = sitting.batch.view()
+        view = single.batch.view()
         showing = np.where(view.shown < 0, 0, np.uint64(1) << view.shown.clip(0).astype(np.uint64))
         seen = view._replace(wrong=view.wrong & ~showing)
-        return sitting.ask(self.player(strategy), sitting.new_turn(), seen)
+        return single.ask(self.player(strategy), single.new_turn(), seen)
 
     @staticmethod
     def _parts(move: int) -> tuple[int, int, int]:
         return move >> WORD_SHIFT, move >> POSITION_SHIFT & FIELD, move & FIELD
 
-    def _shown(self, sitting: Sitting) -> list[str]:
-        return self._spelt(sitting, sitting.batch.view().shown[0])
+    def _shown(self, single: SingleGame) -> list[str]:
+        return self._spelt(single, single.batch.view().shown[0])
 
-    def _answers(self, sitting: Sitting) -> list[str]:
-        return self._spelt(sitting, sitting.batch.answers[0])
+    def _answers(self, single: SingleGame) -> list[str]:
+        return self._spelt(single, single.batch.answers[0])
 
-    def _spelt(self, sitting: Sitting, words: Any) -> list[str]:
-        lengths = sitting.batch.view().lengths[0]
+    def _spelt(self, single: SingleGame, words: Any) -> list[str]:
+        lengths = single.batch.view().lengths[0]
         return [
             "".join("_" if at == HIDDEN else self.game.alphabet[at] for at in word[:length])
             for word, length in zip(words, lengths, strict=True)

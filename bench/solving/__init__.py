@@ -6,12 +6,11 @@ A game takes part through one module here, named for the game or for its family,
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...kernels.errors import InputError
+from ...kernels.plugins import find_plugin
 
 if TYPE_CHECKING:
     from ...kernels.game import Game
@@ -30,9 +29,6 @@ class Solution(NamedTuple):
 
 def solve(game: Game[Any], positions: Iterable[str], options: Options) -> Iterator[Solution]:
     """Solves each position in turn."""
-    modules = {module.name for module in pkgutil.iter_modules(__path__)}
-    for name in game.name, game.family:
-        if name in modules:
-            module = importlib.import_module(f"{__name__}.{name}")
-            return module.solutions(game, positions, options)
-    raise InputError(f"{game.name} has no solver: try `playout run {game.name}` instead.")
+    if not (module := find_plugin(__name__, game.families)):
+        raise InputError(f"{game.name} has no solver: try `playout run {game.name}` instead.")
+    return module.solutions(game, positions, options)

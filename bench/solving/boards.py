@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sized
 from concurrent.futures import wait
 from typing import Any
 
-from ...kernels.boards.board import Board
-from ...kernels.boards.board_game import BoardGame
-from ...kernels.boards.positions import Position, draw_board, move_number, parse_position
-from ...kernels.boards.solver import Solver, solver_for
+from ...kernels.games.boards.board import Board
+from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.games.boards.notation import Position, draw_board, move_number, parse_position
+from ...kernels.solver.solver import Solver, solver_for
 from ..progress import Progress
 from ..threads import in_thread
 from . import Options, Solution

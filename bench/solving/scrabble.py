@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...kernels.errors import InputError
-from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble.moves import SIZE
-from ...kernels.scrabble.tiles import BLANK, EMPTY, RACK_SIZE, SYMBOLS, TILE_SETS
-from ...strategies.plain.scrabble import rack_text, written
+from ...kernels.games.scrabble.game import Scrabble
+from ...kernels.games.scrabble.moves import SIZE
+from ...kernels.games.scrabble.notation import rack_text, written
+from ...kernels.games.scrabble.tiles import BLANK, EMPTY, RACK_SIZE, SYMBOLS, TILE_SETS
 from ..progress import Progress
 from ..threads import interruptibly
 from . import Options, Solution

@@ -1,1 +1,1 @@
-"""One module a game. Its name is the game's."""
+"""One module or package a game, with all of that game's rules. Its name is the game's."""

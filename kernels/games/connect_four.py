@@ -1,12 +1,13 @@
 """Connect four."""
 
 from functools import cached_property
+from typing import ClassVar
 
-from ..boards.board import Board
-from ..boards.board_game import BoardGame
-from ..boards.board_id import MOST_CELLS
 from ..errors import InputError
 from ..parameters import parameter
+from .boards.board import Board
+from .boards.board_game import BoardGame
+from .boards.board_id import MOST_CELLS
 
 
 class ConnectFour(BoardGame):
@@ -15,6 +16,8 @@ class ConnectFour(BoardGame):
     columns: int = parameter(default=7, help="the board's width", low=1, high=MOST_CELLS)
     rows: int = parameter(default=6, help="its height", low=1, high=MOST_CELLS)
     in_a_row: int = parameter(default=4, help="stones in a line", low=2, high=MOST_CELLS)
+
+    families: ClassVar = "connect_four", "boards"
 
     def check(self) -> None:
         if self.board.cells > MOST_CELLS:

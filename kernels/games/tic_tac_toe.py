@@ -1,13 +1,17 @@
 """Tic-tac-toe. A move is a cell, from 0 to 8, row by row."""
 
-from ..boards.board import Board
-from ..boards.board_game import BoardGame
+from typing import ClassVar
+
+from .boards.board import Board
+from .boards.board_game import BoardGame
 
 _BOARD = Board(columns=3, rows=3, in_a_row=3, gravity=False)
 
 
 class TicTacToe(BoardGame):
     """Mark cells of a 3 x 3 grid in turn; the first to make a line wins. X starts."""
+
+    families: ClassVar = "tic_tac_toe", "boards"
 
     @property
     def board(self) -> Board:

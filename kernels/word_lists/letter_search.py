@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from ..tracing import BitsType
+from ..jit.tracing import BitsType
 
 
 @intrinsic

@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ..cache import Tables, cached_tables
-from .entries import LONGEST_WORD as LONGEST_WORD
-from .entries import LeftOut, ListOptions, Reading, usable_words
+from ..jit.cache import Tables, cached_tables
+from .entries import LONGEST_WORD, LeftOut, ListOptions, Reading, usable_words
 from .layout import find_entries, split_lines
 from .text_file import decode, read_bytes
 

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
+from ...kernels.games.boards.board_game import BoardGame
 
 if TYPE_CHECKING:
     import polars as pl

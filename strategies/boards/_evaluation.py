@@ -4,9 +4,9 @@ It leaves out what the next move would undo, such as a threat that can be blocke
 that makes a search that ends on its own move weaker than one a move shorter.
 """
 
-from ...kernels.bits import count_bits, literal, select
-from ...kernels.boards.board import Board, playable
-from ...kernels.tracing import Bits, traced
+from ...kernels.games.boards.board import Board, playable
+from ...kernels.jit.bits import count_bits, literal, select
+from ...kernels.jit.tracing import Bits, traced
 
 _WIN_IN_ONE, _THREAT, _ON_OWN_ROW = 10_000, 4, 8
 

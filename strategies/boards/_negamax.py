@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernels.bits import as_int, bits_dtype, load, lowest_bit, store
-from ...kernels.boards.board import (
+from ...kernels.chance import draw
+from ...kernels.game import Array
+from ...kernels.games.boards.board import (
     Board,
     any_move,
     cell_of,
@@ -19,10 +20,9 @@ from ...kernels.boards.board import (
     reach,
     winning_cells,
 )
-from ...kernels.chance import draw
-from ...kernels.compiling import inlined, kernel, routine
-from ...kernels.game import Array
-from ...kernels.tracing import Bits, traced
+from ...kernels.jit.bits import as_int, bits_dtype, load, lowest_bit, store
+from ...kernels.jit.compiling import inlined, kernel, routine
+from ...kernels.jit.tracing import Bits, traced
 from ..strategy import Player, Turn
 from ._evaluation import evaluate
 

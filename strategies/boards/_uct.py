@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...kernels.bits import count_bits, load
-from ...kernels.boards.board import (
+from ...kernels.chance import draw
+from ...kernels.game import Array
+from ...kernels.games.boards.board import (
     Board,
     any_move,
     cell_of,
@@ -20,10 +21,9 @@ from ...kernels.boards.board import (
     reach,
     winning_cells,
 )
-from ...kernels.chance import draw
-from ...kernels.compiling import inlined, kernel, routine
-from ...kernels.game import Array
-from ...kernels.tracing import Bits
+from ...kernels.jit.bits import count_bits, load
+from ...kernels.jit.compiling import inlined, kernel, routine
+from ...kernels.jit.tracing import Bits
 
 MOST_NODES = 9_000_000
 

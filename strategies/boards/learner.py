@@ -6,14 +6,14 @@ import hashlib
 from functools import partial
 from pathlib import Path
 
-from ...kernels.boards.board import Board
-from ...kernels.boards.board_game import BoardGame
-from ...kernels.boards.position_records import Values, both_place_values, choose_by_record
-from ...kernels.cache import Tables, cached_tables
 from ...kernels.errors import InputError
+from ...kernels.games.boards.board import Board
+from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.jit.cache import Tables, cached_tables
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy
 from ._database import Database, recover
+from ._records import Values, both_place_values, choose_by_record
 
 _SMALLEST_TO_CACHE = 1_000_000  # bytes; a smaller database loads in a moment
 

@@ -1,7 +1,7 @@
 """Minimax on the game's result alone."""
 
-from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
+from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy
 from ._negamax import deepest_search, negamax_player

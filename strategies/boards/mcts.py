@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...kernels.boards.board_game import BoardGame
 from ...kernels.errors import InputError
+from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy, Turn
 from ._uct import MOST_NODES, exploration_bonuses, search_lanes

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.bits import as_int, bits_dtype, load, resize, store
-from ...kernels.boards.board import Board, any_move
-from ...kernels.boards.board_game import BoardGame
-from ...kernels.boards.solver import Solver, solver_for, within_reach
-from ...kernels.compiling import inlined, kernel
 from ...kernels.errors import InputError
 from ...kernels.game import Array
-from ...kernels.tracing import traced
+from ...kernels.games.boards.board import Board, any_move
+from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.jit.bits import as_int, bits_dtype, load, resize, store
+from ...kernels.jit.compiling import inlined, kernel
+from ...kernels.jit.tracing import traced
+from ...kernels.solver.solver import Solver, solver_for, within_reach
 from ..strategy import Player, Strategy, Turn
 
 _MOST_SLOT_BITS = 20

@@ -1,11 +1,11 @@
 """Any legal move."""
 
-from ...kernels.boards.board import Board, any_move
-from ...kernels.boards.board_game import BoardGame
-from ...kernels.compiling import in_place_kernel
 from ...kernels.game import Array
-from ...kernels.lanewise import lanewise
-from ...kernels.tracing import Bits
+from ...kernels.games.boards.board import Board, any_move
+from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.jit.compiling import in_place_kernel
+from ...kernels.jit.lanewise import lanewise
+from ...kernels.jit.tracing import Bits
 from ..strategy import Player, Strategy
 
 

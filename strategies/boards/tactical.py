@@ -1,12 +1,12 @@
 """One move of foresight."""
 
-from ...kernels.bits import select
-from ...kernels.boards.board import Board, any_move, moves_to, playable, winning_cells
-from ...kernels.boards.board_game import BoardGame
-from ...kernels.compiling import in_place_kernel
 from ...kernels.game import Array
-from ...kernels.lanewise import lanewise
-from ...kernels.tracing import Bits
+from ...kernels.games.boards.board import Board, any_move, moves_to, playable, winning_cells
+from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.jit.bits import select
+from ...kernels.jit.compiling import in_place_kernel
+from ...kernels.jit.lanewise import lanewise
+from ...kernels.jit.tracing import Bits
 from ..strategy import Player, Strategy
 
 

@@ -1,10 +1,10 @@
 """Any legal move."""
 
-from ...kernels.bits import count_bits, load, nth_bit
 from ...kernels.chance import below
-from ...kernels.compiling import kernel
-from ...kernels.custom.game import CustomGame
 from ...kernels.game import Array
+from ...kernels.games.custom.custom_game import CustomGame
+from ...kernels.jit.bits import count_bits, load, nth_bit
+from ...kernels.jit.compiling import kernel
 from ..strategy import Player, Strategy
 
 

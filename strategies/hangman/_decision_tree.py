@@ -19,12 +19,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.bits import bits_dtype, load, width_for
-from ...kernels.cache import Tables
-from ...kernels.compiling import inlined, kernel
 from ...kernels.game import Array
-from ...kernels.hangman.batch import HangmanView
-from ...kernels.hangman.word_masks import letter_positions, letter_sets
+from ...kernels.games.hangman.batch import HangmanView
+from ...kernels.games.hangman.word_masks import letter_positions, letter_sets
+from ...kernels.jit.bits import bits_dtype, load, width_for
+from ...kernels.jit.cache import Tables
+from ...kernels.jit.compiling import inlined, kernel
 from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player, Turn
 from ._letter_order import Order, orders_by_length

@@ -14,11 +14,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernels.bits import lowest_member
-from ...kernels.compiling import inlined, kernel, routine
 from ...kernels.game import Array
-from ...kernels.tracing import traced
-from ...kernels.word_lists.word_list import LONGEST_WORD, MOST_LETTERS
+from ...kernels.jit.bits import lowest_member
+from ...kernels.jit.compiling import inlined, kernel, routine
+from ...kernels.jit.tracing import traced
+from ...kernels.word_lists.entries import LONGEST_WORD
+from ...kernels.word_lists.word_list import MOST_LETTERS
 from ._decision_tree import answer_to
 
 STATE = np.dtype(

@@ -9,8 +9,8 @@ after the alphabet, marks a word's start in a context and its end in a predictio
 
 import numpy as np
 
-from ...kernels.cache import Tables
 from ...kernels.game import Array
+from ...kernels.jit.cache import Tables
 from ...kernels.word_lists.word_list import WordList
 
 EMPTY = 0  # the state with no context

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.word_lists.word_list import LONGEST_WORD, WordList
+from ...kernels.jit.compiling import kernel
+from ...kernels.word_lists.entries import LONGEST_WORD
+from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player
 
 Order = NDArray[np.int8]  # each index of the alphabet once, along the last axis

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.cache import Tables
-from ...kernels.hangman.word_masks import letter_sets
+from ...kernels.games.hangman.word_masks import letter_sets
+from ...kernels.jit.cache import Tables
 from ...kernels.word_lists.word_list import MOST_LETTERS, WordList
 from ._decision_tree import Level, grow_tree
 from ._fewest_losses import (

@@ -1,6 +1,6 @@
 """From a to z."""
 
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
 from ..strategy import Player, Strategy
 from ._letter_order import follow, starting_with
 

@@ -1,9 +1,9 @@
 """The commonest letters for the word's length first."""
 
-from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.games.hangman import Hangman
-from ...kernels.hangman.batch import HangmanView
+from ...kernels.games.hangman.batch import HangmanView
+from ...kernels.games.hangman.game import Hangman
+from ...kernels.jit.compiling import kernel
 from ..strategy import Player, Strategy, Turn
 from ._letter_order import orders_by_length
 

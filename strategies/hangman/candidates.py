@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.bits import load, lowest_bit
-from ...kernels.cache import cached_tables
-from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
+from ...kernels.jit.bits import load, lowest_bit
+from ...kernels.jit.cache import cached_tables
+from ...kernels.jit.compiling import kernel
 from ...kernels.word_lists.word_list import MOST_LETTERS
 from ..strategy import Player, Strategy
 from ._decision_tree import Level, grow_tree, walk

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.cache import Tables, cached_tables
-from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
+from ...kernels.jit.cache import Tables, cached_tables
+from ...kernels.jit.compiling import kernel
 from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player, Strategy
 from ._decision_tree import Level, answer_to, grow_tree, walk

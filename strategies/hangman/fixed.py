@@ -3,7 +3,7 @@
 import unicodedata
 
 from ...kernels.errors import InputError
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy
 from ._letter_order import follow, starting_with

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ...kernels.errors import InputError
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
 from ...kernels.parameters import parameter
 from ...kernels.word_lists.entries import strip_accents
 from ...kernels.word_lists.text_file import read_text

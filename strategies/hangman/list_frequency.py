@@ -1,6 +1,6 @@
 """The commonest letters of the known words first."""
 
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
 from ..strategy import Player, Strategy
 from ._letter_order import commonest_first, follow, letter_counts
 

@@ -6,13 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...kernels.cache import cached_tables
-from ...kernels.compiling import kernel, routine
 from ...kernels.game import Array
-from ...kernels.games.hangman import Hangman
-from ...kernels.hangman.batch import HIDDEN, PAST_END, HangmanView
+from ...kernels.games.hangman.batch import HIDDEN, PAST_END, HangmanView
+from ...kernels.games.hangman.game import Hangman
+from ...kernels.jit.cache import cached_tables
+from ...kernels.jit.compiling import kernel, routine
 from ...kernels.parameters import parameter
-from ...kernels.word_lists.word_list import LONGEST_WORD
+from ...kernels.word_lists.entries import LONGEST_WORD
 from ..strategy import Player, Strategy, Turn
 from ._letter_model import EMPTY, letter_model
 

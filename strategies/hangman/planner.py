@@ -1,7 +1,7 @@
 """The letter that wins the most words in the end, found by looking ahead."""
 
-from ...kernels.cache import Tables, cached_tables
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
+from ...kernels.jit.cache import Tables, cached_tables
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy
 from ._decision_tree import walk

@@ -1,10 +1,10 @@
 """Any untried letter."""
 
-from ...kernels.bits import load, nth_bit
 from ...kernels.chance import below
-from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.games.hangman import Hangman
+from ...kernels.games.hangman.game import Hangman
+from ...kernels.jit.bits import load, nth_bit
+from ...kernels.jit.compiling import kernel
 from ..strategy import Player, Strategy
 
 

@@ -1,12 +1,12 @@
 """The player that takes the best play by a simple measure, and passes if there is none."""
 
-from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble.batch import ScrabbleView
-from ...kernels.scrabble.plays import find_plays
-from ...kernels.scrabble.search import Search, list_choices, new_search
-from ...kernels.scrabble.word_map import WordMap
+from ...kernels.games.scrabble.batch import ScrabbleView
+from ...kernels.games.scrabble.game import Scrabble
+from ...kernels.games.scrabble.plays import find_plays
+from ...kernels.games.scrabble.search import Search, list_choices, new_search
+from ...kernels.games.scrabble.word_map import WordMap
+from ...kernels.jit.compiling import kernel
 from ..strategy import Player
 
 

@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.compiling import inlined
 from ...kernels.errors import InputError
 from ...kernels.game import Array
-from ...kernels.scrabble.tiles import BLANK, RACK_SIZE, SYMBOLS
+from ...kernels.games.scrabble.tiles import BLANK, RACK_SIZE, SYMBOLS
+from ...kernels.jit.compiling import inlined
 
 BUILT_IN = Path(__file__).with_name("_leaves.parquet")
 FORMAT = 1

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from ...kernels.compiling import inlined, kernel
 from ...kernels.game import Array
-from ...kernels.games.scrabble import Scrabble
+from ...kernels.games.scrabble.batch import ScrabbleView
+from ...kernels.games.scrabble.board import worth
+from ...kernels.games.scrabble.game import Scrabble
+from ...kernels.games.scrabble.moves import AS_BLANK, EXCHANGE, KIND_SHIFT, TILE_BITS
+from ...kernels.games.scrabble.plays import find_plays
+from ...kernels.games.scrabble.search import Search, list_choices, new_search
+from ...kernels.games.scrabble.tiles import RACK_SIZE, TILE_SETS
+from ...kernels.games.scrabble.word_map import WordMap
+from ...kernels.jit.compiling import inlined, kernel
 from ...kernels.parameters import parameter
-from ...kernels.scrabble.batch import ScrabbleView
-from ...kernels.scrabble.board import worth
-from ...kernels.scrabble.moves import AS_BLANK, EXCHANGE, KIND_SHIFT, TILE_BITS
-from ...kernels.scrabble.plays import find_plays
-from ...kernels.scrabble.search import Search, list_choices, new_search
-from ...kernels.scrabble.tiles import RACK_SIZE, TILE_SETS
-from ...kernels.scrabble.word_map import WordMap
 from ..strategy import Player, Strategy, Turn
 from ._leave_table import BUILT_IN, MOST_PARTS, list_parts, read_leaves
 

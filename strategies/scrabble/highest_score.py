@@ -1,6 +1,6 @@
 """The greedy player."""
 
-from ...kernels.games.scrabble import Scrabble
+from ...kernels.games.scrabble.game import Scrabble
 from ..strategy import Player, Strategy
 from ._best_play import best_play
 

@@ -1,6 +1,6 @@
 """The player of long words."""
 
-from ...kernels.games.scrabble import Scrabble
+from ...kernels.games.scrabble.game import Scrabble
 from ..strategy import Player, Strategy
 from ._best_play import best_play
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...kernels.chance import below
-from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble.batch import ScrabbleView
-from ...kernels.scrabble.board import empty_boards
-from ...kernels.scrabble.moves import PASS
-from ...kernels.scrabble.tiles import EMPTY, RACK_SIZE
+from ...kernels.games.scrabble.batch import ScrabbleView
+from ...kernels.games.scrabble.board import empty_boards
+from ...kernels.games.scrabble.game import Scrabble
+from ...kernels.games.scrabble.moves import PASS
+from ...kernels.games.scrabble.tiles import EMPTY, RACK_SIZE
 from ..strategy import Player, Strategy, Turn
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, ClassVar, Generic
 
 from ...kernels.game import Deals, Game
+from ...kernels.plugins import plugins
 from ..strategy import G, Player
 
 FILLED_IN = ("words", "game", "pnum")
@@ -113,10 +113,9 @@ class PlainShape(Shape[G]):
 
 
 def all_shapes() -> list[Shape[Any]]:
-    modules = [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
-    return [s for m in modules for s in importlib.import_module(f"{__name__}.{m}").SHAPES]
+    return [s for module in plugins(__name__).values() for s in import_module(module).SHAPES]
 
 
 def shapes_for(game: Game[Any]) -> list[Shape[Any]]:
-    fitting = [shape for shape in all_shapes() if {game.name, game.family} & set(shape.games)]
+    fitting = [shape for shape in all_shapes() if set(game.families) & set(shape.games)]
     return sorted(fitting, key=lambda shape: -shape.priority)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from ...kernels.boards.batch import BoardView
-from ...kernels.boards.board import Board, reach
-from ...kernels.boards.board_game import BoardGame
 from ...kernels.game import Deals
-from ..plain.whole_numbers import as_index
+from ...kernels.games.boards.batch import BoardView
+from ...kernels.games.boards.board import Board, reach
+from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.whole_numbers import as_index
 from ..strategy import Player, Turn
 from . import Ask, Bot, IllegalMove, PlainShape
 

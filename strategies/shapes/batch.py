@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...kernels.chance import draw
-from ...kernels.compiling import kernel
-from ...kernels.custom.move_set import as_flags
 from ...kernels.errors import InputError
 from ...kernels.game import LIVE, Array, Deals
+from ...kernels.jit.compiling import kernel
+from ...kernels.jit.move_sets import as_flags
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape
 
@@ -104,7 +104,7 @@ class WholeBatch(Shape[Any]):
 
     def start(self, game: Any, bot: Bot, seat: int) -> Player:
         views = {"boards": BoardsView, "hangman": LettersView, "custom": StatesView}
-        make_view = views.get(game.family) or views[game.name]
+        make_view = views[game.families[-1]]
 
         def play(turn: Turn[Any]) -> None:
             live, keys = turn.over == LIVE, _turn_keys(turn.keys, turn.number)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...kernels.boards.board_game import BoardGame
-from ..plain.connect_four_board import ConnectFourBoard
+from ...kernels.games.boards.board_game import BoardGame
 from . import Ask, Bot, Candidate
 from ._board_turns import BoardShape
+from ._connect_four_board import ConnectFourBoard
 from ._parameter_names import works_on_cells
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.custom.batch import CustomView
-from ...kernels.custom.game import CustomGame
-from ...kernels.custom.move_set import as_flags
+from ...kernels.games.custom.batch import CustomView
+from ...kernels.games.custom.custom_game import CustomGame
+from ...kernels.jit.move_sets import as_flags
 from ..strategy import Player, Turn
 from . import Bot, Candidate, IllegalMove, Shape
 

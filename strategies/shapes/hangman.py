@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from typing import Any, ClassVar
 
 from ...kernels.game import MOST_IDLE_MOVES, Deals
-from ...kernels.games.hangman import Hangman
-from ...kernels.hangman.batch import OTHER_LETTER, HangmanView
+from ...kernels.games.hangman.batch import OTHER_LETTER, HangmanView
+from ...kernels.games.hangman.game import Hangman
 from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player, Turn
 from . import Ask, Bot, Candidate, IllegalMove, PlainShape

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...kernels.boards.board_game import BoardGame
-from ..plain import kaggle
+from ...kernels.games.boards.board_game import BoardGame
 from . import Ask, Bot, Candidate
+from . import _kaggle as kaggle
 from ._board_turns import BoardShape
 from ._parameter_names import asked_for, works_on_cells
 

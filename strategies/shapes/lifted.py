@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import numba
@@ -13,19 +12,18 @@ import numpy as np
 from numba import types
 from numba.extending import overload
 
-from ...kernels.bits import select
-from ...kernels.custom.lane_loop import for_each_lane, without_remarks
-from ...kernels.custom.move_set import Span
-from ...kernels.custom.one_position import board_position, custom_position, hangman_position
-from ...kernels.custom.opaque import on_stack
-from ...kernels.custom.user_code import compile_for, merged, refusal
 from ...kernels.game import LIVE, Array, Deals
+from ...kernels.jit.bits import select
+from ...kernels.jit.lane_loop import for_each_lane, without_remarks
+from ...kernels.jit.move_sets import Span
+from ...kernels.jit.records import on_stack
+from ...kernels.jit.user_functions import compile_for, merged, refusal
+from ...kernels.position import board_position, custom_position, hangman_position
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape
 
 _CHANCE = "use position.random(n) or position.random_move(moves)"
 _MOST_PLAYERS = 8
-_DATA_FIELD = 4  # of Numba's record for an array
 _KEY = types.CPointer(types.uint64)
 
 
@@ -47,10 +45,6 @@ class Lifted(Shape[Any]):
         """What `position_at` reads."""
         return tuple(view)
 
-    def reader(self, game: Any, loop: Any, nothing: Any) -> Callable[[Any], tuple[Any, ...]]:
-        """From a view to the `arrays` for this loop. `nothing` is those of an empty batch."""
-        return partial(self.arrays, game)
-
     def fits(self, candidate: Candidate) -> bool:
         return candidate.is_compiled and candidate.owner is None and candidate.takes(1)
 
@@ -70,10 +64,10 @@ class Lifted(Shape[Any]):
         nothing = self.arrays(game, game.start(Deals(0, 0, 0)).view())
         kinds = map(numba.typeof, (span, nothing, arguments, np.empty(0, game.move_type)))
         loop = _lift(bot.function, self._position_at, *kinds)
-        read = self.reader(game, loop, nothing)
 
         def play(turn: Turn[Any]) -> None:
-            loop(span, read(turn.view), arguments, turn.moves, turn.over, turn.keys, turn.number)
+            arrays = self.arrays(game, turn.view)
+            loop(span, arrays, arguments, turn.moves, turn.over, turn.keys, turn.number)
 
         return play
 
@@ -86,12 +80,6 @@ class LiftedOnBoards(Lifted):
 
     def arrays(self, game: Any, view: Any) -> tuple[Any, ...]:
         return view.mine, view.theirs, view.legal
-
-    def reader(self, game: Any, loop: Any, nothing: Any) -> Callable[[Any], tuple[Any, ...]]:
-        """A batch keeps bitboards only once it is asked for them, which doubles a step's cost."""
-        if _never_reads(loop, 0) and _never_reads(loop, 1):
-            return lambda view: (*nothing[:2], view.legal)
-        return super().reader(game, loop, nothing)
 
 
 class LiftedInHangman(Lifted):
@@ -169,12 +157,6 @@ def _lift(
     signature = span, arrays, arguments, moves, types.int8[::1], types.uint64[::1], types.int64
     with without_remarks():
         return numba.njit(signature, nogil=True)(loop)
-
-
-def _never_reads(loop: Any, index: int) -> bool:
-    """Whether the optimised loop declares the data of `arrays[index]` and never names it again."""
-    code = loop.inspect_llvm(loop.signatures[0])
-    return len(re.findall(rf"%arg\.arrays\.{index}\.{_DATA_FIELD}\b", code)) == 1
 
 
 def _or_no_move(answer: int | None) -> int:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.boards.batch import BoardView
-from ...kernels.boards.board_game import BoardGame
 from ...kernels.game import LIVE, Array
-from ..plain.two_players import is_batched
-from ..plain.whole_numbers import as_index
+from ...kernels.games.boards.batch import BoardView
+from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.whole_numbers import as_index
+from ..game_objects.two_players import is_batched
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape
 from ._parameter_names import asked_for

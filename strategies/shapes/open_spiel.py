@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...kernels.boards.board_game import BoardGame
-from ..plain import open_spiel
+from ...kernels.games.boards.board_game import BoardGame
 from . import Ask, Bot, Candidate
+from . import _open_spiel as open_spiel
 from ._board_turns import BoardShape
 
 

@@ -7,11 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.games.scrabble import Scrabble
-from ...kernels.scrabble.batch import ScrabbleView
-from ...kernels.scrabble.moves import SIZE
-from ...kernels.scrabble.tiles import RACK_SIZE
-from ..plain.scrabble import FREE, LegalMoves, ScrabbleMove, ScrabbleState, board_rows, rack_text
+from ...kernels.games.scrabble.batch import ScrabbleView
+from ...kernels.games.scrabble.game import Scrabble
+from ...kernels.games.scrabble.moves import SIZE
+from ...kernels.games.scrabble.notation import (
+    FREE,
+    LegalMoves,
+    ScrabbleMove,
+    ScrabbleState,
+    board_rows,
+    rack_text,
+)
+from ...kernels.games.scrabble.tiles import RACK_SIZE
 from ..strategy import Player, Turn
 from . import Bot, Candidate, IllegalMove, Shape
 

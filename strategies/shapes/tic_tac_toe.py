@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...kernels.boards.board_game import BoardGame
-from ..plain.tic_tac_toe import TicTacToeGame
+from ...kernels.games.boards.board_game import BoardGame
+from ..game_objects.tic_tac_toe import TicTacToeGame
 from . import Ask, Bot, Candidate
 from ._board_turns import BoardShape
 

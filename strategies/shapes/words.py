@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ...kernels.errors import InputError
-from ...kernels.games.words import Words
-from ...kernels.words.batch import POSITION_SHIFT, REVEAL, WORD_SHIFT, WordsView
-from ..plain.words import as_guess
+from ...kernels.games.words.batch import POSITION_SHIFT, REVEAL, WORD_SHIFT, WordsView
+from ...kernels.games.words.game import Words
+from ..game_objects.words import as_guess
 from ..strategy import Player, Turn
 from . import Bot, Candidate, IllegalMove, Shape
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.bits import count_bits, lowest_bit
-from ...kernels.compiling import inlined
 from ...kernels.game import Array
+from ...kernels.games.words.batch import HIDDEN, POSITION_SHIFT, WORD_SHIFT, WordsView, guess
+from ...kernels.games.words.letters import copies, only, signed, without_lowest
+from ...kernels.jit.bits import count_bits, lowest_bit
+from ...kernels.jit.compiling import inlined
 from ...kernels.word_lists.word_list import MOST_LETTERS
-from ...kernels.words.batch import HIDDEN, POSITION_SHIFT, WORD_SHIFT, WordsView, guess
-from ...kernels.words.letters import copies, only, signed, without_lowest
 
 CELLS = 1 << WORD_SHIFT  # a cell is a guess without its word: position << 6 | letter
 

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.bits import lowest_bit
-from ...kernels.cache import Tables, cached_tables
-from ...kernels.compiling import inlined, kernel
 from ...kernels.game import Array
-from ...kernels.word_lists.word_list import LONGEST_WORD, WordList
-from ...kernels.words.batch import WordsView
-from ...kernels.words.letters import first, only, signed, without_lowest
+from ...kernels.games.words.batch import WordsView
+from ...kernels.games.words.letters import first, only, signed, without_lowest
+from ...kernels.jit.bits import lowest_bit
+from ...kernels.jit.cache import Tables, cached_tables
+from ...kernels.jit.compiling import inlined, kernel
+from ...kernels.word_lists.entries import LONGEST_WORD
+from ...kernels.word_lists.word_list import WordList
 
 
 class WordIndex(NamedTuple):

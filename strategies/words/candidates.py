@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from ...kernels.bits import count_bits, lowest_bit
 from ...kernels.chance import draw
-from ...kernels.compiling import in_place_kernel, inlined
 from ...kernels.game import Array
-from ...kernels.games.words import Words
+from ...kernels.games.words.batch import PAST_END, REVEAL, WORD_SHIFT, WordsView, guess
+from ...kernels.games.words.game import Words
+from ...kernels.games.words.letters import only, signed, without_lowest
+from ...kernels.jit.bits import count_bits, lowest_bit
+from ...kernels.jit.compiling import in_place_kernel, inlined
+from ...kernels.jit.intrinsics import prefetch
 from ...kernels.parameters import parameter
-from ...kernels.prefetch import prefetch
-from ...kernels.word_lists.word_list import LONGEST_WORD, MOST_LETTERS
-from ...kernels.words.batch import PAST_END, REVEAL, WORD_SHIFT, WordsView, guess
-from ...kernels.words.letters import only, signed, without_lowest
+from ...kernels.word_lists.entries import LONGEST_WORD
+from ...kernels.word_lists.word_list import MOST_LETTERS
 from ..strategy import Player, Strategy, Turn
 from ._possible_words import (
     CELLS,

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...kernels.bits import lowest_bit
-from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.games.words import Words
-from ...kernels.words.batch import REVEAL, WordsView, guess
-from ...kernels.words.letters import only, signed, without_lowest
+from ...kernels.games.words.batch import REVEAL, WordsView, guess
+from ...kernels.games.words.game import Words
+from ...kernels.games.words.letters import only, signed, without_lowest
+from ...kernels.jit.bits import lowest_bit
+from ...kernels.jit.compiling import kernel
 from ..strategy import Player, Strategy
 
 

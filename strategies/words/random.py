@@ -1,12 +1,12 @@
 """Any guess that could be right."""
 
-from ...kernels.bits import count_bits
 from ...kernels.chance import draw, scale
-from ...kernels.compiling import kernel
 from ...kernels.game import Array
-from ...kernels.games.words import Words
-from ...kernels.words.batch import REVEAL, WordsView, guess
-from ...kernels.words.letters import first, nth_member
+from ...kernels.games.words.batch import REVEAL, WordsView, guess
+from ...kernels.games.words.game import Words
+from ...kernels.games.words.letters import first, nth_member
+from ...kernels.jit.bits import count_bits
+from ...kernels.jit.compiling import kernel
 from ..strategy import Player, Strategy
 
 

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 from commands import chunk_files, refusal, rows, start, wait_until
 
-from playout.bench import cluster, run
+from playout.bench import run
+from playout.bench.workers import cluster
 from playout.kernels import InputError
 
 distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
@@ -88,7 +89,7 @@ def test_no_workers_and_a_worker_with_other_code_are_refused(dask, tmp_path, mon
     with pytest.raises(InputError, match="no workers"):
         run("hangman", "random", cluster=dask.address, out=tmp_path / "run")
     for part in "bench", "kernels", "reports", "strategies":
-        shutil.copytree(Path(cluster.__file__).parents[1] / part, tmp_path / "playout" / part)
+        shutil.copytree(Path(cluster.__file__).parents[2] / part, tmp_path / "playout" / part)
     (tmp_path / "playout/kernels/games/newer.py").write_text("# A later release.\n")
     dask.add_workers(1, PYTHONPATH=str(tmp_path))
     line = refusal("run", "hangman", "random", "--cluster", dask.address, "--out", tmp_path / "run")

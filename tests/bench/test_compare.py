@@ -3,14 +3,16 @@ import json
 import pytest
 from commands import playout, refusal
 
-from playout.bench import backlog, run, scheduler, workers
-from playout.bench.comparing import Hypotheses, compare
-from playout.bench.spec import parse_spec
+from playout.bench import run
+from playout.bench.planning.spec import parse_spec
+from playout.bench.running.comparisons import Hypotheses, compare
+from playout.bench.workers import backlog, scheduler
+from playout.bench.workers import local as workers
 
 
 def compared(*specs, jobs=1, most_games=10**7, **asked):
-    crew = workers.local_crew(jobs)
-    return compare(*map(parse_spec, specs), Hypotheses(**asked), most_games, 0, crew).record()
+    pool = workers.local_pool(jobs)
+    return compare(*map(parse_spec, specs), Hypotheses(**asked), most_games, 0, pool).record()
 
 
 @pytest.mark.parametrize(

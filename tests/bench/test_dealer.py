@@ -15,12 +15,12 @@ import pytest
 from commands import PLAYOUT, playout, refusal, start
 from filelock import FileLock
 
-from playout.bench.commands.deal import command
+from playout.bench.cli.deal import command
 from playout.bench.dealer.folder import TABLE_FILE, TableFolder
 from playout.bench.dealer.table import RefusedError, Table, key_for, parse_move
 from playout.bench.dealer.table_file import read_table
 from playout.kernels.errors import InputError
-from playout.kernels.scrabble.tiles import SYMBOLS, TILE_SETS
+from playout.kernels.games.scrabble.tiles import SYMBOLS, TILE_SETS
 
 
 @pytest.fixture
@@ -258,7 +258,7 @@ def test_a_tray_that_cannot_be_written_does_not_stop_the_game(deal, tmp_path):
 KILLER = """
 import itertools, os, shutil, signal, sys
 import playout.bench.dealer.prompts
-from playout.bench.commands.deal import command
+from playout.bench.cli.deal import command
 source, *arguments = sys.argv[1:]
 for step in itertools.count():
     shutil.copytree(source, folder := f"{source}-{step}")

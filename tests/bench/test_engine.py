@@ -1,11 +1,11 @@
 import pytest
 
-from playout.bench.lineup import Lineup
-from playout.bench.rows import Match
+from playout.bench.playing.lineup import Lineup
+from playout.bench.playing.match import Match
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
-from playout.kernels.games.hangman import Hangman
-from playout.reports.chunks import Forfeit
+from playout.kernels.games.hangman.game import Hangman
+from playout.reports.folder.chunks import Forfeit
 from playout.strategies.strategy import Strategy
 
 

@@ -6,11 +6,11 @@ import pytest
 from commands import chunk_files, playout, playout_json, rows, start, wait_until
 
 from playout.bench import run
-from playout.bench.backlog import Backlog, Pending
-from playout.bench.experiment import Contest, Experiment
-from playout.bench.experiment_file import BUILT_IN, read_experiment
-from playout.bench.plan import plan
-from playout.bench.spec import parse_spec
+from playout.bench.planning.experiment import Contest, Experiment
+from playout.bench.planning.experiment_file import BUILT_IN, read_experiment
+from playout.bench.planning.plan import plan
+from playout.bench.planning.spec import parse_spec
+from playout.bench.workers.backlog import Backlog, Pending
 from playout.kernels import InputError
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))

@@ -7,7 +7,7 @@ from commands import playout_json, refusal, rows
 from reference_boards import Grid
 
 from playout.bench import run
-from playout.reports.judged_moves import blunder_rate
+from playout.reports.analysis.blunders import blunder_rate
 
 
 def grid_after(moves):

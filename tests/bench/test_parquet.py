@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playout.bench.parquet import Constant, ParquetWriter
+from playout.bench.playing.parquet import Constant, ParquetWriter
 
 
 @st.composite

@@ -7,12 +7,13 @@ import pytest
 from commands import chunk_files, playout, rows
 
 from playout.bench import run
-from playout.bench.replaying import replay
-from playout.bench.telling_games import store_telling_games
+from playout.bench.review.replay import replay
+from playout.bench.review.telling_games import store_telling_games
 from playout.kernels.errors import InputError
-from playout.reports.analysis import analyse
-from playout.reports.html import render_report
-from playout.reports.telling_games import FILE_NAME, read_telling_games
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.folder.telling_games import FILE_NAME, read_telling_games
+from playout.reports.output.html import render_report
+from playout.reports.wording.shell import replay_command
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +85,7 @@ def test_the_report_draws_the_leaders_quickest_loss_with_its_command(boards):
     assert (loss.title, loss.matchup) == ("A quick loss for tactical", 1)
     assert loss.game_index == losses["game_index"][0]
     assert sum(mark != "." for mark in "".join(loss.picture.rows)) == losses["turns"][0]
-    assert shlex.split(loss.command(boards))[2] == str(boards)
+    assert shlex.split(replay_command(boards, loss.matchup, loss.game_index))[2] == str(boards)
     page = render_report(analyse(boards))
     assert loss.title in page
     assert f"<span>--index</span> <span>{loss.game_index}</span>" in page

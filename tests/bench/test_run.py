@@ -5,8 +5,9 @@ from commands import chunk_files, rows
 from filelock import FileLock
 from reference_boards import Grid
 
-from playout.bench import backlog, scheduler, workers
 from playout.bench import run as run_with_report
+from playout.bench.workers import backlog, scheduler
+from playout.bench.workers import local as workers
 from playout.kernels import InputError
 from playout.reports import load
 

@@ -8,17 +8,17 @@ import numpy as np
 import pytest
 from commands import playout, playout_json, refusal, rows
 
-from playout.bench.catalog import make_game
+from playout.bench.planning.catalog import make_game
+from playout.bench.planning.spec import parse_spec
+from playout.bench.playing.single_game import SingleGame
 from playout.bench.screens import screen_for
 from playout.bench.screens._scrabble_typing import readings
-from playout.bench.screens._sitting import Sitting
 from playout.bench.solving import Options, solve
-from playout.bench.spec import parse_spec
 from playout.kernels.errors import InputError
 from playout.kernels.game import Deals
-from playout.kernels.scrabble.moves import Move
-from playout.kernels.scrabble.tiles import SYMBOLS
-from playout.strategies.plain.scrabble import LegalMoves, board_rows, rack_text
+from playout.kernels.games.scrabble.moves import Move
+from playout.kernels.games.scrabble.notation import LegalMoves, board_rows, rack_text
+from playout.kernels.games.scrabble.tiles import SYMBOLS
 
 ROOT = Path(__file__).resolve().parents[2]
 EMPTY = ["." * 15] * 15
@@ -94,19 +94,19 @@ def test_the_centre_and_the_bag_are_named_in_refusals(small):
 
 
 def test_each_listed_move_can_be_typed_back(game):
-    sitting, screen = Sitting(game, Deals(3, 0, 1)), screen_for(game)
-    while not sitting.is_over:
-        view = sitting.batch.view()
+    single, screen = SingleGame(game, Deals(3, 0, 1)), screen_for(game)
+    while not single.is_over:
+        view = single.batch.view()
         board, rack = board_rows(view.boards), rack_text(view.rack[0])
         plays = game.legal_plays(view.boards, view.rack[0])
         moves = LegalMoves(board, rack, plays, view.in_bag[0] >= 7)
         for move in moves[:: len(moves) // 6 + 1]:
             assert sorted(move.tiles + move.leave) == sorted(rack)
-            assert screen.say(sitting, screen.read(sitting, str(move))).startswith(
+            assert screen.say(single, screen.read(single, str(move))).startswith(
                 "exchange" if move.kind == "exchange" else str(move)
             )
-        assert sitting.make(screen.read(sitting, str(moves[0])))
-        assert sitting.batch.table.last_score[0] == moves[0].score
+        assert single.make(screen.read(single, str(moves[0])))
+        assert single.batch.table.last_score[0] == moves[0].score
 
 
 def test_moves_end_with_each_different_exchange_and_the_pass(small):
@@ -120,20 +120,20 @@ def test_moves_end_with_each_different_exchange_and_the_pass(small):
 
 
 def test_the_other_rack_and_its_exchanges_stay_hidden(game):
-    sitting, screen = Sitting(game, Deals(1, 0, 1)), screen_for(game)
-    before = screen.draw(sitting, 1)
-    sitting.batch.table.racks[0, 0] = slots("QZXJKVV")
-    assert screen.draw(sitting, 1) == before
-    assert screen.say(sitting, Move.from_text("-QZ").code) == "exchange 2 tiles"
+    single, screen = SingleGame(game, Deals(1, 0, 1)), screen_for(game)
+    before = screen.draw(single, 1)
+    single.batch.table.racks[0, 0] = slots("QZXJKVV")
+    assert screen.draw(single, 1) == before
+    assert screen.say(single, Move.from_text("-QZ").code) == "exchange 2 tiles"
 
 
 def test_gcg_of_six_scoreless_turns_keeps_names_safe(game):
-    sitting, screen = Sitting(game, Deals(1, 0, 1)), screen_for(game)
-    first = rack_text(sitting.batch.view().rack[0])
-    assert screen.export("gcg", sitting, ["a", "b"]).endswith(f"#rack1 {first}")
+    single, screen = SingleGame(game, Deals(1, 0, 1)), screen_for(game)
+    first = rack_text(single.batch.view().rack[0])
+    assert screen.export("gcg", single, ["a", "b"]).endswith(f"#rack1 {first}")
     for typed in [f"exchange {first[:2]}", *["pass"] * 5]:
-        assert sitting.make(screen.read(sitting, typed))
-    lines = screen.export("gcg", sitting, ["a b:\n>\x1b", "a b"]).splitlines()
+        assert single.make(screen.read(single, typed))
+    lines = screen.export("gcg", single, ["a b:\n>\x1b", "a b"]).splitlines()
     assert len(lines) == 11 and all(line.isprintable() for line in lines)
     assert lines[2:4] == ["#player2 a_b_2 a b", f">a_b_1: {first} -{first[:2]} +0 0"]
     assert re.fullmatch(r">a_b_2: \S{7} - \+0 0", lines[4])

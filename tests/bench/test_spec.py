@@ -1,6 +1,6 @@
 import pytest
 
-from playout.bench.spec import parse_count, parse_spec
+from playout.bench.planning.spec import parse_count, parse_spec
 from playout.kernels import InputError
 
 

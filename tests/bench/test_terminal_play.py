@@ -11,11 +11,12 @@ import psutil
 import pytest
 from commands import PLAYOUT, playout, refusal, wait_until
 
-from playout.bench.catalog import make_game, make_strategy, strategy_names
+from playout.bench.planning.bot_finder import make_strategy
+from playout.bench.planning.catalog import make_game, strategy_names
+from playout.bench.planning.spec import parse_spec
+from playout.bench.playing.single_game import SingleGame
 from playout.bench.screens import screen_for
-from playout.bench.screens._sitting import Sitting
-from playout.bench.spec import parse_spec
-from playout.bench.terminal_play import play_at_terminal
+from playout.bench.terminal.play import play_at_terminal
 from playout.kernels.game import ILLEGAL, WON, Batch, Deals, Game
 from playout.strategies.strategy import Strategy
 
@@ -123,12 +124,12 @@ def test_each_game_is_new_without_a_seed(typing):
 
 def test_the_candidates_hint_uses_what_the_persons_own_guesses_showed(hangman):
     game = hangman.with_word("dart")
-    screen, sitting = screen_for(game), Sitting(game, Deals(0, 0, 1))
+    screen, single = screen_for(game), SingleGame(game, Deals(0, 0, 1))
     for letter in "ztm":
-        sitting.make(game.alphabet.index(letter))
-    assert screen._possible_words(sitting).spellings().to_list() == ["cart", "dart", "part"]
+        single.make(game.alphabet.index(letter))
+    assert screen._possible_words(single).spellings().to_list() == ["cart", "dart", "part"]
     counts = Counter("cart" + "dart" + "part")
-    hint = screen.hint(sitting, make_strategy(game, parse_spec("candidates")))
+    hint = screen.hint(single, make_strategy(game, parse_spec("candidates")))
     assert counts[game.alphabet[hint]] == 3
 
 
@@ -137,20 +138,20 @@ def test_the_candidates_hint_uses_what_the_persons_own_guesses_showed(hangman):
 def test_hangman_hints_are_untried_letters_after_any_guesses(hangman, name, word):
     assert name in strategy_names(type(hangman))
     game = hangman.with_word(word)
-    screen, sitting = screen_for(game), Sitting(game, Deals(0, 0, 1))
+    screen, single = screen_for(game), SingleGame(game, Deals(0, 0, 1))
     strategy = make_strategy(game, parse_spec(name))
     for letter in "zzaeb":
-        sitting.make(game.alphabet.index(letter))
-    while not sitting.is_over:
-        hint = screen.hint(sitting, strategy)
-        assert hint not in sitting.moves
-        assert sitting.make(hint)
+        single.make(game.alphabet.index(letter))
+    while not single.is_over:
+        hint = screen.hint(single, strategy)
+        assert hint not in single.moves
+        assert single.make(hint)
 
 
 def test_words_says_whether_a_guess_was_right_and_hints_at_hidden_places(typing):
     game = make_game(parse_spec("words"))
-    screen, sitting = screen_for(game), Sitting(game, Deals(7, 0, 1))
-    word, view = screen._answers(sitting)[0], sitting.batch.view()
+    screen, single = screen_for(game), SingleGame(game, Deals(7, 0, 1))
+    word, view = screen._answers(single)[0], single.batch.view()
     hidden, showing = np.argmax(view.shown[0, 0] < 0), np.argmax(view.shown[0, 0] >= 0)
     guesses = [f"1{place + 1}{word[place]}" for place in (showing, hidden)]
     shown = typing(game, "frequency", ["99a", *guesses, "r", "hint"], seed=7)
@@ -189,6 +190,7 @@ class TakeAwayBatch(Batch):
 
 class TakeAway(Game):
     players = 2
+    families = ()
 
     def start(self, deals):
         return TakeAwayBatch(deals.count)
@@ -207,7 +209,7 @@ def test_a_game_with_no_screen_shows_its_view_and_takes_numbers(typing):
 
 
 def test_an_opponent_that_raises_forfeits(typing, monkeypatch):
-    monkeypatch.setattr("playout.bench.terminal_play.make_strategy", lambda *_: Broken())
+    monkeypatch.setattr("playout.bench.terminal.play.make_strategy", lambda *_: Broken())
     shown = typing(TakeAway(), "broken", ["hint", "1"])
     assert "broken has no hint: ZeroDivisionError" in shown
     assert shown.endswith("broken forfeits: ZeroDivisionError: division by zero.\nYou win.\n")

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from commands import playout_json, refusal, start, wait_until
 
-from playout.bench.trainers import learner as trainer
+from playout.bench.training import learner as trainer
 from playout.bench.training import train
 from playout.kernels.errors import InputError
-from playout.reports.learning_curve import Evaluation
+from playout.reports.output.learning_curve import Evaluation
 
 BOT = 'learner(database="bot.sqlite")'
 

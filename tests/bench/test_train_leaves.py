@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from playout.bench import run
-from playout.bench.trainers import equity
-from playout.bench.training import train
+from playout.bench.training import equity, train
 from playout.kernels import InputError
 from playout.strategies.scrabble._leave_table import PARTS, read_leaves
 

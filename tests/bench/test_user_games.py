@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 from commands import playout, playout_json, rows
 
-from playout.bench.catalog import make_game, make_strategy, restore_game
-from playout.bench.engine import Seat, Table
-from playout.bench.plan import describe
-from playout.bench.spec import parse_spec
+from playout.bench.planning.bot_finder import make_strategy
+from playout.bench.planning.catalog import make_game
+from playout.bench.planning.plan import describe
+from playout.bench.planning.restoring import restore_game
+from playout.bench.planning.spec import parse_spec
+from playout.bench.playing.referee import Referee, Seat
 from playout.kernels import InputError
 from playout.kernels.game import WON, Deals
 from playout.strategies.shapes import Bot
@@ -28,7 +30,7 @@ def test_perfect_wins_exactly_the_games_that_the_nim_sum_says(arguments):
     deals = Deals(1, 0, 2000)
     winnable = [reduce(xor, heaps) != 0 for heaps in game.start(deals).view().states.tolist()]
     assert 0 < sum(winnable) < deals.count
-    status = Table(game, [seat, seat]).play(deals).columns["status"]
+    status = Referee(game, [seat, seat]).play(deals).columns["status"]
     assert (status == WON).tolist() == winnable
 
 
@@ -60,7 +62,7 @@ def test_a_broken_game_gets_one_line(tmp_path, old, new, words):
     with pytest.raises(InputError, match=words) as refused:
         game = make_game(parse_spec("game.py", tmp_path))
         seat = Seat(make_strategy(game, parse_spec("random")).player(game))
-        Table(game, [seat, seat]).play(Deals(0, 0, 2))
+        Referee(game, [seat, seat]).play(Deals(0, 0, 2))
     assert "\n" not in str(refused.value)
 
 

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 
-from playout.kernels import cache
+from playout.kernels.jit import cache
 
 
 def test_a_table_is_built_once_and_again_if_damaged(tmp_path, monkeypatch):

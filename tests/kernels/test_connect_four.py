@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reference_boards import Grid
 
-from playout.bench.engine import Seat, Table
+from playout.bench.playing.referee import Referee, Seat
 from playout.kernels import InputError
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.connect_four import ConnectFour
@@ -22,7 +22,7 @@ def sized(columns, rows, in_a_row):
 
 def self_play(game, strategy, games, keep_moves=True):
     seats = [Seat(strategy.player(game)) for _ in range(2)]
-    return Table(game, seats).play(Deals(1, 0, games), keep_moves)
+    return Referee(game, seats).play(Deals(1, 0, games), keep_moves)
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from reference_boards import Grid
 
-from playout.bench.lineup import Lineup
-from playout.bench.rows import Match
+from playout.bench.playing.lineup import Lineup
+from playout.bench.playing.match import Match
 from playout.kernels import InputError
 from playout.kernels.game import DRAWN, LIVE, LOST, WON, Deals
 from playout.kernels.games.connect_four import ConnectFour

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from reference_boards import Grid
 
-from playout.kernels.boards.board import Board
-from playout.kernels.boards.positions import draw_board, parse_position
-from playout.kernels.boards.solver import Solver, solver_for
 from playout.kernels.errors import InputError
+from playout.kernels.games.boards.board import Board
+from playout.kernels.games.boards.notation import draw_board, parse_position
+from playout.kernels.solver.solver import Solver, solver_for
 
 STANDARD = Board(7, 6, 4, gravity=True)
 NOUGHTS = Board(3, 3, 3, gravity=False)

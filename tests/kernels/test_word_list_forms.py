@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from playout.kernels.errors import InputError
-from playout.kernels.games.hangman import Hangman
+from playout.kernels.games.hangman.game import Hangman
 from playout.kernels.word_lists import text_file, word_list
 from playout.strategies.hangman.frequency import Frequency
 
@@ -192,7 +192,7 @@ def test_what_is_no_word_list_is_named(read, monkeypatch, content, options, caus
 
 
 def test_a_large_list_is_parsed_once_for_each_content_and_options(write, monkeypatch, tmp_path):
-    monkeypatch.setattr("playout.kernels.cache.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("playout.kernels.jit.cache.cache_folder", lambda: tmp_path)
     path = write("Paris 1\n" + "café 12\ntea 3\n" * 80_000)
     first = word_list.read_word_list(path)
     assert Hangman(words=path, accents="strip").targets.spellings().to_list() == ["cafe", "tea"]

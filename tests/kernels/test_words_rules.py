@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference_words import PlainWords, typed
 
-from playout.bench.engine import Seat, Table
+from playout.bench.playing.referee import Referee, Seat
 from playout.kernels.errors import InputError
 from playout.kernels.game import ILLEGAL, LIVE, LOST, STALLED, WON, Deals
-from playout.kernels.games.words import Words
-from playout.kernels.words.batch import REVEAL
+from playout.kernels.games.words.batch import REVEAL
+from playout.kernels.games.words.game import Words
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +98,7 @@ def test_moves_that_change_nothing_stall(guess_every, turns):
         turn.moves.fill(REVEAL if (turn.number + 1) % guess_every else 25)
 
     game = Words(count=100, reveals=0, attempts_divisor=1)
-    columns = Table(game, [Seat(player)]).play(Deals(0, 0, 1)).columns
+    columns = Referee(game, [Seat(player)]).play(Deals(0, 0, 1)).columns
     assert (columns["status"][0], columns["turns"][0]) == (STALLED, turns)
 
 

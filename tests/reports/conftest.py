@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from playout.reports import chunks, manifest
+from playout.reports.folder import chunks, manifest
 
 
 class RunFolder:

@@ -8,8 +8,9 @@ import pytest
 from scipy import stats
 
 from playout.reports import ReportError, summarize
-from playout.reports.analysis import analyse
-from playout.reports.manifest import Breakdown, Traits
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.folder.manifest import Breakdown, Traits
+from playout.reports.wording.cautions import run_warnings
 
 
 def only_row(run):
@@ -88,7 +89,7 @@ def test_a_damaged_chunk_is_named_and_left_out(run):
     chunks[1].path.write_bytes(chunks[1].path.read_bytes()[:-1])
     analysis = analyse(run.path)
     assert (analysis.results[0].wins, analysis.results[0].losses) == (1500, 0)
-    assert sum(chunks[1].path.name in warning for warning in analysis.warnings) == 1
+    assert sum(chunks[1].path.name in warning for warning in run_warnings(analysis)) == 1
 
 
 def test_overlapping_chunks_count_no_game_twice(run):
@@ -114,7 +115,7 @@ def test_repeats_get_a_warning_but_chance_repeats_do_not(run):
     run.add("c", [1, -1] * 1000, "b", fingerprints=list(range(250)) * 4)
     analysis = analyse(run.path)
     assert [result.distinct_games for result in analysis.results] == [2, 250]
-    (warning,) = analysis.warnings
+    (warning,) = run_warnings(analysis)
     assert "only 2 of the first 1,000 games" in warning
     assert "random openings" in warning
 
@@ -168,7 +169,7 @@ def test_a_bad_breakdown_costs_only_itself(run, kind, column, reason):
     )
     analysis = analyse(run.path)
     assert analysis.results[0].wins == 1
-    assert reason in analysis.warnings[0]
+    assert reason in run_warnings(analysis)[0]
 
 
 def test_a_missing_lookup_table_costs_only_its_breakdowns(run):
@@ -176,7 +177,7 @@ def test_a_missing_lookup_table_costs_only_its_breakdowns(run):
     (run.path / "words.parquet").unlink()
     analysis = analyse(run.path)
     assert analysis.results[0].games == 2
-    assert "words.parquet is missing" in analysis.warnings[0]
+    assert "words.parquet is missing" in run_warnings(analysis)[0]
 
 
 def test_progress_rises_to_the_total(run):
@@ -214,14 +215,14 @@ def test_a_folder_without_a_run_is_refused(tmp_path):
 
 def test_what_workers_import_stays_light():
     code = (
-        "import sys, playout.reports, playout.reports.chunks, playout.reports.manifest;"
+        "import sys, playout.reports, playout.reports.folder.chunks;"
         "print({'polars', 'scipy', 'matplotlib', 'numpy', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_threads_and_byte_pairs_count_every_game_once(run, monkeypatch):
-    monkeypatch.setattr("playout.reports.analysis.MOST_GAMES", 100_000)
+    monkeypatch.setattr("playout.reports.analysis.run_analysis.MOST_GAMES", 100_000)
     monkeypatch.setattr(pl, "thread_pool_size", lambda: 3)
     chance = np.random.default_rng(0)
     outcomes, turns = chance.integers(-1, 2, 1_000_000), chance.integers(-5, 43, 1_000_000)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from playout.reports.analysis import analyse
-from playout.reports.differences import holm
-from playout.reports.intervals import p_value
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.statistics.intervals import p_value
+from playout.reports.statistics.significance import holm
 
 
 def differences(run):

@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 from playout.reports import ReportError, load
-from playout.reports.manifest import read_manifest
-from playout.reports.matchup_table import write_matchup_table
+from playout.reports.folder.manifest import read_manifest
+from playout.reports.folder.matchup_table import write_matchup_table
 
 
 def test_games_with_different_columns_load_as_one_table(run):

@@ -4,10 +4,10 @@ from html.parser import HTMLParser
 import pytest
 from scipy import stats
 
-from playout.reports.analysis import analyse
-from playout.reports.charts import game_charts
-from playout.reports.html import write_report
-from playout.reports.manifest import Breakdown, Traits
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.charts.game_charts import game_charts
+from playout.reports.folder.manifest import Breakdown, Traits
+from playout.reports.output.html import write_report
 
 LENGTHS = Traits(breakdowns=(Breakdown("histogram", "turns", "Game lengths", "moves"),))
 

@@ -9,8 +9,8 @@ from html import unescape
 
 import pytest
 
-from playout.reports.analysis import analyse
-from playout.reports.html import write_report
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.output.html import write_report
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)

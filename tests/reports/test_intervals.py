@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from playout.reports import intervals
-from playout.reports.elo import elo, elo_estimate
+from playout.reports.statistics import intervals
+from playout.reports.statistics.elo import elo, elo_estimate
 
 QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 LARGE, SMALL = (0.94, 0.97), (0.92, 1)

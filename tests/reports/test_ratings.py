@@ -8,11 +8,12 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, ndtr
 
-from playout.reports import ratings
-from playout.reports.analysis import analyse
-from playout.reports.chunks import Chunk
-from playout.reports.manifest import Entry, Matchup
-from playout.reports.tournament import tournament
+from playout.reports.analysis import ratings
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.analysis.tournament import tournament
+from playout.reports.folder.chunks import Chunk
+from playout.reports.folder.manifest import Entry, Matchup
+from playout.reports.wording.tournaments import cross_table, tournament_sentences
 
 ELO = 400 / math.log(10)
 
@@ -139,7 +140,7 @@ def test_winning_or_losing_everything_gives_a_bound(run):
     assert list(rated) == ["best", "a", "b", "worst"]
     assert (rated["best"].value, rated["best"].low) == (math.inf, pytest.approx(446, abs=1))
     assert (rated["worst"].value, rated["worst"].high) == (-math.inf, pytest.approx(-446, abs=1))
-    assert "only a bound for best, worst" in held(run).sentences[-1]
+    assert "only a bound for best, worst" in tournament_sentences(held(run))[-1]
 
 
 def test_all_draws_still_have_a_width(run):
@@ -152,7 +153,7 @@ def test_repeats_add_no_certainty(run):
     for one, other in combinations("abc", 2):
         run.add(one, [1, -1] * 5000, other, chunk=10_000, fingerprints=[1, 2] * 500)
     assert elos(run)["b"].high > 400
-    assert "Games repeat in 3 matchups" in held(run).sentences[-1]
+    assert "Games repeat in 3 matchups" in tournament_sentences(held(run))[-1]
 
 
 def test_a_partial_run_names_those_it_cannot_rate(run):
@@ -161,7 +162,7 @@ def test_a_partial_run_names_those_it_cannot_rate(run):
     run.add("c", [], "d", planned=100)
     run.add("d", record(60, 40), "e")
     assert set(elos(run)) == {"a", "b", "c"}
-    assert held(run).sentences[-1] == "The games so far give no rating for d, e."
+    assert tournament_sentences(held(run))[-1] == "The games so far give no rating for d, e."
 
 
 @pytest.mark.parametrize(
@@ -176,14 +177,14 @@ def test_results_that_no_scale_fits_get_a_warning(run, a_against_c, warning):
     run.add("a", record(700, 300), "b")
     run.add("b", record(700, 300), "c")
     run.add("a", record(*a_against_c), "c")
-    warnings = [each for each in held(run).sentences if each.startswith("Warning")]
+    warnings = [each for each in tournament_sentences(held(run)) if each.startswith("Warning")]
     assert [warning in each for each in warnings] == ([True] if warning else [])
 
 
 def test_the_cross_table_has_each_score_from_both_sides(run):
     run.add("b", record(30, 70), "a")
     run.add("b", record(9998, 2), "c", chunk=10_000)
-    assert [list(map(str, row)) for row in held(run).cross_table.rows] == [
+    assert [list(map(str, row)) for row in cross_table(held(run)).rows] == [
         ["1. a", "-", "70%", "-"],
         ["2. b", "30%", "-", ">99.9%"],
         ["3. c", "-", "<0.1%", "-"],

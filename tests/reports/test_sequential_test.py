@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from playout.reports.sequential_test import (
+from playout.reports.statistics.sequential_test import (
     PAIR_VALUES,
     SequentialTest,
     llr_bounds,

@@ -6,9 +6,9 @@ from itertools import combinations
 import pytest
 
 from playout.reports import ReportError
-from playout.reports.analysis import analyse
-from playout.reports.manifest import Traits
-from playout.reports.summary_text import render_summary
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.folder.manifest import Traits
+from playout.reports.output.summary_text import render_summary
 
 
 def render(run, format, **options):

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from playout.reports.analysis import analyse
-from playout.reports.charts import game_charts
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.charts.game_charts import game_charts
+from playout.reports.charts.sweep_charts import sweep_charts
+from playout.reports.charts.sweep_drawing import suits_log_axis
 from playout.reports.errors import ReportError
-from playout.reports.figures import write_figures
-from playout.reports.html import render_report
-from playout.reports.manifest import Breakdown, Entry, Traits
-from playout.reports.sweep_charts import sweep_charts
-from playout.reports.sweep_drawing import suits_log_axis
-from playout.reports.verdicts import sweep_verdicts, verdicts
+from playout.reports.folder.manifest import Breakdown, Entry, Traits
+from playout.reports.output.figures import write_figures
+from playout.reports.output.html import render_report
+from playout.reports.wording.verdicts import sweep_verdicts, verdicts
 
 
 def entry(name, **parameters):

@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from playout.reports.analysis import analyse
-from playout.reports.digits import duration, number, percent
-from playout.reports.intervals import Estimate, bounded_mean
-from playout.reports.verdicts import games_to_show, verdicts
+from playout.reports.analysis.run_analysis import analyse
+from playout.reports.statistics.intervals import Estimate, bounded_mean
+from playout.reports.wording.digits import duration, number, percent
+from playout.reports.wording.verdicts import games_to_show, verdicts
 
 
 def said(run):

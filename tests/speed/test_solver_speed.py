@@ -6,9 +6,9 @@ table at the start of a round, on the clock, and keeps it from one position to t
 
 import pytest
 
-from playout.kernels.boards.board import Board
-from playout.kernels.boards.positions import parse_position
-from playout.kernels.boards.solver import Solver
+from playout.kernels.games.boards.board import Board
+from playout.kernels.games.boards.notation import parse_position
+from playout.kernels.solver.solver import Solver
 
 BOARD = Board(7, 6, 4, gravity=True)
 POSITIONS = 400

@@ -2,8 +2,8 @@ import random
 
 import numpy as np
 
-from playout.bench.rows import idle_players
-from playout.kernels.games.words import Words
+from playout.bench.playing.match import idle_players
+from playout.kernels.games.words.game import Words
 
 
 class NumpyWords:

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 from reference_boards import Grid
 
-from playout.bench.lineup import Lineup
-from playout.bench.rows import Match
+from playout.bench.playing.lineup import Lineup
+from playout.bench.playing.match import Match
 from playout.kernels import InputError
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
@@ -275,8 +275,8 @@ def test_the_exploration_bonus_is_ucts():
 def test_a_second_process_loads_the_searches_from_the_cache():
     Match(Lineup(TIC_TAC_TOE, (AlphaBeta(), Mcts())))
     script = """
-from playout.bench.lineup import Lineup
-from playout.bench.rows import Match
+from playout.bench.playing.lineup import Lineup
+from playout.bench.playing.match import Match
 from playout.kernels.games.tic_tac_toe import TicTacToe
 from playout.kernels.game import Deals
 from playout.strategies.boards import _negamax, _uct, alphabeta, mcts

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.connect_four import ConnectFour
-from playout.kernels.games.hangman import Hangman
+from playout.kernels.games.hangman.game import Hangman
 from playout.kernels.games.tic_tac_toe import TicTacToe
-from playout.kernels.games.words import Words
+from playout.kernels.games.words.game import Words
 from playout.strategies import (
     ConnectFourBoard,
     ConnectFourGame,

@@ -6,10 +6,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from playout.bench.engine import Seat, Table
+from playout.bench.playing.referee import Referee, Seat
 from playout.kernels.errors import InputError
 from playout.kernels.game import WON, Deals
-from playout.kernels.games.hangman import Hangman
+from playout.kernels.games.hangman.game import Hangman
 from playout.strategies.hangman import candidates, entropy, planner
 from playout.strategies.hangman.candidates import Candidates
 from playout.strategies.hangman.entropy import Entropy
@@ -40,7 +40,7 @@ def hangman(tmp_path, monkeypatch):
 
 
 def play(game, strategy, keep_moves=False):
-    table = Table(game, [Seat(strategy.player(game))])
+    table = Referee(game, [Seat(strategy.player(game))])
     return table.play(Deals(0, 0, game.exact_games(), exact=True), keep_moves)
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playout.bench.engine import Seat, Table
+from playout.bench.playing.referee import Referee, Seat
 from playout.kernels.errors import InputError
 from playout.kernels.game import LOST, WON, Deals
-from playout.kernels.games.hangman import Hangman
+from playout.kernels.games.hangman.game import Hangman
 from playout.strategies.hangman import candidates
 from playout.strategies.hangman.alphabetical import Alphabetical
 from playout.strategies.hangman.by_length import ByLength
@@ -48,7 +48,7 @@ def read_only(tables):
 
 
 def play(game, strategy, deals=None, keep_moves=False):
-    table = Table(game, [Seat(strategy.player(game))])
+    table = Referee(game, [Seat(strategy.player(game))])
     return table.play(deals or Deals(0, 0, game.exact_games(), exact=True), keep_moves)
 
 

@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from reference_boards import Grid
 
-from playout.bench.lineup import Lineup
-from playout.bench.rows import Match
-from playout.kernels.boards.position_records import Records
+from playout.bench.playing.lineup import Lineup
+from playout.bench.playing.match import Match
 from playout.kernels.errors import InputError
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
 from playout.strategies.boards import learner
 from playout.strategies.boards._database import Database, write_records
+from playout.strategies.boards._records import Records
 from playout.strategies.boards.learner import Learner
 from playout.strategies.boards.random import Random
 
@@ -89,7 +89,7 @@ def test_records_and_moves_match_plain_python(game, tmp_path, monkeypatch):
 
 def test_a_table_is_built_once_for_each_content(tmp_path, monkeypatch):
     monkeypatch.setattr(learner, "_SMALLEST_TO_CACHE", 0)
-    monkeypatch.setattr("playout.kernels.cache.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("playout.kernels.jit.cache.cache_folder", lambda: tmp_path)
     game = TicTacToe()
     taught(game, first := tmp_path / "first.sqlite")
     (copy := tmp_path / "copy.sqlite").write_bytes(first.read_bytes())

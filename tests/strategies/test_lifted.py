@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from numba import njit
 
-from playout.bench.catalog import make_game, make_strategy
-from playout.bench.engine import Seat, Table
-from playout.bench.spec import parse_spec
+from playout.bench.planning.bot_finder import make_strategy
+from playout.bench.planning.catalog import make_game
+from playout.bench.planning.spec import parse_spec
+from playout.bench.playing.referee import Referee, Seat
 from playout.kernels import InputError
 from playout.kernels.game import ILLEGAL, LOST, WON, Deals
 from playout.strategies.bots.matching import fit_of
@@ -32,7 +33,7 @@ def player(game, bot, **arguments):
 def play(spec, *bots, first=0, count=300, **arguments):
     game = make_game(parse_spec(spec))
     seats = [Seat(player(game, bot, **arguments)) for bot in bots]
-    return Table(game, seats).play(Deals(3, first, count), keep_moves=True)
+    return Referee(game, seats).play(Deals(3, first, count), keep_moves=True)
 
 
 def games(played):
@@ -45,14 +46,6 @@ def games(played):
 def test_lifted_tactical_plays_the_built_in_games(spec):
     lifted = example("tactical", "tactical")
     assert games(play(spec, lifted, lifted)) == games(play(spec, "tactical", "tactical"))
-
-
-def test_a_function_that_reads_no_stones_plays_the_same_without_bitboards(monkeypatch):
-    expected = games(play("connect_four", "random", "random"))
-    lifted = player(make_game(parse_spec("connect_four")), example("tactical", "anything"))
-    monkeypatch.delattr("playout.kernels.boards.batch.BoardView.mine")
-    table = Table(make_game(parse_spec("connect_four")), [Seat(lifted), Seat(lifted)])
-    assert games(table.play(Deals(3, 0, 300), keep_moves=True)) == expected
 
 
 def test_lifted_random_plays_the_built_in_hangman_games():

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from playout.bench.catalog import make_game, make_strategy
-from playout.bench.lineup import Lineup
-from playout.bench.rows import Match
-from playout.bench.spec import parse_spec
+from playout.bench.planning.bot_finder import make_strategy
+from playout.bench.planning.catalog import make_game
+from playout.bench.planning.spec import parse_spec
+from playout.bench.playing.lineup import Lineup
+from playout.bench.playing.match import Match
 from playout.kernels.errors import InputError
 from playout.kernels.game import Deals
 

@@ -9,14 +9,13 @@ import numpy as np
 import pytest
 
 from playout.bench import run
-from playout.bench.engine import Seat, Table
+from playout.bench.playing.referee import Referee, Seat
 from playout.kernels.game import ILLEGAL, Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
-from playout.kernels.games.words import Words
+from playout.kernels.games.words.game import Words
 from playout.reports import summarize
 from playout.strategies import ConnectFourBoard, WordsGame
-from playout.strategies.plain.open_spiel import load_game
 from playout.strategies.shapes import (
     Bot,
     IllegalMove,
@@ -27,6 +26,7 @@ from playout.strategies.shapes import (
     tic_tac_toe,
     words,
 )
+from playout.strategies.shapes._open_spiel import load_game
 
 ROOT = Path(__file__).parents[2]
 WIDE = ConnectFour(columns=10, rows=7, in_a_row=5, opening=3)
@@ -36,7 +36,7 @@ def play(game, module, function, lanes=1):
     """One batch, with the function in every seat."""
     bot = Bot(function, function, {})
     seats = [Seat(module.SHAPES[0].start(game, bot, seat)) for seat in range(game.players)]
-    return Table(game, seats).play(Deals(0, 0, lanes), keep_moves=True)
+    return Referee(game, seats).play(Deals(0, 0, lanes), keep_moves=True)
 
 
 def positions(played, lane=0):

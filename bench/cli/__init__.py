@@ -1,0 +1,86 @@
+"""The `playout` command. Each module here is a subcommand: it parses, calls the library and shows.
+
+They import heavy things only when called, so that `--help` is quick.
+"""
+
+from __future__ import annotations
+
+import atexit
+import builtins
+import gc
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from ...kernels.errors import InputError, unknown
+from ...kernels.plugins import find_plugin, plugins
+from ...reports.errors import ReportError
+from ...reports.wording.user_text import printable
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, context: click.Context) -> builtins.list[str]:
+        return sorted(plugins(__name__))
+
+    def get_command(self, context: click.Context, name: str) -> click.Command:
+        if not (module := find_plugin(__name__, [name])):
+            raise unknown("command", name, self.list_commands(context))
+        return module.command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="playout")
+def playout() -> None:
+    """Plays millions of games, and says which strategy is better, by how much, and how surely.
+
+    \b
+    Examples:
+      playout bench
+      playout run connect_four tactical random --games 1M
+    """
+
+
+def main() -> NoReturn:
+    # Numba's imports make many objects that last, and searching them for garbage, often and again
+    # at the exit, is a fifth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with playout.make_context("playout", sys.argv[1:]) as context:
+            playout.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as done:
+        sys.exit(done.exit_code)
+    except click.exceptions.NoArgsIsHelpError as error:
+        print(error.format_message())
+    except click.UsageError as error:
+        where = error.ctx.command_path if error.ctx else "playout"
+        _fail(f"Error: {error.format_message()} See `{where} --help`.", BAD_INPUT)
+    except (InputError, ReportError) as error:
+        _fail(f"Error: {error}", BAD_INPUT)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        _fail(f"Error: {error.strerror or error}{where}. Mend that and try again.", BAD_INPUT)
+    except (KeyboardInterrupt, click.Abort) as error:
+        _fail(str(error) or "Stopped.", INTERRUPTED)
+    sys.exit(0)
+
+
+def _fail(line: str, code: int) -> NoReturn:
+    """Exits without waiting for a thread that is still in a kernel or in the compiler."""
+    print(printable(line), file=sys.stderr, flush=True)
+    atexit._run_exitfuncs()
+    try:
+        sys.stdout.flush()
+    finally:
+        os._exit(code)

@@ -1,0 +1,47 @@
+from __future__ import annotations
+
+import click
+
+from ..planning.spec import parse_spec
+
+_SEATS = ("first", "second")
+
+
+@click.command("play", short_help="Play a game yourself, at the terminal.")
+@click.argument("game")
+@click.argument("strategy", required=False)
+@click.option("--seat", type=click.Choice(_SEATS), default="first", help="Yours.  [default: first]")
+@click.option("--seed", type=int, help="Fixes the deal and all chance.  [default: a new one]")
+@click.option("--word", help="The word to guess, in hangman.")
+@click.option("--hints", metavar="STRATEGY", help="Who answers `hint`.  [default: a strong one]")
+def command(
+    game: str,
+    strategy: str | None,
+    seat: str,
+    seed: int | None,
+    word: str | None,
+    hints: str | None,
+) -> None:
+    """Plays one GAME against STRATEGY, or with none against a second person.
+
+    In a game for one, STRATEGY gives the hints. Type a move, or hint, help or quit.
+
+    \b
+    Examples:
+      playout play connect_four mcts
+      playout play tic_tac_toe perfect --seat second
+      playout play hangman --word jazz
+      playout play words --seed 7
+      playout play scrabble highest_score
+    """
+    from ..planning.catalog import make_game
+    from ..terminal.play import play_at_terminal
+
+    play_at_terminal(
+        make_game(parse_spec(game)),
+        None if strategy is None else parse_spec(strategy),
+        seat=_SEATS.index(seat),
+        seed=seed,
+        word=word,
+        hints=None if hints is None else parse_spec(hints),
+    )

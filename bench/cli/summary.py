@@ -1,0 +1,32 @@
+import sys
+from pathlib import Path
+
+import click
+
+from ..running.reporting import analyse_with_progress
+from . import _options
+
+
+@click.command("summary", short_help="Print a run's results.")
+@_options.folder_argument
+@click.option("--ratings", is_flag=True, help="Print joint Elo ratings and the cross table.")
+@click.option(
+    "--differences", is_flag=True, help="Print the gaps between strategies that met the same deals."
+)
+@_options.format_option
+def command(folder: Path, ratings: bool, differences: bool, form: str) -> None:
+    """Prints the results in the run folder DIR, with 95% intervals.
+
+    \b
+    Examples:
+      playout summary results/first --format json
+      playout summary results/league --ratings --format latex
+    """
+    from ...reports import ReportError
+    from ...reports.output.summary_text import render_summary
+
+    if ratings and differences:
+        raise ReportError("--ratings and --differences are different tables: give one at a time.")
+    view = "ratings" if ratings else "differences" if differences else "matchups"
+    analysis = analyse_with_progress(folder)
+    print(render_summary(analysis, form, view=view, color=sys.stdout.isatty()), end="")

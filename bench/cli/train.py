@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+import click
+
+from ...reports.wording.user_text import printable
+from . import _options
+
+
+@click.command("train", short_help="Teach a strategy that learns, and chart its progress.")
+@click.argument("game")
+@click.argument("strategy")
+@click.option("--games", metavar="N", required=True, help="Games to learn from: 5000, 1e6, 1M.")
+@click.option("--against", metavar="STRATEGY", help="The opponent.  [default: itself]")
+@_options.seed_option
+def command(game: str, strategy: str, games: str, against: str | None, seed: int | None) -> None:
+    """Trains STRATEGY at GAME, by self-play or against an opponent. Training again continues.
+
+    In the board games, learner keeps a database of positions. In Scrabble, equity fits a table
+    of leave values by self-play.
+
+    \b
+    Examples:
+      playout train tic_tac_toe 'learner(database="noughts.sqlite")' --games 100k
+      playout train connect_four 'learner(database="bot.sqlite")' --games 1M --against random
+      playout train scrabble 'equity(leaves="my.parquet")' --games 40k
+    """
+    from ..training import train
+
+    trained = train(game, strategy, games=games, against=against, seed=seed or 0)
+    for sentence in trained.sentences:
+        print(printable(sentence))
+    if trained.report:
+        print(f"\nReport: {printable(str(trained.report))}")

@@ -1,0 +1,1 @@
+"""From specs to matchups, finding games, strategies and bots by name."""

@@ -1,0 +1,90 @@
+"""An experiment: what to play, as the user asked for it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...kernels.errors import InputError, unknown
+from ...reports.wording.shell import shell_line
+from .spec import Spec
+
+DEFAULT_GAMES = 10_000
+JUDGED_GAMES = 100
+DEFAULT_MOVE_TIME = 10.0
+MOST_JUDGED_GAMES = 1_000_000
+MOST_SEED = 2**63 - 1
+RECORD_LEVELS = ("outcomes", "boards", "moves")
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One game spec and the strategies that play it."""
+
+    game: Spec
+    strategies: tuple[Spec, ...]
+    against: tuple[Spec, ...] = ()
+    games: int | None = None  # a matchup
+    exact: bool = False
+    judged: int = 0  # how many of each matchup's first games the solver grades
+    sample: int | None = None  # how many settings to draw from the sweeps
+
+    def __post_init__(self) -> None:
+        if self.judged > MOST_JUDGED_GAMES:
+            raise InputError(f"Up to {MOST_JUDGED_GAMES:,} games can be judged: ask for fewer.")
+        if self.exact and self.games is not None:
+            raise InputError("--exact sets the number of games itself: leave out --games.")
+        if not self.strategies:
+            raise InputError(
+                f"Name at least one strategy: `playout list {self.game.name}` has them."
+            )
+
+
+@dataclass(frozen=True)
+class Experiment:
+    contests: tuple[Contest, ...]
+    seed: int = 0
+    record: str = "outcomes"
+    source: tuple[str, ...] = ()  # the arguments that name its file, if it came from one
+    move_time: float = DEFAULT_MOVE_TIME
+    keep_going: bool = False  # past a bot that fails to load
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+        if type(self.move_time) not in (int, float) or not 0 < self.move_time < 1e9:
+            raise InputError(f"--move-time must be seconds, above 0, not {self.move_time!r}.")
+        if self.record not in RECORD_LEVELS:
+            raise unknown("record level", str(self.record), RECORD_LEVELS)
+
+    @property
+    def command(self) -> str:
+        """The command that plays it."""
+        words = ["playout", *(self.source or _arguments(self.contests[0]))]
+        words += ["--seed", str(self.seed)]
+        words += ["--record", self.record] if self.record != "outcomes" else []
+        if self.move_time != DEFAULT_MOVE_TIME:
+            words += ["--move-time", f"{self.move_time:g}"]
+        return shell_line(words + ["--keep-going"] * self.keep_going)
+
+
+def check_seed(seed: Any) -> None:
+    if type(seed) is not int or not 0 <= seed <= MOST_SEED:
+        raise InputError(f"The seed must be a whole number from 0 to 2^63 - 1, not {seed!r}.")
+
+
+def _arguments(contest: Contest) -> list[str]:
+    def written(spec: Spec) -> str:
+        return f"{spec.label}={spec.text}" if spec.label else spec.text
+
+    words = ["run", written(contest.game), *map(written, contest.strategies)]
+    for opponent in contest.against:
+        words += ["--against", written(opponent)]
+    if contest.sample:
+        words += ["--sample", str(contest.sample)]
+    if contest.judged:
+        words += (
+            ["--judge"] if contest.judged == JUDGED_GAMES else [f"--judge-games={contest.judged}"]
+        )
+    return words + (
+        ["--exact"] if contest.exact else ["--games", f"{contest.games or DEFAULT_GAMES}"]
+    )

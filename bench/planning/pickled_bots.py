@@ -1,0 +1,39 @@
+"""Bots that a program or a notebook hands over as objects."""
+
+import hashlib
+import re
+import sys
+import sysconfig
+from contextlib import suppress
+from typing import Any
+
+from ...kernels.errors import InputError
+from ...kernels.jit.cache import cache_folder
+from .spec import Spec
+
+
+def spec_for(bot: Any, label: str | None = None) -> Spec:
+    """A class, function or instance from Python, pickled whole so that workers need no source."""
+    import cloudpickle
+
+    inner = getattr(bot, "func", bot)  # of a functools.partial
+    name = re.sub(r"\W", "", getattr(inner, "__name__", type(inner).__name__))
+    module = sys.modules.get(getattr(inner, "__module__", ""))
+    installed = (sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
+    is_users = (getattr(module, "__file__", None) or "").startswith(tuple(installed)) is False
+    by_value = module is not None and is_users and module.__name__ != "__main__"
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        content = cloudpickle.dumps(bot)
+    except Exception as error:
+        raise InputError(f"{name} cannot be sent to workers ({error}): put it in a file.") from None
+    finally:
+        if by_value:
+            with suppress(ValueError):
+                cloudpickle.unregister_pickle_by_value(module)
+    folder = cache_folder() / "bots" / hashlib.sha256(content).hexdigest()[:16]
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"{name}.pickle").write_bytes(content)
+    keywords = Spec(name, getattr(bot, "keywords", {})).text
+    return Spec(f"{folder.name}/{name}.pickle:{name}", {}, label or keywords, folder.parent)

@@ -1,0 +1,58 @@
+"""Rebuilds a stored matchup's game and strategies, from the run folder alone."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from ...kernels.errors import InputError
+from ...kernels.game import Game
+from ...reports.folder.manifest import Entry, Matchup
+from ...strategies.bots.user_bot import CODE, UserBot
+from ...strategies.strategy import Strategy
+from ..playing.lineup import Lineup
+from .catalog import find_strategy, make_game
+from .experiment import DEFAULT_MOVE_TIME
+from .spec import Spec, parse_spec
+
+
+def restore_lineup(folder: Path, matchup: Matchup) -> Lineup:
+    entries = matchup.entries
+    for copy in (copy for entry in entries for copy in entry.inputs.values()):
+        if not (folder / copy).is_file():
+            raise InputError(
+                f"{folder / copy} is missing: restore it, or repeat the run's command."
+            )
+    game = restore_game(matchup.game, folder)
+    strategies = tuple(_strategy(game, entry, folder) for entry in entries[1:])
+    for item, entry in zip((game, *strategies), entries, strict=True):
+        if item.version != entry.version:
+            raise InputError(
+                f"{folder} was played with version {entry.version} of {entry.name}, and version "
+                f"{item.version} plays other games: use the Playout that made it."
+            )
+    return Lineup(game, strategies)
+
+
+def _strategy(game: Game[Any], entry: Entry, folder: Path) -> Strategy[Any]:
+    copies = {name: (folder / copy).resolve() for name, copy in entry.inputs.items()}
+    code = {name.removeprefix(CODE): path for name, path in copies.items() if name.startswith(CODE)}
+    if not code:
+        return find_strategy(type(game), entry.name)(**entry.parameters | copies)
+    given = parse_spec(entry.spec).arguments
+    return UserBot(
+        title=entry.name,
+        attribute=entry.name.rpartition(":")[2],
+        code=code,
+        arguments={name: copies.get(name, value) for name, value in given.items()},
+        defaults={},
+        move_time=entry.move_time or DEFAULT_MOVE_TIME,
+    )
+
+
+def restore_game(entry: Entry, folder: Path) -> Game[Any]:
+    """A stored run's game, reading the copies of its files in the run folder."""
+    name, arguments = entry.name, entry.parameters | entry.inputs
+    if Spec(name).is_user_code:
+        name = f"{arguments.pop('source')}:{name.rpartition(':')[2]}"
+    return make_game(Spec(name, arguments, folder=folder))

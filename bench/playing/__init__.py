@@ -1,0 +1,1 @@
+"""From a stretch of one matchup to its rows."""

@@ -1,0 +1,129 @@
+"""A task: one chunk's worth of play. This is all that a worker does."""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from time import perf_counter
+from typing import Any, BinaryIO
+
+import xxhash
+
+from ...kernels.game import Deals, Game
+from ...reports.folder.chunks import FINGERPRINTED_GAMES, ChunkNotes, Forfeit, chunk_name
+from ..supervision.guard import Fault, Guard
+from .chunk_files import OutcomeFile, RecordFile
+from .lineup import Lineup
+from .match import Match, Rows
+
+_BATCHES_A_TASK = 4  # at the least, so that a task ends near its time
+_FASTEST_GROWTH = 64
+
+
+@dataclass(frozen=True)
+class Task:
+    """Play games `start` to `stop - 1`, or as many from `start` on as fit in `seconds`."""
+
+    matchup: int
+    lineup: Lineup
+    seed: int
+    exact: bool
+    record: str
+    start: int
+    stop: int
+    seconds: float
+    games_per_second: float | None  # if known
+    retired: dict[int, Forfeit] = field(default_factory=dict)  # by side
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    """A chunk that waits for the run's owner to move it into place."""
+
+    start: int
+    stop: int
+    seconds: float
+    name: str
+    path: Path
+    faults: tuple[Fault, ...] = ()
+    strikes: dict[tuple[int, Forfeit], int] = field(default_factory=dict)  # time-outs and crashes
+    retired: dict[int, Forfeit] = field(default_factory=dict)
+
+
+def perform(
+    task: Task, scratch: Path, stop: threading.Event | None = None, guard: Guard | None = None
+) -> TaskResult:
+    guard = guard or Guard()
+    match = Match(replace(task.lineup, game=_first_met(task.lineup.game)), stop, guard)
+    path = scratch / uuid.uuid4().hex
+    with path.open("wb") as file:
+        reached, seconds = _play(task, match, file)
+    match.release()
+    name = chunk_name(task.start, reached, path.read_bytes())
+    strikes = {(side, Forfeit.TIME_OUT): len(games) for side, games in guard.time_outs.items()}
+    return TaskResult(
+        task.start,
+        reached,
+        seconds,
+        name,
+        path,
+        tuple(guard.faults.values()),
+        strikes,
+        guard.verdicts.retired,
+    )
+
+
+@lru_cache(maxsize=2)
+def _first_met(game: Game[Any]) -> Game[Any]:
+    """An equal game from an earlier task, which has its word list and tables loaded."""
+    return game
+
+
+def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
+    game, notes = match.game, ChunkNotes()
+    sink: OutcomeFile | RecordFile
+    if task.record == "outcomes" or (task.record == "boards" and not game.has_board_ids):
+        sink = OutcomeFile(file, match, task.matchup, task.start)
+    else:
+        import polars  # noqa: F401  (before the clock starts)
+
+        sink = RecordFile(file, match, task.matchup, task.start, task.record == "moves")
+    deal = task.start // game.players
+    last = min(task.stop, task.start + sink.most_games) // game.players
+    fingerprinted = FINGERPRINTED_GAMES // 2 if game.players == 2 else 0
+    share = task.seconds / _BATCHES_A_TASK
+    size = (task.games_per_second or 0) * share / game.players
+    began = now = perf_counter()
+    while deal < last and (now == began or now - began < task.seconds):
+        sampled = deal < fingerprinted
+        count = max(int(size), 1)
+        count = min(
+            count + -(deal + count) % match.block,
+            game.lanes,
+            (min(last, fingerprinted) if sampled else last) - deal,
+        )
+        rows = match.play(Deals(task.seed, deal, count, task.exact), sampled or sink.keeps_moves)
+        if sampled:
+            notes.fingerprints += _fingerprints(rows)
+        sink.add(rows)
+        deal += count
+        before, now = now, perf_counter()
+        size = count * min(share / max(now - before, 1e-9), _FASTEST_GROWTH)
+
+    def finished_notes() -> str:
+        notes.seconds = perf_counter() - began
+        notes.thinking = [seat.seconds for seat in match.seats]
+        notes.moves = [seat.moves for seat in match.seats]
+        return notes.to_json()
+
+    sink.close(finished_notes)
+    return deal * game.players, notes.seconds
+
+
+def _fingerprints(rows: Rows) -> list[int]:
+    assert rows.moves is not None
+    games = enumerate(zip(rows.moves, rows.columns["turns"].tolist(), strict=True))
+    return [xxhash.xxh32_intdigest(moves[:turns].tobytes(), i % 2) for i, (moves, turns) in games]

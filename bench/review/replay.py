@@ -1,0 +1,170 @@
+"""`playout replay`: one game of a run, played again from the seed and checked against its row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ...kernels.errors import InputError
+from ...kernels.game import Deals
+from ...reports.errors import ReportError
+from ...reports.folder.chunks import Forfeit
+from ...reports.folder.manifest import Manifest, Matchup, read_manifest
+from ...reports.folder.stored_games import find_chunks
+from ...reports.wording.digits import counted
+from ..planning.restoring import restore_lineup
+from ..playing.lineup import Lineup
+from ..playing.single_game import SingleGame
+from ..screens import screen_for
+from ..screens._display import Display
+from ..threads import interruptibly
+from ..workers.backlog import Pending
+from .past_games import rerun
+
+Row = dict[str, Any]
+
+
+class Replayed:
+    """A row that has its moves, and the game that they make."""
+
+    def __init__(self, seed: int, matchup: Matchup, lineup: Lineup, row: Row) -> None:
+        self.row, self.screen = row, screen_for(lineup.game)
+        deal, self._strategy_seat = divmod(row["game_index"], lineup.game.players)
+        labels = [entry.label for entry in (matchup.strategy, matchup.opponent) if entry]
+        self.names = labels[::-1] if self._strategy_seat else labels  # in seat order
+        self.single = interruptibly(SingleGame, lineup.game, Deals(seed, deal, 1, matchup.exact))
+
+    def steps(self) -> Iterator[tuple[int, str]]:
+        """Makes each move in turn, and yields its seat and its words."""
+        single = self.single
+        for stored in self.row["moves"][len(single.moves) :]:
+            seat, move = single.seat, self.screen.stored_move(single, stored)
+            said = self.screen.say(single, move)
+            if not single.make(move):
+                raise InputError(
+                    f"{single.game.name} refuses move {len(single.moves) + 1} ({said}), which it "
+                    "took before: draw all of its chance from `deals.keys()`."
+                )
+            yield seat, said
+
+    def finish(self) -> None:
+        for _ in self.steps():
+            pass
+
+    def result(self) -> str:
+        outcome, forfeit = self.row["outcome"], self.row["forfeit"]
+        moves = counted(self.row["turns"], "move")
+        if forfeit:
+            name = self._name(self._strategy_seat ^ (forfeit < 0))
+            return f"{name} forfeits by {Forfeit(abs(forfeit)).cause}, after {moves}."
+        if not outcome:
+            return f"A draw, after {moves}."
+        if len(self.names) == 1:
+            return f"{self.names[0]} {'wins' if outcome > 0 else 'loses'} in {moves}."
+        winner = self._strategy_seat ^ (outcome < 0)
+        return f"{self._name(winner)} beats {self._name(1 - winner)} in {moves}."
+
+    def _name(self, seat: int) -> str:
+        mark = self.screen.mark(seat)
+        return self.names[seat] + f" ({mark})" * bool(mark)
+
+
+def pending_games(matchup: Matchup, lineup: Lineup, indexes: list[int]) -> Pending:
+    """For `rerun`, which plays whole pairs."""
+    players = lineup.game.players
+    starts = sorted({index - index % players for index in indexes})
+    return Pending(matchup.number, lineup, matchup.exact, [(at, at + players) for at in starts])
+
+
+def replay(folder: Path, index: int, number: int | None = None, form: str = "text") -> str | None:
+    """Shows the game. Gives a line that says how it differs from its stored row, if it does."""
+    manifest = read_manifest(folder)
+    matchup = _find_matchup(folder, manifest, number)
+    if not 0 <= index < matchup.games:
+        raise InputError(
+            f"Matchup {matchup.number} has no game {index}: "
+            f"give an --index from 0 to {matchup.games - 1}."
+        )
+    lineup = restore_lineup(folder, matchup)
+    if form not in (formats := ("text", *screen_for(lineup.game).formats)):
+        raise InputError(f"{matchup.game.name} has no format {form!r}: use {' or '.join(formats)}.")
+    stored = _stored_row(folder, matchup, index)
+    rows = rerun(manifest.seed, [pending_games(matchup, lineup, [index])], 1, (index,))[
+        matchup.number
+    ]
+    row = rows.row(by_predicate=pl.col("game_index") == index, named=True)
+    game = Replayed(manifest.seed, matchup, lineup, row)
+    mismatch = _mismatch(stored, row) if stored else None
+    if form != "text":
+        game.finish()
+        print(game.screen.export(form, game.single, game.names).rstrip("\n"))
+        return mismatch
+    show = Display(game.screen, game.names)
+    show.line(f"Game {index} of matchup {matchup.number}, {matchup.title}", style="bold")
+    if number is None and len(manifest.matchups) > 1:
+        show.line(
+            f"This is the first of the run's {len(manifest.matchups):,} matchups: "
+            "choose another with --matchup."
+        )
+    _show_moves(game, show)
+    if not stored:
+        show.line("The run has not stored this game, so there is no row to check it against.")
+    elif not mismatch:
+        show.line("This matches the stored row.", style="green")
+    return mismatch
+
+
+def _show_moves(game: Replayed, show: Display) -> None:
+    single = game.single
+    if single.moves:
+        show.line("The deal opens: ", ", ".join(game.screen.say(single, m) for m in single.moves))
+    show.position(single, None)
+    for seat, said in game.steps():
+        show.move(single, seat, said)
+        show.position(single, None)
+    show.line(game.result(), " ", game.screen.ending(single), style="bold")
+
+
+def _find_matchup(folder: Path, manifest: Manifest, number: int | None) -> Matchup:
+    for matchup in manifest.matchups:
+        if number in (None, matchup.number):
+            return matchup
+    raise InputError(
+        f"{folder} has no matchup {number}: give a --matchup from 0 to "
+        f"{len(manifest.matchups) - 1}, as `playout summary --format csv` lists them."
+    )
+
+
+def _stored_row(folder: Path, matchup: Matchup, index: int) -> Row | None:
+    for chunk in find_chunks(folder, matchup):
+        if chunk.start <= index < chunk.stop:
+            try:
+                rows = pl.scan_parquet(chunk.path.read_bytes()).slice(index - chunk.start, 1)
+                return rows.collect().row(0, named=True)
+            except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+                raise ReportError(
+                    f"{chunk.path} is damaged: run the same command again to replace it."
+                ) from error
+    return None
+
+
+def _mismatch(stored: Row, replayed: Row) -> str | None:
+    differences = [
+        f"the {name} differ"
+        if isinstance(value, list)
+        else f"{name} is {replayed[name]} here and {value} there"
+        for name, value in stored.items()
+        if name in replayed and replayed[name] != value
+    ]
+    if not differences:
+        return None
+    timed_out = Forfeit.TIME_OUT in (abs(stored["forfeit"]), abs(replayed["forfeit"]))
+    cause = (
+        "A time-out depends on the machine and its load."
+        if timed_out
+        else "A bot may use unseeded chance or remember earlier games, or the folder has changed."
+    )
+    return f"Mismatch: this game differs from the stored row: {'; '.join(differences)}. {cause}"

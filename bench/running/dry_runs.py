@@ -1,0 +1,84 @@
+"""`run --dry-run`: what an experiment would play, and about what that would cost."""
+
+from __future__ import annotations
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+
+from ...reports.folder.chunks import FINGERPRINTED_GAMES, list_chunks
+from ...reports.folder.manifest import FILE_NAME, Matchup, read_manifest
+from ..planning.experiment import Experiment
+from ..planning.plan import Planned, plan
+from ..playing.task import TaskResult
+from ..threads import interruptibly
+from ..workers.backlog import Backlog, Pending, gaps_between
+from ..workers.local import local_pool
+from ..workers.processes import idle_processes
+from ..workers.scheduler import Scheduler
+from .warm_up import prepare
+
+_MOST_TRIED = 60  # matchups, evenly spread; the others are taken to be like their nearest
+_TRIAL_SECONDS, _ALL_TRIALS_SECONDS = 0.1, 20.0
+_TRIAL_GAMES = 1 << 20
+_CHUNK_BYTES, _CHUNK_SECONDS = 1500, 5  # a file's own size, and how often a slow matchup adds one
+
+
+@dataclass(frozen=True)
+class Forecast:
+    matchup: Matchup
+    games: int  # still to play
+    seconds: float | None  # on one core; None if no trial ended in time
+    bytes: float | None
+
+
+class _Trials:
+    """A store that keeps only what each game cost."""
+
+    def __init__(self, experiment: Experiment, scratch: Path) -> None:
+        self.seed, self.record, self.scratch = experiment.seed, experiment.record, scratch
+        self.costs: dict[int, tuple[int, float, float]] = {}  # games; seconds and bytes a game
+
+    def commit(self, number: int, done: TaskResult) -> None:
+        games, size = done.stop - done.start, done.path.stat().st_size - _CHUNK_BYTES
+        cost = games, done.seconds / games, max(size / games, 1)
+        self.costs[number] = max(cost, self.costs.get(number, cost))
+        done.path.unlink()
+
+
+@idle_processes.sharing()
+def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Forecast]:
+    """Plays a few games of each matchup to time them, and keeps nothing."""
+    planned = interruptibly(plan, experiment)
+    tried = dict(list(enumerate(planned))[:: -(-len(planned) // _MOST_TRIED)])
+    prepare(list(tried.values()))
+    first = FINGERPRINTED_GAMES  # those before it cost more
+    backlog = Backlog(
+        Pending(
+            number, item.lineup, False, [(first, first + min(item.matchup.games, _TRIAL_GAMES))]
+        )
+        for number, item in tried.items()
+    )
+    with tempfile.TemporaryDirectory(prefix="playout-", ignore_cleanup_errors=True) as scratch:
+        trials, limit = _Trials(experiment, Path(scratch)), monotonic() + _ALL_TRIALS_SECONDS
+        Scheduler(trials, backlog, local_pool(jobs), _TRIAL_SECONDS).play(
+            lambda: len(trials.costs) == len(tried) or monotonic() > limit, lambda: "timing"
+        )
+    forecasts = []
+    for number, (item, games) in enumerate(zip(planned, _missing(planned, out), strict=True)):
+        nearest = min(tried, key=lambda other: abs(other - number))
+        seconds = size = None
+        if nearest in trials.costs:
+            _, seconds, size = (cost * games for cost in trials.costs[nearest])
+            size += _CHUNK_BYTES * (bool(games) + seconds / _CHUNK_SECONDS)
+        forecasts.append(Forecast(item.matchup, games, seconds, size))
+    return forecasts
+
+
+def _missing(planned: list[Planned], out: Path | None) -> list[int]:
+    if out is None or not (out / FILE_NAME).exists():
+        return [item.matchup.games for item in planned]
+    stored = {matchup.key: list_chunks(out, matchup) for matchup in read_manifest(out).matchups}
+    gaps = (gaps_between(stored.get(item.matchup.key, ()), item.matchup.games) for item in planned)
+    return [sum(stop - start for start, stop in each) for each in gaps]

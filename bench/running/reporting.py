@@ -1,0 +1,29 @@
+"""Calls `playout.reports`, showing progress and warnings."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..progress import Progress, warn
+
+if TYPE_CHECKING:
+    from ...reports.analysis.run_analysis import Analysis
+
+
+def analyse_with_progress(folder: Path) -> Analysis:
+    from ...reports.analysis.run_analysis import analyse
+    from ...reports.wording.cautions import run_warnings
+
+    with Progress("Reading", None, "games") as progress:
+        analysis = analyse(folder, progress.update)
+    for line in run_warnings(analysis):
+        warn(line)
+    return analysis
+
+
+def write_report(analysis: Analysis) -> Path:
+    with Progress("Drawing the report"):
+        from ...reports.output import html
+
+        return html.write_report(analysis)

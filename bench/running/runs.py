@@ -1,0 +1,204 @@
+"""Plays an experiment into a run folder."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...kernels.errors import InputError
+from ...reports.wording.shell import shell_line
+from ..planning.experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
+from ..planning.pickled_bots import spec_for
+from ..planning.plan import plan
+from ..planning.spec import Spec, parse_count, parse_spec
+from ..store.machine import core_count
+from ..store.run_folder import RunFolder
+from ..supervision.fault_log import FaultLog
+from ..threads import interruptibly
+from ..workers.local import WorkerPool, local_pool
+from ..workers.processes import idle_processes
+from ..workers.scheduler import Scheduler
+from .reporting import analyse_with_progress, write_report
+from .warm_up import prepare
+
+if TYPE_CHECKING:
+    import polars as pl
+
+MOST_JOBS = 1024
+_WORTH_ALL_CORES = 20_000_000  # games, however quick
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. The message says how to resume it."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished run. It can stand for its folder, as in `playout.reports.load(run)`."""
+
+    folder: Path
+
+    @property
+    def summary(self) -> pl.DataFrame:
+        from ...reports import summarize
+
+        return summarize(self.folder)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def _repr_html_(self) -> str:
+        """For Jupyter."""
+        from ...reports.analysis.run_analysis import analyse
+        from ...reports.output.notebook import notebook_html
+
+        return notebook_html(analyse(self.folder))
+
+    def __str__(self) -> str:
+        from ...reports.analysis.run_analysis import analyse
+        from ...reports.output.summary_text import render_summary
+
+        return render_summary(analyse(self.folder), "table")
+
+
+def run(
+    game: str,
+    strategies: Any,
+    *,
+    against: Any = (),
+    games: int | float | str | None = None,
+    exact: bool = False,
+    seed: int = 0,
+    jobs: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    record: str = "outcomes",
+    judge: bool | int = False,
+    sample: int | None = None,
+    cluster: str | None = None,
+    move_time: float = DEFAULT_MOVE_TIME,
+    keep_going: bool = False,
+    report: bool = True,
+) -> Run:
+    """Plays as `playout run` does, with the same names. Bad input raises `ValueError`.
+
+    A strategy is a spec, or a bot's class, function or instance. Give one, a list, or a dict of
+    them by label.
+    """
+    if not isinstance(game, str):
+        raise InputError(f'{game!r} is not a game: give a spec such as "hangman".')
+    count = None if games is None else parse_count(games, "games")
+    judged = judge * JUDGED_GAMES if isinstance(judge, bool) else parse_count(judge, "judge")
+    drawn = None if sample is None else parse_count(sample, "sample")
+    contest = Contest(
+        parse_spec(game), _specs(strategies), _specs(against), count, exact, judged, drawn
+    )
+    folder = play(
+        Experiment((contest,), seed, record, (), move_time, keep_going),
+        jobs,
+        None if out is None else Path(out),
+        cluster,
+        report,
+    )
+    if report:
+        write_report(analyse_with_progress(folder))
+    return Run(folder)
+
+
+def _specs(given: Any) -> tuple[Spec, ...]:
+    is_many = isinstance(given, Iterable) and not isinstance(given, str | type)
+    listed = (
+        given.items()
+        if isinstance(given, dict)
+        else [(None, s) for s in (given if is_many else [given])]
+    )
+    specs: list[Spec] = []
+    for label, item in listed:
+        if isinstance(item, str | os.PathLike):
+            spec = parse_spec(item) if isinstance(item, str) else Spec(Path(item).as_posix())
+            specs.append(replace(spec, label=label or spec.label))
+            continue
+        spec = spec_for(item, label)
+        namesakes = sum((other.label or "").partition(" #")[0] == spec.label for other in specs)
+        specs.append(replace(spec, label=f"{spec.label} #{namesakes + 1}") if namesakes else spec)
+    return tuple(specs)
+
+
+@idle_processes.sharing()
+def play(
+    experiment: Experiment,
+    jobs: int | None,
+    out: Path | None,
+    cluster: str | None = None,
+    for_report: bool = False,
+) -> Path:
+    """Plays the games that the folder lacks, and gives its path."""
+    unloaded: dict[str, str] = {}
+    planned = interruptibly(plan, experiment, unloaded)
+    name = (
+        Path(experiment.source[:2][-1]).stem if experiment.source else planned[0].matchup.game.name
+    )
+    with (
+        worker_pool(jobs, cluster) as pool,
+        _writing(out or Path("results")),
+        RunFolder(out, re.sub(r"\W+", "-", name)) as folder,
+    ):
+        folder.check(experiment, planned)
+        if cluster is None and sum(item.matchup.games for item in planned) >= _WORTH_ALL_CORES:
+            idle_processes.stock(checked_jobs(jobs) - 1)
+        prepare(planned, checked_jobs(jobs))
+        where = ["--out", str(folder.path), *(["--cluster", cluster] if cluster else [])]
+        resume = f"Finished chunks are kept; resume with: {experiment.command} {shell_line(where)}"
+        try:
+            with _writing(folder.path):
+                backlog = folder.enter(experiment, planned, unloaded=unloaded)
+                Scheduler(folder, backlog, pool, fault_log=FaultLog(folder.path)).play()
+                if any(item.judged for item in planned):
+                    from ..review.judge import judge_run
+
+                    judge_run(folder, planned, checked_jobs(jobs))
+                if for_report:
+                    from ..review.telling_games import store_telling_games
+
+                    store_telling_games(folder.path, checked_jobs(jobs))
+        except InputError as error:
+            raise InputError(f"{error} {resume}") from error
+        except KeyboardInterrupt:
+            raise Interrupted(f"Stopped. {resume}") from None
+    return folder.path
+
+
+def worker_pool(jobs: int | None, cluster: str | None) -> AbstractContextManager[WorkerPool]:
+    pool = local_pool(checked_jobs(jobs))
+    if cluster is None:
+        return nullcontext(pool)
+    from ..workers.cluster import cluster_pool
+
+    return cluster_pool(cluster)
+
+
+def checked_jobs(jobs: int | None) -> int:
+    if jobs is None or jobs == -1:
+        return core_count()
+    if type(jobs) is not int or not 1 <= jobs <= MOST_JOBS:
+        raise InputError(
+            f"--jobs must be from 1 to {MOST_JOBS}, or -1 for all cores, not {jobs!r}."
+        )
+    return jobs
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    """Turns a failure to write into one line."""
+    try:
+        yield
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        fix = "free some space" if full else "give --out a folder that you may write to"
+        cause = error.strerror or error
+        raise InputError(f"Cannot write to {folder} ({cause}): {fix}.") from error

@@ -1,0 +1,49 @@
+"""Compiles and builds tables once, before play, or every worker would do so at the same time."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from ...kernels.jit.compiling import compilations
+from ...strategies.bots.user_bot import UserBot
+from ..planning.plan import Planned
+from ..playing.lineup import Lineup
+from ..playing.match import Match
+from ..playing.referee import Referee, Seat
+from ..progress import Progress
+from ..threads import interruptibly
+from ..workers.parallel import spread
+
+
+def prepare(planned: list[Planned], jobs: int = 1) -> None:
+    """Once one matchup has needed the compiler, several games' are taken to need it too. They then
+    compile side by side in other processes, since the compiler never gives its memory back.
+    """
+    with Progress("Compiling", len(planned), "matchups") as progress:
+        for count, item in enumerate(planned, 1):
+            before = compilations()
+            interruptibly(_rehearse, [item.lineup])
+            progress.update(count)
+            if compilations() > before and len(games := _by_game(planned[count:])) > 1:
+                for place, _ in spread(_rehearse, games, jobs, apart=True):
+                    count += len(games[place])
+                    progress.update(count)
+                return
+
+
+def _by_game(planned: list[Planned]) -> list[list[Lineup]]:
+    games = defaultdict(list)
+    for item in planned:
+        games[item.matchup.game.name].append(item.lineup)
+    return list(games.values())
+
+
+def _rehearse(lineups: list[Lineup]) -> None:
+    """Users' bots are left out: they are loaded only where they are guarded."""
+    for lineup in lineups:
+        if not lineup.has_bots:
+            Match(lineup).release()
+            continue
+        players = [s.player(lineup.game) for s in lineup.strategies if not isinstance(s, UserBot)]
+        seat = Seat(players[0] if players else lambda turn: None)
+        Referee(lineup.game, [seat] * lineup.game.players).compile()

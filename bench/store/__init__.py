@@ -1,0 +1,1 @@
+"""The run folder, held for writing. `playout.reports.folder` defines its format."""

@@ -1,0 +1,221 @@
+"""A run folder, held for writing. `playout.reports` defines its format."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import io
+import itertools
+import shutil
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from filelock import FileLock, Timeout
+
+from ...kernels.errors import InputError
+from ...kernels.game import Game
+from ...kernels.parameters import Configurable
+from ...reports.folder.chunks import chunk_folder, list_chunks
+from ...reports.folder.manifest import (
+    FILE_NAME,
+    Breakdown,
+    Entry,
+    Manifest,
+    Matchup,
+    Traits,
+    read_manifest,
+)
+from ...reports.folder.matchup_table import write_matchup_table
+from ..planning.experiment import Experiment
+from ..planning.plan import Planned
+from ..playing.lineup import Lineup
+from ..playing.task import TaskResult
+from ..progress import warn
+from ..workers.backlog import Backlog, Pending, gaps_between
+from .consistency import ELSEWHERE, check_consistent
+from .machine import describe_machine, library_versions
+
+C = TypeVar("C", bound=Configurable)
+_LOCK, _SCRATCH = ".lock", ".partial"
+_HARMLESS = {_LOCK, _SCRATCH, ".DS_Store", "Thumbs.db", "lost+found"}
+
+
+class RunFolder:
+    """Use it in a `with`: only one command at a time may hold a folder."""
+
+    manifest: Manifest
+    seed: int
+    record: str
+
+    def __init__(self, path: Path | None, name: str) -> None:
+        self._is_new = path is None or not path.exists()
+        self.path = path or _new_folder(name)
+        self.scratch = self.path / _SCRATCH
+        self._lock = FileLock(self.path / _LOCK)
+        self._matchups: dict[int, Matchup] = {}
+
+    def __enter__(self) -> Self:
+        path = self.path
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path} is a file: give --out a folder.")
+        if (path / FILE_NAME).exists():
+            read_manifest(path)
+        elif path.exists() and (others := {item.name for item in path.iterdir()} - _HARMLESS):
+            raise InputError(
+                f"{path} holds other files, such as {min(others)}: give --out a new folder."
+            )
+        path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"Another run is using {path}: wait for it, {ELSEWHERE}.") from None
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self._lock.release()
+        if self._is_new and not (self.path / FILE_NAME).exists():
+            with suppress(OSError):
+                (self.path / _LOCK).unlink(missing_ok=True)
+                self.path.rmdir()
+
+    def check(self, experiment: Experiment, planned: list[Planned]) -> None:
+        """Refuses an experiment whose games would not belong with those already here."""
+        check_consistent(self.path, self._stored(), experiment, planned)
+
+    def enter(
+        self,
+        experiment: Experiment,
+        planned: list[Planned],
+        in_order: bool = False,
+        unloaded: dict[str, str] | None = None,
+    ) -> Backlog:
+        """Adds the matchups to the folder, and gives the games that they still lack."""
+        self.scratch.mkdir(exist_ok=True)
+        stored = self._stored() or Manifest(
+            experiment.seed,
+            experiment.record,
+            (),
+            created=datetime.now(UTC).isoformat("T", "seconds"),
+        )
+        old = {matchup.key: matchup for matchup in stored.matchups}
+        numbers = itertools.count(len(old))
+        traits: dict[str, Traits] = {}
+        lookups = _Lookups()
+        matchups, pending = [], []
+        for item in planned:
+            before = old.pop(item.matchup.key, None)
+            if item.matchup.game.key not in traits:
+                traits[item.matchup.game.key] = _traits(item.lineup.game, lookups)
+            matchup = dataclasses.replace(
+                item.matchup,
+                number=before.number if before else next(numbers),
+                traits=traits[item.matchup.game.key],
+            )
+            chunks = list_chunks(self.path, matchup)
+            games = max([matchup.games, *(chunk.stop for chunk in chunks)])
+            matchups.append(dataclasses.replace(matchup, games=games))
+            for chunk in [chunk for chunk in chunks if not chunk.is_intact()]:
+                warn(f"{chunk.path} is damaged: its games will be played again.")
+                chunk.path.unlink()
+                chunks.remove(chunk)
+            lineup = stored_lineup(self.path, matchup, item.lineup)
+            pending.append(
+                Pending(matchup.number, lineup, matchup.exact, gaps_between(chunks, games))
+            )
+        earlier = [c for c in stored.commands if c != experiment.command] if old else []
+        self.manifest = dataclasses.replace(
+            stored,
+            matchups=(*matchups, *old.values()),
+            commands=(*earlier, experiment.command),
+            versions=library_versions(),
+            machine=describe_machine(),
+            unloaded=unloaded or {},
+        )
+        self.seed, self.record = experiment.seed, experiment.record
+        self._matchups = {matchup.number: matchup for matchup in matchups}
+        self.write(FILE_NAME, self.manifest.to_json().encode())
+        write_matchup_table(self.path, self.manifest)
+        for name, content in lookups.files.items():
+            self.write(name, content)
+        self._copy_inputs(planned)
+        return Backlog(pending, in_order)
+
+    def commit(self, number: int, done: TaskResult) -> None:
+        folder = chunk_folder(self.path, self._matchups[number])
+        folder.mkdir(parents=True, exist_ok=True)
+        done.path.replace(folder / done.name)
+
+    def _stored(self) -> Manifest | None:
+        return read_manifest(self.path) if (self.path / FILE_NAME).exists() else None
+
+    def write(self, name: str, content: bytes | Path) -> None:
+        partial = self.scratch / "file"
+        if isinstance(content, Path):
+            shutil.copyfile(content, partial)
+        else:
+            partial.write_bytes(content)
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        partial.replace(self.path / name)
+
+    def _copy_inputs(self, planned: list[Planned]) -> None:
+        copies = {
+            entry.inputs[name]: path
+            for item in planned
+            for entry, owner in zip(
+                item.matchup.entries, (item.lineup.game, *item.lineup.strategies), strict=True
+            )
+            for name, path in owner.files().items()
+        }
+        for copy, original in copies.items():
+            self.write(copy, original)
+
+
+def stored_lineup(folder: Path, matchup: Matchup, lineup: Lineup) -> Lineup:
+    """The lineup, reading the run folder's copies of its input files."""
+
+    def moved(item: C, entry: Entry) -> C:
+        copies = {name: (folder / copy).resolve() for name, copy in entry.inputs.items()}
+        return item.with_files(copies)
+
+    game, *strategies = matchup.entries
+    return Lineup(moved(lineup.game, game), tuple(map(moved, lineup.strategies, strategies)))
+
+
+class _Lookups:
+    """The games' lookup tables, as Parquet. A sweep's settings nearly always share one."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+        self._latest: tuple[Any, str] | None = None
+
+    def name_for(self, game: Game[Any]) -> str | None:
+        import polars as pl
+
+        if (columns := game.lookup()) is None:
+            return None
+        table = pl.DataFrame(columns)
+        if not (self._latest and table.equals(self._latest[0])):
+            content = io.BytesIO()
+            table.write_parquet(content)
+            name = f"lookups/{hashlib.sha256(content.getbuffer()).hexdigest()[:16]}.parquet"
+            self.files[name], self._latest = content.getvalue(), (table, name)
+        return self._latest[1]
+
+
+def _traits(game: Game[Any], lookups: _Lookups) -> Traits:
+    breakdowns = tuple(Breakdown(*breakdown) for breakdown in game.breakdowns)
+    return Traits(game.has_points, game.notes(), breakdowns, lookups.name_for(game))
+
+
+def _new_folder(name: str) -> Path:
+    stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{name}"
+    for attempt in itertools.count(1):
+        path = Path("results", stem if attempt == 1 else f"{stem}-{attempt}")
+        Path("results").mkdir(exist_ok=True)
+        with suppress(FileExistsError):
+            path.mkdir()
+            break
+    return path

@@ -1,0 +1,1 @@
+"""A bot's clock and its faults: one policy for every command."""

@@ -1,0 +1,52 @@
+"""`playout train`. Each module here trains the strategy of its name, by its function `train`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...kernels.errors import InputError
+from ...kernels.game import Game
+from ...kernels.plugins import find_plugin, plugins
+from ...strategies.strategy import Strategy
+from ..planning.bot_finder import make_strategy
+from ..planning.catalog import make_game, strategy_names
+from ..planning.experiment import check_seed
+from ..planning.spec import parse_count, parse_spec
+
+
+@dataclass(frozen=True)
+class TrainingRequest:
+    game: Game[Any]
+    strategy: Strategy[Any]
+    games: int  # to add; whole pairs in a two-player game
+    seed: int
+    opponent: Strategy[Any] | None  # None for self-play
+    opponent_spec: str | None
+
+
+@dataclass(frozen=True)
+class Trained:
+    sentences: tuple[str, ...]  # what was learnt, and how well it plays now
+    report: Path | None
+
+
+def train(
+    game: str, strategy: str, *, games: int | str, against: str | None = None, seed: int = 0
+) -> Trained:
+    """Trains a strategy for `games` more games, by self-play or against an opponent."""
+    count = parse_count(games)
+    check_seed(seed)
+    rules = make_game(parse_spec(game))
+    pupil = make_strategy(rules, parse_spec(strategy))
+    if not (trainer := find_plugin(__name__, [pupil.name])):
+        others = " or ".join(name for name in strategy_names(rules) if name in plugins(__name__))
+        fix = f"train {others}" if others else f"no {rules.name} strategy does"
+        raise InputError(f"{pupil.name} does not learn: {fix}.")
+    opponent = text = None
+    if against is not None:
+        spec = parse_spec(against)
+        opponent, text = make_strategy(rules, spec), spec.text
+    request = TrainingRequest(rules, pupil, count + -count % rules.players, seed, opponent, text)
+    return trainer.train(request)

@@ -1,0 +1,1 @@
+"""Who plays which stretch of games: the backlog, local processes, and Dask."""

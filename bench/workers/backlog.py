@@ -1,0 +1,122 @@
+"""The games that are still to play, and which stretch of them a free worker takes next."""
+
+from __future__ import annotations
+
+import bisect
+import heapq
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ...reports.folder.chunks import MOST_GAMES, Chunk
+from ..playing.lineup import Lineup
+
+_SHORTEST_TASK = 0.05  # seconds; a shorter one is not worth sharing out
+
+
+@dataclass
+class Pending:
+    """One matchup's unplayed games."""
+
+    number: int
+    lineup: Lineup
+    exact: bool
+    gaps: list[tuple[int, int]]  # (start, stop), in order, that no worker has taken
+    played: int = 0  # by this command
+    seconds: float = 0.0
+    left: int = field(init=False)  # not yet stored, whether taken or not
+
+    def __post_init__(self) -> None:
+        self.left = self.untaken
+
+    @property
+    def untaken(self) -> int:
+        return sum(stop - start for start, stop in self.gaps)
+
+    @property
+    def games_per_second(self) -> float | None:
+        return self.played / self.seconds if self.seconds else None
+
+
+def gaps_between(chunks: Iterable[Chunk], games: int) -> list[tuple[int, int]]:
+    gaps, reached = [], 0
+    for start, stop in [*((chunk.start, chunk.stop) for chunk in chunks), (games, games)]:
+        if reached < min(start, games):
+            gaps.append((reached, min(start, games)))
+        reached = max(reached, stop)
+    return gaps
+
+
+class Backlog:
+    """Hands out the matchup with the most work left first, so that all workers end together.
+
+    Matchups of unknown speed come before all others. With `in_order`, for a test that may stop at
+    any game, the lowest unplayed index comes first.
+    """
+
+    def __init__(self, matchups: Iterable[Pending], in_order: bool = False) -> None:
+        self._in_order = in_order
+        self.matchups = {pending.number: pending for pending in matchups if pending.left}
+        self.games = self.left = sum(pending.left for pending in self.matchups.values())
+        self._queue: list[tuple[float, int, int]] = []  # (rank, stamp, number)
+        self._stamps: dict[int, int] = {}  # each matchup's one entry that counts
+        self._clock = 0
+        for pending in self.matchups.values():
+            self._enqueue(pending)
+
+    def take(self, workers: int, seconds: float) -> tuple[Pending, int, int] | None:
+        """A matchup and a stretch of it, for a task of about this many seconds."""
+        while self._queue:
+            _, stamp, number = heapq.heappop(self._queue)
+            if self._stamps.get(number) == stamp:
+                break
+        else:
+            return None
+        del self._stamps[number]
+        pending = self.matchups[number]
+        size: float = pending.untaken / max(workers - len(self._stamps), 1)
+        if rate := pending.games_per_second:
+            size = min(max(size, rate * _SHORTEST_TASK), rate * seconds)
+        elif self._in_order:
+            size = 1
+        players = pending.lineup.game.players
+        size = math.ceil(min(size, MOST_GAMES) / players) * players
+        start, stop = pending.gaps.pop(0)
+        if start + size < stop:
+            pending.gaps.insert(0, (start + size, stop))
+            stop = start + size
+        self._enqueue(pending)
+        return pending, start, stop
+
+    def record(self, number: int, start: int, reached: int, stop: int, seconds: float) -> None:
+        """A task that took `start` to `stop` played up to `reached`. The rest comes back."""
+        pending = self.matchups[number]
+        pending.played += reached - start
+        pending.left -= reached - start
+        self.left -= reached - start
+        pending.seconds += seconds
+        if reached < stop:
+            place = bisect.bisect(pending.gaps, (reached, stop))
+            if pending.gaps[place:] and pending.gaps[place][0] == stop:
+                stop = pending.gaps.pop(place)[1]
+            pending.gaps.insert(place, (reached, stop))
+        self._enqueue(pending)
+
+    def seconds_left(self) -> float | None:
+        """On one core. Matchups not yet started are taken to be like the others."""
+        known = [p for p in self.matchups.values() if p.seconds]
+        if not known:
+            return None
+        usual = sum(p.seconds / p.played for p in known) / len(known)
+        return sum(
+            p.left * (p.seconds / p.played if p.seconds else usual) for p in self.matchups.values()
+        )
+
+    def _enqueue(self, pending: Pending) -> None:
+        if pending.gaps:
+            rate = pending.games_per_second
+            self._clock += 1
+            self._stamps[pending.number] = self._clock
+            work = pending.untaken / rate if rate else math.inf
+            rank = pending.gaps[0][0] if self._in_order else -work
+            heapq.heappush(self._queue, (rank, self._clock, pending.number))

@@ -1,0 +1,135 @@
+"""Keeps every worker busy until the backlog is empty."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from pathlib import Path
+from time import monotonic
+from typing import Any, Protocol
+
+from ...kernels.errors import InputError
+from ..playing.task import Task, TaskResult
+from ..progress import Progress
+from ..supervision.fault_log import FaultLog
+from .backlog import Backlog
+from .local import Worker, WorkerPool
+
+_ALONE_FOR = 0.3  # seconds; a run that is over by then starts no process
+_SHORTEST_CHUNK, _LONGEST_CHUNK = 0.5, 10.0  # seconds; longer as the run goes on, for fewer files
+_MOST_DEATHS = 3  # in a row, on one matchup
+
+
+class Store(Protocol):
+    """Where chunks go, and what they all have in common."""
+
+    scratch: Path
+    seed: int
+    record: str
+
+    def commit(self, number: int, done: TaskResult) -> None: ...
+
+
+class Scheduler:
+    def __init__(
+        self,
+        folder: Store,
+        backlog: Backlog,
+        pool: WorkerPool,
+        chunk_seconds: float | None = None,
+        fault_log: FaultLog | None = None,
+    ) -> None:
+        self._folder, self._backlog, self._chunk_seconds = folder, backlog, chunk_seconds
+        self._workers = pool(folder.scratch)
+        self._unstarted = list(self._workers)
+        self._idle: list[Worker] = []
+        self._busy: dict[Future[Any], tuple[Worker, Task | None]] = {}  # None while it starts
+        self._deaths: Counter[int | None] = Counter()
+        self._fault_log = fault_log or FaultLog()
+        self._began = monotonic()
+
+    def play(self, finished: Callable[[], bool] = bool, note: Callable[[], str] = str) -> None:
+        """Plays until nothing is left, or until `finished()`, when no time left can be shown."""
+        backlog = self._backlog
+        total, left = (backlog.games, self._seconds_left) if finished is bool else (None, None)
+        try:
+            with Progress("Playing", total, "games", left) as progress:
+                while backlog.left and not finished():
+                    self._start_workers()
+                    self._hand_out()
+                    for future in wait(self._busy, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                        self._collect(future)
+                    progress.update(backlog.games - backlog.left, note=note())
+        finally:
+            self._wind_up()
+
+    def _seconds_left(self) -> float | None:
+        seconds = self._backlog.seconds_left()
+        return seconds and seconds / len(self._workers)
+
+    def _start_workers(self) -> None:
+        long_run = monotonic() - self._began > _ALONE_FOR
+        while self._unstarted and (long_run or not (self._busy or self._idle)):
+            worker = self._unstarted.pop(0)
+            self._busy[worker.start()] = worker, None
+
+    def _hand_out(self) -> None:
+        seconds = min(max((monotonic() - self._began) / 20, _SHORTEST_CHUNK), _LONGEST_CHUNK)
+        seconds, folder = self._chunk_seconds or seconds, self._folder
+        while self._idle and (taken := self._backlog.take(len(self._workers), seconds)):
+            pending, start, stop = taken
+            task = Task(
+                *(pending.number, pending.lineup, folder.seed, pending.exact, folder.record),
+                *(
+                    start,
+                    stop,
+                    seconds,
+                    pending.games_per_second,
+                    self._fault_log.retired(pending.lineup),
+                ),
+            )
+            worker = self._idle.pop()
+            try:
+                self._busy[worker.submit(task)] = worker, task
+            except BrokenExecutor:
+                self._replace(worker, task)
+
+    def _collect(self, future: Future[Any]) -> None:
+        worker, task = self._busy.pop(future)
+        try:
+            done = future.result()
+        except BrokenExecutor:
+            self._replace(worker, task)
+            return
+        self._idle.append(worker)
+        if task is not None:
+            self._store(task, done)
+
+    def _store(self, task: Task, done: TaskResult) -> None:
+        self._folder.commit(task.matchup, done)
+        self._backlog.record(task.matchup, task.start, done.stop, task.stop, done.seconds)
+        self._fault_log.record(task, done)
+        self._deaths[task.matchup] = self._deaths[None] = 0
+
+    def _replace(self, worker: Worker, task: Task | None) -> None:
+        culprit = task.matchup if task else None
+        self._deaths[culprit] += 1
+        if self._deaths[culprit] >= _MOST_DEATHS * len(self._workers):
+            doing = "starting" if task is None else f"playing matchup {task.matchup}"
+            raise InputError(
+                f"Workers keep dying while {doing}, perhaps for want of memory: try fewer --jobs."
+            )
+        if task is not None:
+            self._backlog.record(task.matchup, task.start, task.start, task.stop, 0.0)
+        self._unstarted.append(worker)
+
+    def _wind_up(self) -> None:
+        """Keeps the chunks that are finished, however the run ends."""
+        try:
+            for future, (_, task) in self._busy.items():
+                if task is not None and future.done() and not future.exception():
+                    self._store(task, future.result())
+        finally:
+            for worker in self._workers:
+                worker.stop()

@@ -1,1 +1,0 @@
-"""Tic-tac-toe and connect four: bitboards, board IDs and the solver."""

@@ -1,1 +1,0 @@
-"""Users' compiled code: lifted functions, and games of their own."""

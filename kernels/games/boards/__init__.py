@@ -1,0 +1,1 @@
+"""What tic-tac-toe and connect four share. Start with `board_game.py`."""

@@ -1,0 +1,151 @@
+"""The turns of tic-tac-toe and connect four, on a batch of boards in lock step."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...game import DRAWN, ILLEGAL, LIVE, WON, Array, Batch
+from ...jit.bits import bits_dtype, literal, resize, select, store
+from ...jit.compiling import in_place_kernel
+from ...jit.lanes import count_live, gather, gather_stack, new_stack
+from ...jit.lanewise import Stack, lanewise
+from ...jit.tracing import Bits
+from .board import Board, cell_of, moves_to, playable, stones_from
+from .layers import as_bitboard, holds_line, open_moves, with_stone
+
+
+class BoardView:
+    """Arrays of `Bits`, one value a lane."""
+
+    def __init__(self, batch: BoardBatch) -> None:
+        self._batch = batch
+        self.legal = batch.legal  # one bit a move
+
+    @property
+    def mine(self) -> Array:
+        """The mover's stones, as bitboards."""
+        return self._batch.stones[self._batch.turn % 2]
+
+    @property
+    def theirs(self) -> Array:
+        return self._batch.stones[1 - self._batch.turn % 2]
+
+
+class BoardBatch(Batch[BoardView]):
+    """The rules work on layers. Bitboards are kept beside them once a strategy has asked."""
+
+    def __init__(self, board: Board, lanes: int) -> None:
+        self.board = board
+        self.status = np.zeros(lanes, np.int8)
+        self.legal = np.empty(lanes, bits_dtype(board.moves_width))
+        self._turns = np.zeros(lanes, np.uint8)
+        self._layers = [new_stack(board.layers, lanes, self.legal.dtype) for _seat in range(2)]
+        self._stones: list[Array] = []
+        _allow_all_moves(board, self.legal)
+
+    @property
+    def stones(self) -> list[Array]:
+        """Each seat's bitboards."""
+        if not self._stones:
+            for seat, layers in enumerate(self._layers):
+                self._stones.append(np.zeros(len(self.status), bits_dtype(self.board.width)))
+                if self._turns.max(initial=0) > seat or not len(self.status):  # none: to compile
+                    _convert(self.board, self._stones[seat], layers)
+        return self._stones
+
+    def view(self) -> BoardView:
+        return BoardView(self)
+
+    def step(self, moves: Array) -> int:
+        board, turn, status, seat = self.board, self.turn, self.status, self.turn % 2
+        if self._stones:
+            _follow(board, self._stones[seat], self._stones[1 - seat], status, moves)
+        mine, theirs = self._layers[seat], self._layers[1 - seat]
+        return _step(board, status, self.legal, self._turns, moves, mine, theirs, turn)
+
+    def columns(self) -> dict[str, Array]:
+        return {"turns": self._turns.astype(np.int16)}
+
+    def select(self, lanes: NDArray[np.int32]) -> Self:
+        batch = copy(self)
+        batch.status = np.zeros(len(lanes), np.int8)
+        batch.legal = gather(self.legal, lanes)
+        batch._turns = np.full(len(lanes), self.turn, np.uint8)
+        batch._layers = [gather_stack(layers, lanes) for layers in self._layers]
+        batch._stones = [gather(stones, lanes) for stones in self._stones]
+        return batch
+
+
+@in_place_kernel
+def _allow_all_moves(board: Board, legal: Array) -> None:
+    for i in range(len(legal)):
+        store(legal, i, moves_to(board, playable(board, stones_from(board, 0))))
+
+
+@in_place_kernel
+def _step(
+    board: Board,
+    status: Array,
+    legal: Array,
+    turns: Array,
+    moves: Array,
+    mine: Array,
+    theirs: Array,
+    turn: int,
+) -> int:
+    seat = turn % 2
+    if_no_line = DRAWN if turn + 1 == board.cells else LIVE
+    _place(board, status, legal, turns, moves, mine, theirs, WON + seat, if_no_line, ILLEGAL + seat)
+    return count_live(status)
+
+
+@lanewise
+def _place(
+    board: Board,
+    status: Bits,
+    legal: Bits,
+    turns: Bits,
+    move: Bits,
+    mine: Stack,
+    theirs: Stack,
+    if_line: int,
+    if_no_line: int,
+    if_illegal: int,
+) -> dict[str, Bits]:
+    """A finished lane, or an illegal move, places no stone."""
+    as_set = select(status == LIVE, literal(1, legal) << move & legal, 0)
+    others = theirs.first(board.layers)
+    own = with_stone(mine.first(board.layers), others, as_set)
+    after = select(holds_line(board, own), resize(if_line, 8), resize(if_no_line, 8))
+    return {
+        "mine": own,
+        "legal": open_moves(board, own, others),
+        "turns": select(as_set != 0, turns + 1, turns),
+        "status": select(as_set != 0, after, select(status == LIVE, resize(if_illegal, 8), status)),
+    }
+
+
+@in_place_kernel
+def _follow(board: Board, mine: Array, theirs: Array, status: Array, moves: Array) -> None:
+    _place_on_bitboard(board, mine, theirs, status, moves)
+
+
+@lanewise
+def _place_on_bitboard(
+    board: Board, mine: Bits, theirs: Bits, status: Bits, move: Bits
+) -> dict[str, Bits]:
+    return {"mine": mine | cell_of(board, mine | theirs, select(status == LIVE, move, -1))}
+
+
+@in_place_kernel
+def _convert(board: Board, stones: Array, layers: Array) -> None:
+    _from_layers(board, stones, layers)
+
+
+@lanewise
+def _from_layers(board: Board, stones: Bits, layers: Stack) -> dict[str, Bits]:
+    return {"stones": as_bitboard(board, layers.first(board.layers))}

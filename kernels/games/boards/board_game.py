@@ -1,0 +1,56 @@
+"""The rules that tic-tac-toe and connect four share: place stones in turn, and make a line."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from ...errors import InputError
+from ...game import Array, Breakdown, Deals, Game
+from ...parameters import parameter
+from .batch import BoardBatch, BoardView
+from .board import Board
+from .board_id import ids_from_moves
+from .openings import random_openings
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class BoardGame(Game[BoardView]):
+    """A game on a `Board`."""
+
+    opening: int = parameter(default=0, help="first moves that are played at random", low=0)
+
+    players: ClassVar = 2
+    has_board_ids: ClassVar = True
+    has_solver: ClassVar = True
+    move_type: ClassVar = np.int8
+    lanes: ClassVar = 65536
+    shrink_below: ClassVar = 0.4
+    breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
+
+    @property
+    @abstractmethod
+    def board(self) -> Board: ...
+
+    def start(self, deals: Deals) -> BoardBatch:
+        batch = BoardBatch(self.board, deals.count)
+        if self.opening:
+            batch.opening = random_openings(self.board, deals.keys(), self.opening)
+            for moves in batch.opening.T:
+                batch.step(np.ascontiguousarray(moves))
+                batch.turn += 1
+        return batch
+
+    def check(self) -> None:
+        if self.opening >= self.board.cells:
+            raise InputError(
+                f"{self.name}: opening={self.opening} fills the board: "
+                f"use at most {self.board.cells - 1}."
+            )
+
+    def board_ids(self, moves: Array, turns: Array, every_move: bool) -> pl.Series:
+        return ids_from_moves(self.board, moves, turns, every_move)

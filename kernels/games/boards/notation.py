@@ -1,0 +1,97 @@
+"""Board positions as people write them.
+
+With gravity a position is its moves, as columns from 1: `4453`, or `4,10,5` on a wide board.
+Without, it is its cells, row by row: `-OO/XX-/---`.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...errors import InputError
+from .board import Board, cell_of, has_line
+
+
+class Position(NamedTuple):
+    """A game that is not over, as two bitboards."""
+
+    mine: int  # the stones of the side to move
+    theirs: int
+    mover: str  # X or O
+
+
+def move_number(board: Board, move: int) -> int:
+    """A move as people number it: columns from 1, cells from 0."""
+    return move + 1 if board.gravity else move
+
+
+def draw_board(board: Board, first: int, second: int) -> list[str]:
+    """Rows of X for the first player, O for the second and dots, from the top."""
+
+    def mark(bit: int) -> str:
+        return "X" if int(first) >> bit & 1 else "O" if int(second) >> bit & 1 else "."
+
+    return [
+        "".join(mark(board.bit(row, column)) for column in range(board.columns))
+        for row in range(board.rows)
+    ]
+
+
+def parse_position(board: Board, text: str) -> Position:
+    """Reads a position. One that cannot arise, or where the game is over, is refused."""
+    try:
+        position = (_from_moves if board.gravity else _from_cells)(board, text.strip())
+        if position.mine | position.theirs == board.full:
+            raise InputError("the board is full, so the game is drawn: take back a move")
+    except InputError as fault:
+        shown = text if len(text) <= 240 else f"{text[:240]}..."
+        raise InputError(f"Position {shown!r}: {fault}.") from None
+    return position
+
+
+def _from_moves(board: Board, text: str) -> Position:
+    listed = "," in text or (board.columns > 9 and text)
+    words = [word.strip() for word in text.split(",")] if listed else list(text)
+    columns = {str(move + 1): move for move in range(board.columns)}
+    mine = theirs = 0
+    for number, word in enumerate(words, 1):
+        if word not in columns:
+            commas = ", with commas between moves" if board.columns > 9 else ""
+            raise InputError(
+                f"move {number} is {word[:20]!r}, which is no column: "
+                f"use 1 to {board.columns}{commas}"
+            )
+        if has_line(board, theirs):
+            raise InputError(
+                f"move {number} comes after the game's end, as move {number - 1} won: "
+                f"stop before move {number - 1}"
+            )
+        if not (cell := cell_of(board, mine | theirs, columns[word])):
+            raise InputError(f"move {number} is in column {word}, which is full: choose another")
+        mine, theirs = theirs, mine | cell
+    if has_line(board, theirs):
+        raise InputError(f"the game is over, as move {len(words)} won: leave that move out")
+    return Position(mine, theirs, "XO"[len(words) % 2])
+
+
+def _from_cells(board: Board, text: str) -> Position:
+    rows = text.upper().replace(".", "-").split("/") if text else ["-" * board.cells]
+    marks = "".join(rows)
+    if strange := [mark for mark in marks if mark not in "XO-"]:
+        raise InputError(f"{strange[0]!r} is no mark: use X, O, and - for an empty cell")
+    if len(marks) != board.cells or any(len(row) % board.columns for row in rows):
+        raise InputError(f"that is not {board.rows} rows of {board.columns}: write as XO-/---/---")
+    bits = [1 << board.bit(*divmod(cell, board.columns)) for cell in range(board.cells)]
+    x, o = (sum(b for b, mark in zip(bits, marks, strict=True) if mark == side) for side in "XO")
+    lead = x.bit_count() - o.bit_count()
+    if abs(lead) > 1:
+        raise InputError(
+            f"it is impossible, as X has {x.bit_count()} marks and O has {o.bit_count()}: "
+            "the counts may differ by one at most"
+        )
+    winners = [side for side, stones in (("X", x), ("O", o)) if has_line(board, stones)]
+    if len(winners) == 2:
+        raise InputError("it is impossible, as both X and O have a line: give one before any line")
+    if winners:
+        raise InputError(f"the game is over, as {winners[0]} has a line: take back a move")
+    return Position(o, x, "O") if lead == 1 else Position(x, o, "X")

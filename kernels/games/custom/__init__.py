@@ -1,0 +1,1 @@
+"""Games that users' files add, as subclasses of `Rules`."""

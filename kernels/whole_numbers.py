@@ -1,0 +1,25 @@
+"""What counts as a whole number, in a move or a setting."""
+
+import operator
+from typing import Any
+
+from .errors import InputError
+
+
+def as_index(value: Any, count: int) -> int:
+    """The value as an `int` below `count`, or else -1. NumPy's integers count; bools do not."""
+    if type(value) is not int:
+        if isinstance(value, bool):
+            return -1
+        try:
+            value = operator.index(value)
+        except TypeError:
+            return -1
+    return value if 0 <= value < count else -1
+
+
+def whole_setting(name: str, value: Any, low: int, high: int) -> int:
+    number = as_index(value, high + 1)
+    if number < low:
+        raise InputError(f"{name} must be a whole number from {low} to {high:_}, not {value!r}.")
+    return number

@@ -1,0 +1,1 @@
+"""From a run folder to one record of results. It words nothing."""

@@ -1,0 +1,81 @@
+"""Blunder rates, from the moves that the solver graded."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from ..folder.judged_moves import judged_name, read_grades
+from ..folder.manifest import Entry, Matchup
+from ..folder.pictures import Picture
+from ..statistics.intervals import FEWEST_TELLING_UNITS, Estimate, Z, conservative_mean, win_rate
+
+_EXAMPLES = 2
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One side's graded moves in one matchup."""
+
+    player: Entry
+    games: int
+    moves: int
+    blunders: int
+    wins_thrown: int
+    rate: Estimate | None
+    by_move: pl.DataFrame  # move_number, moves, blunders
+    examples: tuple[Picture, ...]
+
+
+def read_judged(folder: Path, matchup: Matchup) -> tuple[Judged, ...]:
+    if matchup.opponent is None or not (path := folder / judged_name(matchup)).exists():
+        return ()
+    moves, games = read_grades(path)
+    sides = (matchup.strategy, True), (matchup.opponent, False)
+    return tuple(_side(player, moves.filter(by_strategy=own), games) for player, own in sides)
+
+
+def blunder_rate(blunders: pl.Series, moves: pl.Series) -> Estimate | None:
+    """From each pair's counts. Moves in one game are not independent, so the pair is the unit."""
+    if not (total := int(moves.sum())):
+        return None
+    rate, made = int(blunders.sum()) / total, int(blunders.sum())
+    if (blunders > 0).sum() >= FEWEST_TELLING_UNITS:
+        spread = float(((blunders - rate * moves) ** 2).sum()) * len(moves) / (len(moves) - 1)
+        if margin := Z * math.sqrt(spread) / total:
+            return Estimate(rate, max(rate - margin, 0), min(rate + margin, 1))
+    # Few pairs have a blunder: take the wider of the bounds for pairs and for single moves.
+    most = max(int(blunders.max()), 1)  # type: ignore[arg-type]
+    tally = dict(blunders.value_counts().rows())
+    a_pair, single = conservative_mean(tally, 0, most + 1), win_rate(made, 0, total - made)
+    low, high = (bound * len(moves) / total for bound in (a_pair.low, a_pair.high))
+    return Estimate(rate, min(low, single.low), min(max(high, single.high), 1))
+
+
+def _side(player: Entry, moves: pl.DataFrame, games: int) -> Judged:
+    blunder = pl.col("after") < pl.col("before")
+    counts = {"moves": pl.len().cast(pl.Int64), "blunders": blunder.sum().cast(pl.Int64)}
+    pairs = moves.group_by(pl.col("game_index") // 2).agg(**counts)
+    blunders = moves.filter(blunder)
+    drawn = blunders.drop_nulls("picture").unique("picture", maintain_order=True)
+    worst = drawn.sort(pl.col("after") - pl.col("before"), maintain_order=True)[:_EXAMPLES]
+    values = {1: "a win", 0: "a draw", -1: "a loss"}
+    examples = tuple(
+        Picture(
+            tuple(rows),
+            f"{player.label} turns {values[before]} into {values[after]} with the ringed stone "
+            f"(game {index:,}, move {number}). A + would have kept it.",
+        )
+        for index, number, _, before, after, rows in worst.rows()
+    )
+    return Judged(
+        player,
+        games,
+        moves=len(moves),
+        blunders=len(blunders),
+        wins_thrown=len(blunders.filter(before=1)),
+        rate=blunder_rate(pairs["blunders"], pairs["moves"]),
+        by_move=moves.group_by("move_number").agg(**counts),
+        examples=examples,
+    )

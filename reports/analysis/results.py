@@ -1,0 +1,248 @@
+"""One matchup's results, added up chunk by chunk."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ..folder.chunks import Chunk
+from ..folder.lookup import Lookup
+from ..folder.manifest import Breakdown, Matchup
+from ..folder.stored_games import read_columns
+from ..statistics.elo import elo_estimate
+from ..statistics.intervals import Estimate, bounded_mean, mean_of, open_mean, win_rate
+from ..statistics.tally import count_values, divided
+from .blunders import Judged
+from .breakdowns import (
+    ByValue,
+    Column,
+    OutcomeCounts,
+    UnitTotals,
+    UnusableBreakdown,
+    start_breakdown,
+)
+
+POINTS = Breakdown("mean", "points", "Points", "points")
+_SLICE = 1 << 19  # games added at a time: even, and few enough to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Result:
+    """Counts are for `matchup.strategy`. Estimates are None until there is a game."""
+
+    matchup: Matchup
+    chunks: tuple[Chunk, ...]  # those counted
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    forfeits: Mapping[int, int]  # games by `Forfeit` code, negative for the opponent's
+    score: Estimate | None
+    mean_turns: float | None
+    points: Estimate | None
+    first_player_wins: int | None
+    first_player_score: Estimate | None
+    seconds: float
+    seconds_per_move: float | None
+    opponent_seconds_per_move: float | None
+    fingerprinted_games: int  # the first games of a two-player matchup
+    distinct_games: int | None  # among those
+    by_value: Mapping[Breakdown, ByValue]
+    means: Mapping[Breakdown, Estimate]
+    judged: tuple[Judged, ...] = ()  # the strategy's moves and the opponent's, if graded
+
+    @property
+    def elo(self) -> Estimate | None:
+        return elo_estimate(self.score) if self.score and self.matchup.opponent else None
+
+    @property
+    def own_forfeits(self) -> int:
+        return sum(games for code, games in self.forfeits.items() if code > 0)
+
+    @property
+    def opponent_forfeits(self) -> int:
+        return sum(games for code, games in self.forfeits.items() if code < 0)
+
+    @property
+    def games_per_second(self) -> float | None:
+        return self.games / self.seconds if self.seconds > 0 else None
+
+    @property
+    def is_partial(self) -> bool:
+        return self.games < self.matchup.games
+
+    @property
+    def is_self_play(self) -> bool:
+        opponent = self.matchup.opponent
+        return opponent is not None and opponent.key == self.matchup.strategy.key
+
+    @property
+    def repeats(self) -> bool:
+        """Whether the same few games came again and again. Small games repeat some by chance."""
+        times = 2 if is_deterministic(self.matchup) else 10
+        return bool(self.distinct_games and self.distinct_games * times <= self.fingerprinted_games)
+
+
+def games_per_unit(matchup: Matchup) -> int:
+    """The two games of a pair share a deal, so only pairs are independent."""
+    return 2 if matchup.opponent else 1
+
+
+def is_deterministic(matchup: Matchup) -> bool:
+    return all(player.deterministic for player in (matchup.strategy, matchup.opponent) if player)
+
+
+def for_all_deals(score: Estimate, matchup: Matchup, games: int) -> Estimate:
+    """A score's interval, given that an exact run does not sample its deals."""
+    if not matchup.exact:
+        return score
+    if is_deterministic(matchup):
+        score = Estimate.exactly(score.value)
+    if games >= matchup.games:
+        return score
+    # The deals come in order, so those played say nothing of the rest, which may go either way.
+    played = games / matchup.games
+    low, high = score.low * played, 1 - (1 - score.high) * played
+    return Estimate(score.value, low, max(high, score.value))
+
+
+class Totals:
+    """The running sums of one matchup, all Python integers or as wide as they can get."""
+
+    def __init__(self, matchup: Matchup, lookup: Lookup | None, most_games: int) -> None:
+        self.matchup = matchup
+        self.unit = games_per_unit(matchup)
+        self.chunks: list[Chunk] = []
+        # Solo: the outcome. Pairs: 3 x the outcome when moving first + that when moving second.
+        self.outcomes: Counter[int] = Counter()
+        self.forfeits: Counter[int] = Counter()
+        self.turns = 0
+        self.seconds = 0.0
+        self.thinking = [0.0, 0.0]
+        self.moves = [0, 0]
+        self.fingerprints: list[int] = []
+        self.breakdowns: dict[Breakdown, UnitTotals | OutcomeCounts] = {}
+        self.unusable: dict[Breakdown, str] = {}
+        if matchup.traits.points:
+            self.breakdowns[POINTS] = UnitTotals(Column("points", None), self.unit)
+        for breakdown in matchup.traits.breakdowns:
+            try:
+                started = start_breakdown(breakdown, lookup, self.unit, most_games)
+                self.breakdowns[breakdown] = started
+            except UnusableBreakdown as reason:
+                self.unusable[breakdown] = str(reason)
+
+    def add(self, chunk: Chunk) -> None:
+        declared = {each.column.stored_as for each in self.breakdowns.values()}
+        games = read_columns(chunk, {"outcome", "turns", "forfeit"} | declared)
+        for part in games.iter_slices(_SLICE):
+            self._add_games(part)
+        notes = chunk.notes()
+        self.chunks.append(chunk)
+        self.seconds += notes.seconds
+        self.fingerprints += notes.fingerprints
+        for side, (seconds, moves) in enumerate(zip(notes.thinking, notes.moves, strict=False)):
+            self.thinking[side] += seconds
+            self.moves[side] += moves
+
+    def merge(self, other: Totals) -> None:
+        """Takes in the sums of other chunks of the same matchup."""
+        self.chunks = sorted(self.chunks + other.chunks)
+        self.outcomes.update(other.outcomes)
+        self.forfeits.update(other.forfeits)
+        self.turns += other.turns
+        self.seconds += other.seconds
+        self.fingerprints += other.fingerprints
+        for side in range(2):
+            self.thinking[side] += other.thinking[side]
+            self.moves[side] += other.moves[side]
+        for breakdown, reason in other.unusable.items():
+            self.unusable[breakdown] = reason
+            self.breakdowns.pop(breakdown, None)
+        self._for_each_breakdown(lambda breakdown, sums: sums.merge(other.breakdowns[breakdown]))
+
+    def _add_games(self, games: pl.DataFrame) -> None:
+        outcomes = games["outcome"].to_numpy()
+        if self.unit == 2:
+            outcomes = 3 * outcomes[0::2] + outcomes[1::2]
+        self.outcomes.update(count_values(outcomes))
+        self.forfeits.update(count_values(games["forfeit"].to_numpy()))
+        self.turns += int(games["turns"].to_numpy().sum(dtype=np.int64))
+        self._for_each_breakdown(lambda _, sums: sums.add(games))
+
+    def _for_each_breakdown(self, change: Callable[[Breakdown, Any], None]) -> None:
+        for breakdown, sums in list(self.breakdowns.items()):
+            try:
+                change(breakdown, sums)
+            except UnusableBreakdown as reason:
+                self.unusable[breakdown] = str(reason)
+                del self.breakdowns[breakdown]
+
+    def finish(self) -> Result:
+        games = self.unit * self.outcomes.total()
+        score = first_player_score = first_player_wins = None
+        if self.unit == 1:
+            outcomes = self.outcomes
+            if games:
+                score = win_rate(outcomes[1], outcomes[0], outcomes[-1])
+        else:
+            outcomes = Counter[int]()
+            quarters, first_player_quarters = Counter[int](), Counter[int]()
+            first_player_wins = 0
+            for first in (-1, 0, 1):
+                for second in (-1, 0, 1):
+                    pairs = self.outcomes[3 * first + second]
+                    outcomes[first] += pairs
+                    outcomes[second] += pairs
+                    quarters[2 + first + second] += pairs
+                    first_player_quarters[2 + first - second] += pairs
+                    first_player_wins += pairs * ((first == 1) + (second == -1))
+            if games:
+                score = bounded_mean(divided(quarters, 4), 0, 1)
+                first_player_score = bounded_mean(divided(first_player_quarters, 4), 0, 1)
+
+        by_value, means = {}, {}
+        for breakdown, sums in self.breakdowns.items() if games else ():
+            if isinstance(sums, UnitTotals):
+                means[breakdown] = self._mean(sums, games)
+            else:
+                by_value[breakdown] = sums.finish()
+        own_pace, opponent_pace = (
+            seconds / moves if moves else None
+            for seconds, moves in zip(self.thinking, self.moves, strict=True)
+        )
+        return Result(
+            matchup=self.matchup,
+            chunks=tuple(self.chunks),
+            games=games,
+            wins=outcomes[1],
+            draws=outcomes[0],
+            losses=outcomes[-1],
+            forfeits={code: count for code, count in sorted(self.forfeits.items()) if code},
+            score=for_all_deals(score, self.matchup, games) if score else None,
+            mean_turns=self.turns / games if games else None,
+            points=means.get(POINTS),
+            first_player_wins=first_player_wins,
+            first_player_score=first_player_score,
+            seconds=self.seconds,
+            seconds_per_move=own_pace,
+            opponent_seconds_per_move=opponent_pace,
+            fingerprinted_games=len(self.fingerprints),
+            distinct_games=len(set(self.fingerprints)) or None,
+            by_value=by_value,
+            means=means,
+        )
+
+    def _mean(self, sums: UnitTotals, games: int) -> Estimate:
+        tally = divided(sums.totals, self.unit)
+        if self.matchup.exact and games < self.matchup.games:
+            return Estimate(mean_of(tally), -math.inf, math.inf)
+        if self.matchup.exact and is_deterministic(self.matchup):
+            return Estimate.exactly(mean_of(tally))
+        return open_mean(tally)

@@ -1,0 +1,156 @@
+"""Turns a run folder into the one record that the summary and the report are made from."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import polars as pl
+
+from ..errors import ReportError
+from ..folder.chunks import MOST_GAMES, Chunk
+from ..folder.lookup import Lookup
+from ..folder.manifest import Breakdown, Manifest, Matchup, read_manifest
+from ..folder.stored_games import find_chunks, sound_chunks
+from .blunders import read_judged
+from .breakdowns import OutcomeCounts
+from .differences import Field, by_points, paired_differences
+from .game_results import GameResults, GameSweep, game_sweeps
+from .results import Result, Totals
+from .sweeps import player_sweeps
+from .tournament import tournament
+
+_MOST_THREADS = 4  # each holds a chunk
+_PAIRING_SHARE = 0.2  # of the time for a game, spent reading its outcome again to pair it
+
+
+@dataclass(frozen=True)
+class Analysis:
+    folder: Path
+    manifest: Manifest
+    results: tuple[Result, ...]  # in the manifest's order
+    games: tuple[GameResults, ...]
+    left_out: tuple[Chunk, ...]  # damaged, or repeats of others
+    problems: tuple[str, ...]  # why a breakdown could not be made
+    game_sweeps: tuple[GameSweep, ...] = ()
+
+
+def analyse(folder: Path, progress: Callable[[int, int], None] | None = None) -> Analysis:
+    """Reads a run folder, a chunk at a time, and calls `progress(games_read, games_total)`."""
+    manifest = read_manifest(folder)
+    reading = _Reading(folder, manifest, progress)
+    by_game: dict[tuple[str, bool], list[Matchup]] = defaultdict(list)
+    for matchup in manifest.matchups:
+        by_game[matchup.game.key, matchup.exact].append(matchup)
+    games = tuple(reading.game(matchups) for matchups in by_game.values())
+    by_number = {result.matchup.number: result for game in games for result in game.ranked}
+    results = tuple(by_number[matchup.number] for matchup in manifest.matchups)
+    problems = tuple(dict.fromkeys(reading.problems))
+    return Analysis(
+        folder, manifest, results, games, tuple(reading.left_out), problems, game_sweeps(games)
+    )
+
+
+class _Reading:
+    """The state of one walk through a folder."""
+
+    def __init__(
+        self, folder: Path, manifest: Manifest, progress: Callable[[int, int], None] | None
+    ) -> None:
+        self.left_out: list[Chunk] = []
+        self.problems: list[str] = []
+        self._folder = folder
+        self._seed = manifest.seed
+        # Listed once, so that a run in progress gives one consistent picture.
+        self._chunks = {each.number: find_chunks(folder, each) for each in manifest.matchups}
+        self._progress = progress
+        self._total = self._stored(manifest.matchups)
+        self._read = 0.0
+        self._limit = 0  # of `_read`, until the current field is finished
+        self._lookups: dict[str, Lookup] = {}  # only the latest: one may be large
+
+    def game(self, matchups: Sequence[Matchup]) -> GameResults:
+        by_opponent: dict[str | None, list[Matchup]] = defaultdict(list)
+        for matchup in matchups:
+            by_opponent[matchup.key[2]].append(matchup)
+        first = matchups[0]
+        lookup = self._lookup(first.traits.lookup)
+        most_games = self._stored(matchups)
+        pooled: dict[Breakdown, OutcomeCounts] = {}
+        fields = [self._field(each, lookup, most_games, pooled) for each in by_opponent.values()]
+        hardest = {breakdown: counts.finish() for breakdown, counts in pooled.items()}
+        results = [result for field in fields for result in field.ranked]
+        rated = tournament(sorted(results, key=lambda result: result.matchup.number))
+        sweeps = player_sweeps(fields, rated, self._seed)
+        return GameResults(
+            first.game, first.traits, first.exact, tuple(fields), hardest, rated, sweeps
+        )
+
+    def _field(
+        self,
+        matchups: Sequence[Matchup],
+        lookup: Lookup | None,
+        most_games: int,
+        pooled: dict[Breakdown, OutcomeCounts],
+    ) -> Field:
+        self._limit += self._stored(matchups)
+        pairing = _PAIRING_SHARE if len(matchups) > 1 else 0
+        results = [
+            self._result(self._totals(matchup, lookup, most_games, 1 - pairing), pooled)
+            for matchup in matchups
+        ]
+        results.sort(key=lambda result: -result.score.value if result.score else 1)
+        differences = paired_differences(results, lambda games: self._advance(games * pairing))
+        in_points = paired_differences(by_points(results), lambda _: None, "points")
+        self._advance(self._total)
+        return Field(matchups[0].opponent, tuple(results), differences, in_points)
+
+    def _totals(
+        self, matchup: Matchup, lookup: Lookup | None, most_games: int, share: float
+    ) -> Totals:
+        """Threads take the chunks in turn, each into sums of its own."""
+        threads = min(pl.thread_pool_size(), _MOST_THREADS, self._stored([matchup]) // MOST_GAMES)
+        first, *others = parts = [Totals(matchup, lookup, most_games) for _ in range(threads or 1)]
+        chunks = sound_chunks(self._chunks[matchup.number], self.left_out)
+        with ThreadPoolExecutor(len(parts)) as pool:
+            while taken := list(islice(chunks, len(parts))):
+                list((pool.map if others else map)(Totals.add, parts, taken))
+                self._advance(sum(chunk.stop - chunk.start for chunk in taken) * share)
+        for other in others:
+            first.merge(other)
+        return first
+
+    def _result(self, totals: Totals, pooled: dict[Breakdown, OutcomeCounts]) -> Result:
+        result = replace(totals.finish(), judged=read_judged(self._folder, totals.matchup))
+        for breakdown, reason in totals.unusable.items():
+            game = totals.matchup.game.label
+            self.problems.append(f'{game}: "{breakdown.title}" is left out, as {reason}.')
+        for breakdown, counts in totals.breakdowns.items():
+            if breakdown.kind == "hardest" and isinstance(counts, OutcomeCounts) and result.games:
+                if breakdown in pooled:
+                    pooled[breakdown].merge(counts)
+                else:
+                    pooled[breakdown] = counts
+        return result
+
+    def _lookup(self, name: str | None) -> Lookup | None:
+        if name and name not in self._lookups:
+            try:
+                self._lookups = {name: Lookup(self._folder, name)}
+            except ReportError as error:  # the scores do not need it
+                self.problems.append(str(error))
+        return self._lookups.get(name) if name else None
+
+    def _stored(self, matchups: Sequence[Matchup]) -> int:
+        return sum(
+            chunk.stop - chunk.start for each in matchups for chunk in self._chunks[each.number]
+        )
+
+    def _advance(self, games: float) -> None:
+        self._read = min(self._read + games, self._limit)
+        if self._progress:
+            self._progress(int(self._read), self._total)

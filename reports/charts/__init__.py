@@ -1,0 +1,1 @@
+"""Charts: their data, and drawing it as SVG."""

@@ -1,0 +1,133 @@
+"""`manifest.json`: what a run folder holds. docs/formats.md describes each field."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import ReportError
+
+FORMAT = 1
+FILE_NAME = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A game or a strategy, with every setting."""
+
+    name: str  # "mcts", or "my_bot.py:Player"
+    spec: str  # as it was asked for: "mcts(simulations=200)"
+    label: str  # what people see: the spec, unless it was given a label
+    parameters: dict[str, Any]  # defaults filled in
+    version: int = 1
+    inputs: dict[str, str] = field(default_factory=dict)  # parameter -> "inputs/<hash>/<name>"
+    deterministic: bool = False  # a strategy that uses no chance
+    move_time: float | None = None  # the seconds that a user's bot was allowed
+
+    @property
+    def key(self) -> str:
+        """Equal for entries with the same name and settings, however they were written."""
+        return json.dumps([self.name, self.parameters], sort_keys=True)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """A view of the results that a game asks the report for."""
+
+    # "score": the score at each value of `column`. "hardest": the values with the lowest score.
+    # "histogram": how often each value occurs. "mean": the column's mean, with its interval.
+    kind: str
+    column: str  # of the games, or of the lookup table
+    title: str
+    label: str  # of the column, for an axis or a table's heading
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a game declares about itself, so that reports need not know any game."""
+
+    points: bool = False  # its rows have a `points` column
+    notes: tuple[str, ...] = ()  # sentences for the summary
+    breakdowns: tuple[Breakdown, ...] = ()
+    # A Parquet file, relative to the run folder. Its first column is also one of the games'
+    # (`word_index`), and counts from 0; the others (`word`, `word_length`) are joined on it.
+    lookup: str | None = None
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """One game with one strategy or two."""
+
+    number: int  # never changes once given
+    game: Entry
+    strategy: Entry
+    opponent: Entry | None
+    games: int  # how many were asked for: indexes 0 to games - 1
+    exact: bool = False  # each deal is played once, in order
+    traits: Traits = Traits()
+
+    @property
+    def key(self) -> tuple[str, str, str | None]:
+        return self.game.key, self.strategy.key, self.opponent.key if self.opponent else None
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in (self.game, self.strategy, self.opponent) if entry]
+
+    @property
+    def title(self) -> str:
+        against = f" against {self.opponent.label}" if self.opponent else ""
+        return f"{self.game.label}: {self.strategy.label}{against}"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """The whole of `manifest.json`."""
+
+    seed: int
+    record: str  # "outcomes", "boards" or "moves"
+    matchups: tuple[Matchup, ...]  # in the order asked for
+    commands: tuple[str, ...] = ()  # in order, these reproduce the run
+    created: str = ""  # ISO 8601
+    versions: dict[str, str] = field(default_factory=dict)  # of Playout, Python and libraries
+    machine: dict[str, Any] = field(default_factory=dict)  # system, processor, cores
+    unloaded: dict[str, str] = field(default_factory=dict)  # bots that failed to load, and why
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest of a run folder, or a `ReportError` that says why there is none."""
+    path = folder / FILE_NAME
+    if not path.is_file():
+        cause = f"has no {FILE_NAME}" if folder.is_dir() else "is not a folder"
+        raise ReportError(f"{folder} {cause}: give the folder that `playout run` wrote.")
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8"))
+        version = stored.pop("format")
+        if version <= FORMAT:
+            stored["matchups"] = tuple(_matchup(**matchup) for matchup in stored["matchups"])
+            stored["commands"] = tuple(stored["commands"])
+            return Manifest(**stored)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ReportError(
+            f"{path} is damaged or is not Playout's: restore it, or run into a new folder."
+        ) from error
+    raise ReportError(
+        f"{folder} has format {version}, and this Playout reads up to {FORMAT}: upgrade Playout."
+    )
+
+
+def _matchup(game: Any, strategy: Any, opponent: Any, traits: Any, **rest: Any) -> Matchup:
+    traits["notes"] = tuple(traits["notes"])
+    traits["breakdowns"] = tuple(Breakdown(**breakdown) for breakdown in traits["breakdowns"])
+    return Matchup(
+        game=Entry(**game),
+        strategy=Entry(**strategy),
+        opponent=Entry(**opponent) if opponent else None,
+        traits=Traits(**traits),
+        **rest,
+    )

@@ -1,0 +1,59 @@
+"""Reads chunks, and tells the sound ones from those that must be left out."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+import polars as pl
+
+from ..errors import ReportError
+from .chunks import Chunk, list_chunks
+from .manifest import Matchup
+
+
+def find_chunks(folder: Path, matchup: Matchup) -> list[Chunk]:
+    try:
+        return list_chunks(folder, matchup)
+    except OSError as error:
+        raise _unreadable(error) from error
+
+
+def sound_chunks(chunks: Iterable[Chunk], left_out: list[Chunk]) -> Iterator[Chunk]:
+    """The intact chunks, with no game twice. The others are appended to `left_out`."""
+    reached = 0
+    for chunk in chunks:
+        try:
+            sound = chunk.start >= reached and chunk.is_intact()
+        except FileNotFoundError:  # a run in progress has replaced it
+            continue
+        except OSError as error:
+            raise _unreadable(error) from error
+        if sound:
+            reached = chunk.stop
+            yield chunk
+        else:
+            left_out.append(chunk)
+
+
+def read_columns(chunk: Chunk, columns: Collection[str]) -> pl.DataFrame:
+    """Those of `columns` that the chunk has."""
+    try:
+        # From bytes, since polars reads patterns into a path.
+        rows = pl.scan_parquet(chunk.path.read_bytes())
+        games = rows.select(pl.selectors.by_name(*columns, require_all=False)).collect()
+    except OSError as error:
+        raise _unreadable(error) from error
+    except pl.exceptions.PolarsError as error:
+        raise _foreign(chunk) from error
+    if games.height != chunk.stop - chunk.start:
+        raise _foreign(chunk)
+    return games
+
+
+def _unreadable(error: OSError) -> ReportError:
+    return ReportError(f"Cannot read {error.filename} ({error.strerror}): make it readable.")
+
+
+def _foreign(chunk: Chunk) -> ReportError:
+    return ReportError(f"{chunk.path} does not hold the games that its name says: delete it.")

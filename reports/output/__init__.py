@@ -1,0 +1,1 @@
+"""The results as people and programs get them: terminal, JSON, CSV, LaTeX and HTML."""

@@ -1,0 +1,212 @@
+"""`report.html`: one file that opens offline."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..analysis.game_results import GameResults, GameSweep
+from ..analysis.results import Result
+from ..analysis.run_analysis import Analysis
+from ..analysis.sweeps import Sweep
+from ..analysis.tournament import Tournament
+from ..charts import game_charts as charts
+from ..charts.layout import Chart
+from ..charts.sweep_charts import sweep_charts
+from ..folder.pictures import Picture
+from ..folder.telling_games import TellingGame, read_telling_games
+from ..folder.whole_file import write_whole
+from ..wording import tables
+from ..wording.cautions import run_warnings
+from ..wording.digits import Shown, counted, number, percent
+from ..wording.shell import replay_command
+from ..wording.sweep_sentences import is_command
+from ..wording.text_table import NOTHING, TextTable
+from ..wording.tournaments import cross_table, ratings_table
+from ..wording.verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
+from .page import render_page
+
+FILE_NAME = "report.html"
+MOST_GAMES_IN_FULL = 12  # the others have no charts
+MOST_SETTINGS = 12  # of a swept game, for each to have a part of its own
+MOST_SETTINGS_IN_FULL = 3  # and for those parts to have charts
+MOST_ROWS_UNFOLDED = 12
+MOST_PICTURES = 8
+
+
+@dataclass(frozen=True)
+class Hardest:
+    title: str
+    caption: str
+    overall: TextTable
+    for_each: TextTable
+
+
+@dataclass(frozen=True)
+class Section:
+    """One game's part of the page."""
+
+    title: str
+    size: str
+    is_solo: bool
+    notes: tuple[str, ...]
+    verdicts: list[str]
+    sweeps: list[tuple[str, list[Chart]]]  # by subject
+    round_robin: Tournament | None
+    ranking: TextTable
+    differences: TextTable
+    point_differences: TextTable
+    speed: TextTable
+    charts: list[Chart]  # the ranking first
+    hardest: list[Hardest]
+    blunders: TextTable
+    pictures: list[Picture]
+    telling_games: list[TellingGame]
+
+    @property
+    def answer(self) -> str:
+        """The first verdict, which must not be read alone if the ratings are in doubt."""
+        in_doubt = self.round_robin and self.round_robin.fits_badly
+        return self.verdicts[0] + (" The ratings fit some matchups badly." if in_doubt else "")
+
+
+@dataclass(frozen=True)
+class SweepSection:
+    """The part for all the settings of a swept game."""
+
+    title: str
+    size: str
+    verdicts: list[str]
+    charts: list[Chart]
+    results: TextTable
+    settings: list[Section]  # none, if they are many
+
+    @property
+    def answer(self) -> str:
+        return " ".join(self.verdicts[:2])  # the first only says what was swept
+
+
+def write_report(analysis: Analysis) -> Path:
+    path = analysis.folder / FILE_NAME
+    write_whole(path, render_report(analysis).encode())
+    return path
+
+
+def render_report(analysis: Analysis) -> str:
+    names = list(dict.fromkeys(game.game.name for game in analysis.games))
+    return render_page(
+        "report.html.jinja",
+        subject=", ".join(names),
+        games=counted(sum(result.games for result in analysis.results), "game"),
+        matchups=counted(len(analysis.results), "matchup"),
+        manifest=analysis.manifest,
+        folder=analysis.folder,
+        warnings=run_warnings(analysis),
+        sections=_sections(analysis),
+        is_command=is_command,
+        cross_table=cross_table,
+        ratings_table=ratings_table,
+        replay_command=replay_command,
+        most_unfolded=MOST_ROWS_UNFOLDED,
+        in_full=MOST_GAMES_IN_FULL,
+    )
+
+
+def _sections(analysis: Analysis) -> list[Section | SweepSection]:
+    swept = {id(game): each for each in analysis.game_sweeps for game in each.games}
+    telling = read_telling_games(analysis.folder)
+    sections: list[Section | SweepSection] = []
+    for game in analysis.games:
+        if not (sweep := swept.get(id(game))):
+            sections.append(_section(game, telling, in_full=len(sections) < MOST_GAMES_IN_FULL))
+        elif game is sweep.games[0]:
+            sections.append(_sweep_section(sweep, telling))
+    return sections
+
+
+def _sweep_section(swept: GameSweep, telling: list[TellingGame]) -> SweepSection:
+    games = swept.games
+    results = [result for game in games for result in game.ranked]
+    size = counted(sum(result.games for result in results), "game")
+    partial = "partial run: " * any(result.is_partial for result in results)
+    in_full = len(games) <= MOST_SETTINGS_IN_FULL
+    return SweepSection(
+        title=f"{swept.sweep.subject} by {' and '.join(swept.sweep.own_axes)}",
+        size=f"{partial}{size} at {len(games):,} settings",
+        verdicts=game_sweep_verdicts(swept),
+        charts=sweep_charts(swept.sweep),
+        results=_sweep_table(swept.sweep, results),
+        settings=[
+            _section(game, telling, in_full=in_full)
+            for game in games
+            if len(games) <= MOST_SETTINGS
+        ],
+    )
+
+
+def _sweep_table(sweep: Sweep, results: Sequence[Result]) -> TextTable:
+    has_points = any(result.points for result in results)
+    rows = tuple(
+        (
+            Shown(each.matchup.game.label),
+            Shown(tables.players(each)),
+            percent(each.score) if each.score else NOTHING,
+            *[number(each.points) if each.points else NOTHING] * has_points,
+            Shown(f"{each.games:,}"),
+        )
+        for each in results
+    )
+    headings = ("Game", "Strategy", sweep.measure, *["Points"] * has_points, "Games")
+    return TextTable(headings, rows, text_columns=2)
+
+
+def _section(game: GameResults, telling: list[TellingGame], *, in_full: bool) -> Section:
+    numbers = {result.matchup.number for result in game.ranked}
+    sweeps = game.sweeps[:MOST_SWEEPS] if in_full else ()
+    return Section(
+        title=game.game.label,
+        size=tables.size_of(game),
+        is_solo=game.is_solo,
+        notes=game.traits.notes,
+        verdicts=verdicts(game),
+        sweeps=[(_sweep_title(sweep), sweep_charts(sweep)) for sweep in sweeps],
+        round_robin=game.round_robin,
+        ranking=tables.ranking_table(game, detailed=True),
+        differences=tables.differences_table(game),
+        point_differences=tables.differences_table(game, points=True),
+        speed=tables.speed_table(game),
+        charts=charts.game_charts(game) if in_full else [],
+        hardest=_hardest(game) if in_full else [],
+        blunders=tables.blunder_table(game),
+        pictures=_blunder_pictures(game) if in_full else [],
+        telling_games=[each for each in telling if in_full and each.matchup in numbers],
+    )
+
+
+def _sweep_title(sweep: Sweep) -> str:
+    return f"Settings of {'the opponent, ' * (sweep.role == 'opponent')}{sweep.subject}"
+
+
+def _blunder_pictures(game: GameResults) -> list[Picture]:
+    """One for each strategy before a second for any, and no board twice."""
+    examples: dict[str, list[Picture]] = {}
+    for side in (side for result in game.ranked for side in result.judged):
+        examples.setdefault(side.player.key, []).extend(side.examples)
+    in_turn = filter(None, itertools.chain(*itertools.zip_longest(*examples.values())))
+    return list({picture.rows: picture for picture in in_turn}.values())[:MOST_PICTURES]
+
+
+def _hardest(game: GameResults) -> list[Hardest]:
+    together = "Over all the strategies together. " if len(game.ranked) > 1 else ""
+    return [
+        Hardest(
+            breakdown.title,
+            f"{together}{hardest.never_scored:,} of the {hardest.values_met:,} that came up were "
+            "lost every time. Among equal scores, the most played come first.",
+            tables.hardest_table(breakdown, hardest),
+            tables.hardest_for_each_table(breakdown, game.ranked[: charts.MOST_ROWS]),
+        )
+        for breakdown, hardest in game.hardest.items()
+    ]

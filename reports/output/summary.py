@@ -1,0 +1,157 @@
+"""The summary as data: one row a matchup, a rating or a paired difference."""
+
+from __future__ import annotations
+
+import math
+
+import polars as pl
+
+from ..analysis.differences import Difference
+from ..analysis.game_results import GameResults
+from ..analysis.results import Result
+from ..analysis.run_analysis import Analysis
+from ..analysis.tournament import Tournament, tournament
+from ..folder.matchup_table import ROLES, matchup_table
+from ..statistics.intervals import Estimate
+
+_BLUNDER_KEYS = [
+    f"{side}blunder_{key}" for side in ("", "opponent_") for key in ("rate", "low", "high")
+]
+SCHEMA = pl.Schema(
+    {
+        "matchup": pl.Int32,
+        **dict.fromkeys(["game", "strategy", "opponent"], pl.String),
+        **dict.fromkeys(["games", "wins", "draws", "losses"], pl.Int64),
+        **dict.fromkeys(["forfeits", "opponent_forfeits"], pl.Int64),
+        **dict.fromkeys(["score", "low", "high"], pl.Float64),
+        "first_player_wins": pl.Int64,
+        **dict.fromkeys(["mean_turns", "mean_points", "points_low", "points_high"], pl.Float64),
+        **dict.fromkeys(["elo", "elo_low", "elo_high", "games_per_second"], pl.Float64),
+        **dict.fromkeys(["seconds_per_move", "opponent_seconds_per_move"], pl.Float64),
+        **dict.fromkeys(["planned_games", "distinct_games", "fingerprinted_games"], pl.Int64),
+        **dict.fromkeys(_BLUNDER_KEYS, pl.Float64),
+        **dict.fromkeys(["judged_moves", "opponent_judged_moves"], pl.Int64),
+        **dict.fromkeys(["game_spec", "strategy_spec", "opponent_spec"], pl.String),
+    }
+)
+RATINGS_SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys(["game", "strategy"], pl.String),
+        "rank": pl.Int32,
+        **dict.fromkeys(["elo", "elo_low", "elo_high", "score"], pl.Float64),
+        "games": pl.Int64,
+        "anchor": pl.String,
+    }
+)
+DIFFERENCES_SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys(["game", "strategy", "other", "opponent", "metric"], pl.String),
+        **dict.fromkeys(["difference", "low", "high", "p"], pl.Float64),
+        "clear": pl.Boolean,
+        **dict.fromkeys(["games", "comparisons"], pl.Int64),
+    }
+)
+
+
+def summary_frame(analysis: Analysis) -> pl.DataFrame:
+    """The columns of SCHEMA, then one for each parameter: game.lives, strategy.depth, ..."""
+    results = pl.DataFrame([_row(result) for result in analysis.results], schema=SCHEMA)
+    return results.hstack(matchup_table(analysis.manifest).drop("matchup", *ROLES))
+
+
+def ratings_of(game: GameResults) -> Tournament | None:
+    """Unlike `game.tournament`, this also rates just two strategies."""
+    if game.tournament:
+        return game.tournament
+    return tournament(sorted(game.ranked, key=lambda each: each.matchup.number), fewest_players=2)
+
+
+def ratings_frame(analysis: Analysis) -> pl.DataFrame:
+    rows = []
+    for game in analysis.games:
+        ratings = rated.ratings if (rated := ratings_of(game)) else ()
+        anchor = next((each.player.label for each in ratings if each.is_anchor), None)
+        rows += [
+            {
+                "game": game.game.label,
+                "strategy": each.player.label,
+                "rank": rank,
+                **_keys(each.elo if each.is_known else None, "elo", "elo_low", "elo_high"),
+                "score": each.score,
+                "games": each.games,
+                "anchor": anchor,
+            }
+            for rank, each in enumerate(ratings, 1)
+        ]
+    return pl.DataFrame(rows, schema=RATINGS_SCHEMA)
+
+
+def differences_frame(analysis: Analysis) -> pl.DataFrame:
+    rows = []
+    for game in analysis.games:
+        for field in game.fields:
+            rows += [_difference_row(each, "score") for each in field.differences]
+            rows += [_difference_row(each, "points") for each in field.point_differences]
+    return pl.DataFrame(rows, schema=DIFFERENCES_SCHEMA)
+
+
+def _difference_row(difference: Difference, metric: str) -> dict[str, object]:
+    ahead, behind = difference.ahead, difference.behind
+    opponent = ahead.matchup.opponent
+    repeats = ahead.repeats or behind.repeats
+    return {
+        "game": ahead.matchup.game.label,
+        "strategy": ahead.matchup.strategy.label,
+        "other": behind.matchup.strategy.label,
+        "opponent": opponent.label if opponent else None,
+        "metric": metric,
+        **_keys(difference.gap, "difference", "low", "high"),
+        "p": None if repeats else difference.adjusted_p,
+        "clear": difference.is_clear and not repeats,
+        "games": difference.games,
+        "comparisons": difference.comparisons,
+    }
+
+
+def _row(result: Result) -> dict[str, object]:
+    matchup, opponent = result.matchup, result.matchup.opponent
+    own, other = result.judged or (None, None)
+    return {
+        "matchup": matchup.number,
+        "game": matchup.game.label,
+        "strategy": matchup.strategy.label,
+        "opponent": opponent.label if opponent else None,
+        "games": result.games,
+        "wins": result.wins,
+        "draws": result.draws,
+        "losses": result.losses,
+        "forfeits": result.own_forfeits,
+        "opponent_forfeits": result.opponent_forfeits,
+        **_keys(result.score, "score", "low", "high"),
+        "first_player_wins": result.first_player_wins,
+        "mean_turns": result.mean_turns,
+        **_keys(result.points, "mean_points", "points_low", "points_high"),
+        **_keys(result.elo, "elo", "elo_low", "elo_high"),
+        "games_per_second": result.games_per_second,
+        "seconds_per_move": result.seconds_per_move,
+        "opponent_seconds_per_move": result.opponent_seconds_per_move,
+        "planned_games": matchup.games,
+        "distinct_games": result.distinct_games,
+        "fingerprinted_games": result.fingerprinted_games or None,
+        **_keys(own.rate if own else None, *_BLUNDER_KEYS[:3]),
+        **_keys(other.rate if other else None, *_BLUNDER_KEYS[3:]),
+        "judged_moves": own.moves if own else None,
+        "opponent_judged_moves": other.moves if other else None,
+        "game_spec": matchup.game.spec,
+        "strategy_spec": matchup.strategy.spec,
+        "opponent_spec": opponent.spec if opponent else None,
+    }
+
+
+def _keys(estimate: Estimate | None, *names: str) -> dict[str, float | None]:
+    """Null where there is no estimate, and where it is unbounded."""
+    values = (estimate.value, estimate.low, estimate.high) if estimate else (math.nan,) * 3
+    return {
+        name: value if math.isfinite(value) else None
+        for name, value in zip(names, values, strict=True)
+    }

@@ -1,0 +1,245 @@
+"""The summary as text: for a terminal, for a program, for a spreadsheet or for a document."""
+
+from __future__ import annotations
+
+import io
+import json
+import math
+import re
+import shutil
+import textwrap
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+from rich.console import Console
+from rich.text import Text
+
+from ..analysis.game_results import GameResults
+from ..analysis.run_analysis import Analysis
+from ..errors import ReportError
+from ..wording.cautions import run_warnings
+from ..wording.digits import counted
+from ..wording.sweep_sentences import is_command
+from ..wording.tables import (
+    blunder_table,
+    differences_table,
+    ranking_table,
+    settings_table,
+    size_of,
+)
+from ..wording.text_table import TextTable
+from ..wording.tournaments import cross_table, ratings_table, tournament_sentences
+from ..wording.user_text import for_latex, for_markdown, printable
+from ..wording.verdicts import sweep_verdicts, verdicts
+from .csv_text import csv_text
+from .summary import differences_frame, ratings_frame, ratings_of, summary_frame
+from .terminal_table import print_table, side_by_side
+
+FORMATS = ("table", "json", "csv", "markdown", "latex")
+_FRAMES = {"matchups": summary_frame, "ratings": ratings_frame, "differences": differences_frame}
+_NOTHING_TO_SHOW = {
+    "matchups": "The run has no matchups.",
+    "ratings": "No ratings: they need games between two different strategies.",
+    "differences": "No paired differences: they need two strategies that played the same solo "
+    "game, or met the same opponent (--against).",
+}
+_LEGEND = "Brackets hold 95% intervals."
+_MOST_ROWS = 40  # of a table in the terminal's overview
+_MOST_SETTINGS = 8  # of one game, each with a section of its own there
+
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    size: str
+    notes: Sequence[str]
+    tables: Sequence[TextTable]
+    sentences: Sequence[str]
+
+
+def render_summary(
+    analysis: Analysis,
+    format: str,
+    *,
+    view: str = "matchups",
+    width: int | None = None,
+    color: bool = False,
+) -> str:
+    """Ends with a newline. `view` is "matchups", "ratings" or "differences".
+
+    `width` (by default the terminal's) and `color` apply to "table".
+    """
+    if format not in FORMATS:
+        raise ReportError(f"There is no format {format!r}: use one of {', '.join(FORMATS)}.")
+    if format == "json":
+        return _json(_FRAMES[view](analysis))
+    if format == "csv":
+        return csv_text(_FRAMES[view](analysis))
+    is_overview = format == "table" and view == "matchups"
+    if is_overview:
+        sections = _overview(analysis.games)
+    else:
+        sections = [each for game in analysis.games if (each := _section(game, view)).tables]
+    opening = sweep_verdicts(analysis) if view == "matchups" else []
+    closing = _LEGEND if sections else _NOTHING_TO_SHOW[view]
+    if format == "markdown":
+        return _markdown(run_warnings(analysis), opening, sections, closing)
+    if format == "latex":
+        return _latex([*run_warnings(analysis), *opening, closing], sections)
+    width = width or shutil.get_terminal_size().columns
+    return _terminal(opening, sections, closing, width, color, is_overview)
+
+
+def _section(game: GameResults, view: str) -> _Section:
+    tables: list[TextTable] = []
+    sentences: list[str] = []
+    if view == "differences":
+        tables = [differences_table(game), differences_table(game, points=True)]
+        sentences = ["Verdicts allow for the number of comparisons (Holm); intervals do not."]
+    if view == "matchups":
+        tables, sentences = [ranking_table(game), blunder_table(game)], verdicts(game)
+    rated = ratings_of(game) if view == "ratings" else game.tournament if game.round_robin else None
+    if rated and view != "differences":
+        tables += [ratings_table(rated), *([] if rated.is_gauntlet else [cross_table(rated)])]
+        sentences = list(dict.fromkeys([*sentences, *tournament_sentences(rated)]))
+    tables = [table for table in tables if table.rows]
+    return _Section(game.game.label, size_of(game), game.traits.notes, tables, sentences)
+
+
+def _overview(games: Sequence[GameResults]) -> list[_Section]:
+    """A section for each setting of a game, or one for them all if there are many."""
+    by_name: dict[str, list[GameResults]] = defaultdict(list)
+    for game in games:
+        by_name[game.game.name].append(game)
+    sections = []
+    for name, settings in by_name.items():
+        if len(settings) <= _MOST_SETTINGS:
+            sections += [_section(game, "matchups") for game in settings]
+            continue
+        matchups = counted(sum(len(game.ranked) for game in settings), "matchup")
+        size = f"{len(settings):,} settings, {matchups}"
+        advice = "--format markdown gives each setting's own table and verdicts."
+        sections.append(_Section(name, size, (), [settings_table(settings)], [advice]))
+    return sections
+
+
+def _json(frame: pl.DataFrame) -> str:
+    def strict(cell: object) -> object:  # a parameter may be infinite, which JSON cannot hold
+        return str(cell) if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+    rows = [{key: strict(cell) for key, cell in row.items()} for row in frame.to_dicts()]
+    return json.dumps(rows, indent=2, allow_nan=False) + "\n"
+
+
+def _markdown(
+    warnings: Sequence[str], opening: Sequence[str], sections: Sequence[_Section], closing: str
+) -> str:
+    blocks = [f"> **Warning:** {for_markdown(warning)}" for warning in warnings]
+    blocks += [
+        f"    {printable(each)}" if is_command(each) else for_markdown(each) for each in opening
+    ]
+    for section in sections:
+        blocks += [
+            f"## {for_markdown(section.title)} ({section.size})",
+            *map(for_markdown, section.notes),
+            *map(_markdown_table, section.tables),
+            "\n".join(f"- {for_markdown(sentence)}" for sentence in section.sentences),
+        ]
+    return "\n\n".join([*blocks, closing]) + "\n"
+
+
+def _markdown_table(table: TextTable) -> str:
+    rule = [":--" if n < table.text_columns else "--:" for n in range(len(table.headings))]
+    rows = [
+        [for_markdown(str(cell)) if n < table.text_columns else str(cell) for n, cell in row]
+        for row in map(enumerate, table.rows)
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [table.headings, rule, *rows])
+
+
+def _latex(remarks: Sequence[str], sections: Sequence[_Section]) -> str:
+    """A float for each table. Sentences are comments, for the author to word."""
+
+    def comments(sentences: Sequence[str]) -> str:
+        return "\n".join(f"% {for_latex(sentence)}" for sentence in sentences)
+
+    blocks = ["% Needs \\usepackage{booktabs}.\n" + comments(remarks)]
+    for section in sections:
+        for table in section.tables:
+            has_intervals = any(" to " in cell.detail for row in table.rows for cell in row)
+            caption = f"{section.title} ({section.size}). {_LEGEND if has_intervals else ''}"
+            blocks.append(_latex_table(table, caption.rstrip()))
+        blocks.append(comments([*section.notes, *section.sentences]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _latex_table(table: TextTable, caption: str) -> str:
+    def line(cells: Sequence[object]) -> str:
+        texts = [for_latex(str(cell)) for cell in cells]
+        numbers = [re.sub(r"-(?=\d)", "$-$", text) for text in texts[table.text_columns :]]
+        return " & ".join([*texts[: table.text_columns], *numbers]) + r" \\"
+
+    alignment = ("l" * table.text_columns).ljust(len(table.headings), "r")
+    lines = [
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{for_latex(caption)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        line(table.headings),
+        r"\midrule",
+        *map(line, table.rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines)
+
+
+def _terminal(
+    opening: Sequence[str],
+    sections: Sequence[_Section],
+    closing: str,
+    width: int,
+    color: bool,
+    is_overview: bool,
+) -> str:
+    text = io.StringIO()
+    console = Console(
+        file=text,
+        width=width,
+        height=25,  # rich heeds `width` on a dumb terminal only if it has both
+        force_terminal=color,
+        force_jupyter=False,
+        legacy_windows=False,
+        color_system="standard" if color else None,
+    )
+    if opening:
+        _print_sentences(console, opening)
+    for section in sections:
+        console.print(Text.assemble((printable(section.title), "bold"), f" ({section.size})"))
+        for note in section.notes:
+            console.print(Text(printable(note), style="dim"))
+        console.print()
+        for table in section.tables:
+            shown = replace(table, rows=table.rows[:_MOST_ROWS]) if is_overview else table
+            for part in side_by_side(shown, width):
+                print_table(console, part)
+                if more := len(table.rows) - len(shown.rows):
+                    console.print(Text(f"... and {more:,} more: --format markdown lists them all."))
+                console.print()
+        _print_sentences(console, section.sentences)
+    console.print(Text(closing, style="dim"))
+    return "".join(line.rstrip() + "\n" for line in text.getvalue().splitlines())
+
+
+def _print_sentences(console: Console, sentences: Sequence[str]) -> None:
+    for sentence in map(printable, sentences):
+        lines = textwrap.wrap(
+            sentence, max(console.width, 3), subsequent_indent="  ", break_on_hyphens=False
+        )
+        text = f"  {sentence}" if is_command(sentence) else "\n".join(lines)
+        console.print(Text(text), soft_wrap=True)
+    console.print()

@@ -1,0 +1,1 @@
+"""Numbers in, numbers out. It knows no file and no sentence."""

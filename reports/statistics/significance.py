@@ -1,0 +1,31 @@
+"""Tests of a paired difference, and Holm's adjustment for making many."""
+
+import math
+from collections.abc import Sequence
+
+from .intervals import is_large_sample, mean_of, p_value, standard_error
+from .tally import Tally
+
+
+def holm(p_values: Sequence[float], comparisons: int) -> list[float]:
+    """Adjusted p-values. Comparisons that were possible but not made count as p = 1."""
+    adjusted = [1.0] * len(p_values)
+    highest = 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, min(1.0, (comparisons - rank) * p_values[index]))
+        adjusted[index] = highest
+    return adjusted
+
+
+def open_p_value(tally: Tally) -> float:
+    """Two-sided, against a mean of 0. It is below ALPHA when `open_mean` leaves 0 out."""
+    if len(tally) == 1:
+        return 1.0
+    within_seen = p_value(tally, min(tally), max(tally))
+    if is_large_sample(tally):
+        return within_seen
+    from scipy.special import stdtr
+
+    units = sum(tally.values())
+    error = standard_error(tally) * math.sqrt(units / (units - 1))
+    return max(within_seen, 2 * float(stdtr(units - 1, -abs(mean_of(tally)) / error)))

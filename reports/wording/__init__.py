@@ -1,0 +1,1 @@
+"""Results in words: verdicts, cautions, tables, digits, and users' text."""

@@ -1,0 +1,27 @@
+"""Commands for people to paste into their shell."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def shell_line(words: Iterable[str], for_cmd: bool = os.name == "nt") -> str:
+    """Quoted for a POSIX shell, or on Windows for `cmd.exe`."""
+    return " ".join(map(_for_cmd, words)) if for_cmd else shlex.join(words)
+
+
+def replay_command(folder: Path, matchup: int, index: int) -> str:
+    where = f"./{folder}" if str(folder).startswith("-") else str(folder)
+    return shell_line(
+        ["playout", "replay", where, "--matchup", f"{matchup}", "--index", f"{index}"]
+    )
+
+
+def _for_cmd(word: str) -> str:
+    """A quote is doubled, which keeps `cmd.exe` inside the quotes. A % is escaped outside them."""
+    if re.fullmatch(r"[\w@+:./\\-]+", word):
+        return word
+    doubled = re.sub(r'(\\+)(?=["%]|\Z)', r"\1\1", word)  # backslashes that will meet a quote
+    return '"' + doubled.replace('"', '""').replace("%", '"^%"') + '"'

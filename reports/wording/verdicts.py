@@ -1,0 +1,243 @@
+"""What a game's results show, in sentences."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import NormalDist
+
+from ..analysis.differences import MOST_FOR_ALL_PAIRS, Difference, Field, by_points, comparable
+from ..analysis.game_results import GameResults, GameSweep
+from ..analysis.results import Result
+from ..analysis.run_analysis import Analysis
+from ..statistics.intervals import ALPHA, Estimate, Z
+from .cautions import distinct_games
+from .digits import counted, number, percent, roughly
+from .sweep_sentences import is_command, sweep_sentences
+from .tournaments import tournament_sentences
+
+POWER = 0.8  # the chance with which "more games would show a gap of this size"
+MOST_VERDICTS = 12  # of one game
+MOST_SWEEPS = 4  # likewise
+
+
+def verdicts(game: GameResults) -> list[str]:
+    """The answer first: the ratings, then what the sweeps show, then the matchups."""
+    played = [result for result in game.ranked if result.games]
+    if not played:
+        return ["No games have been played yet."]
+    sentences = [each for sweep in game.sweeps[:MOST_SWEEPS] for each in sweep_sentences(sweep)]
+    sentences = _with_commands_last(sentences)
+    if game.round_robin:
+        sentences = tournament_sentences(game.round_robin) + sentences
+        if game.sweeps or len(played) > MOST_VERDICTS:
+            return sentences
+    if game.sweeps:
+        # Each setting's own result is in the table. The best stands for its sweep.
+        left_out = {
+            point.player.key
+            for sweep in game.sweeps
+            if sweep.best
+            for point in sweep.points
+            if point.player.key != sweep.best.player.key
+        } - {sweep.best.player.key for sweep in game.sweeps if sweep.best}
+        played = [result for result in played if result.matchup.strategy.key not in left_out]
+    return sentences + _matchup_verdicts(game, played)
+
+
+def sweep_verdicts(analysis: Analysis) -> list[str]:
+    """What the sweeps over games' parameters show."""
+    return [line for each in analysis.game_sweeps for line in game_sweep_verdicts(each)]
+
+
+def game_sweep_verdicts(swept: GameSweep) -> list[str]:
+    varied = " and ".join(swept.sweep.own_axes)
+    opening = f"{swept.sweep.subject} was played at {len(swept.games):,} settings of {varied}."
+    return [opening, *_leads(swept.games), *sweep_sentences(swept.sweep)]
+
+
+def _with_commands_last(sentences: list[str]) -> list[str]:
+    """Sweeps share one warning, which the sentence before each command gives."""
+    commands = [each for each in sentences if is_command(each)]
+    if len(commands) < 2:
+        return sentences
+    warning = sentences[sentences.index(commands[0]) - 1]
+    rest = [each for each in sentences if each != warning and not is_command(each)]
+    return [*rest, warning, *dict.fromkeys(commands)]
+
+
+def _leads(games: Sequence[GameResults]) -> list[str]:
+    """Who comes first at how many of a game's settings."""
+    firsts, clear = Counter[str](), Counter[str]()
+    for game in games:
+        field = game.fields[0]
+        ranked = comparable(field.ranked)
+        if game.round_robin:
+            firsts[game.round_robin.ratings[0].player.label] += 1
+        elif len(game.fields) == 1 and len(ranked) > 1:
+            leader, label = ranked[0], ranked[0].matchup.strategy.label
+            if leader.score and ranked[1].score and leader.score.value > ranked[1].score.value:
+                firsts[label] += 1
+            beaten = sum(
+                each.is_clear and each.ahead is leader and not each.behind.repeats
+                for each in field.differences
+            )
+            clear[label] += beaten == len(ranked) - 1 and not leader.repeats
+    return [
+        f"{label} comes first at {count:,} of them"
+        + (f", and is clearly ahead at {clear[label]:,}, each judged alone." if clear else ".")
+        for label, count in firsts.most_common(MOST_SWEEPS)
+    ]
+
+
+def _matchup_verdicts(game: GameResults, played: list[Result]) -> list[str]:
+    shown = {result.matchup.number for result in played}
+    fields = [
+        replace(field, ranked=tuple(r for r in field.ranked if r.matchup.number in shown))
+        for field in game.fields
+    ]
+    if game.is_solo:
+        is_said = game.sweeps and len(played) == 1
+        sentences = [] if is_said else [_solo_leader(played), *_field_verdicts(fields[0], set())]
+    else:
+        met = {frozenset(result.matchup.key[1:]) for result in played}
+        played.sort(key=lambda result: result.is_self_play)
+        sentences = [_head_to_head(result) for result in played]
+        comparisons = [each for field in fields for each in _field_verdicts(field, met)]
+        # In a large gauntlet the comparisons are the answer, and must not be cut off.
+        sentences = (
+            comparisons + sentences if len(played) > MOST_VERDICTS else sentences + comparisons
+        )
+    if len(sentences) > MOST_VERDICTS:
+        sentences = [*sentences[:MOST_VERDICTS], "The table has the other results."]
+    on_points = [each for field in game.fields for each in _point_verdicts(field)]
+    return sentences + on_points[: MOST_SWEEPS if game.sweeps else MOST_VERDICTS]
+
+
+def _point_verdicts(field: Field) -> list[str]:
+    """Each strategy against the next by points, an order that may not be that of the scores."""
+    by_pair = _by_pair(field.point_differences)
+    sentences = []
+    for one, other in pairwise(by_points(field.ranked)):
+        difference = by_pair.get(frozenset((one.matchup.number, other.matchup.number)))
+        if difference and not (one.repeats or other.repeats):
+            sentences.append(_difference(difference, in_points=True))
+    return sentences
+
+
+def _by_pair(differences: Sequence[Difference]) -> dict[frozenset[int], Difference]:
+    return {
+        frozenset((each.ahead.matchup.number, each.behind.matchup.number)): each
+        for each in differences
+    }
+
+
+def games_to_show(gap: float, estimate: Estimate, games: int, comparisons: int = 1) -> int:
+    """The further games with which a true gap of this size is clear, with a chance of POWER."""
+    normal = NormalDist()
+    error = (estimate.high - estimate.low) / (2 * Z)
+    errors_needed = normal.inv_cdf(1 - ALPHA / 2 / comparisons) + normal.inv_cdf(POWER)
+    return max(10, math.ceil(games * ((errors_needed * error / gap) ** 2 - 1)))
+
+
+def _solo_leader(played: list[Result]) -> str:
+    best = played[0]
+    assert best.score
+    name, score = best.matchup.strategy.label, percent(best.score)
+    points = f", with {number(best.points, ' points a game')}" if best.points else ""
+    if len(played) == 1:
+        verb = "scores" if best.draws else "wins"
+        games = counted(best.games, "game")
+        return f"{name} {verb} {score} {'in' if best.draws else 'of'} {games}{points}."
+    runner_up = played[1].score
+    verb = "shares" if runner_up and runner_up.value == best.score.value else "has"
+    measure = "score" if any(result.draws for result in played) else "win rate"
+    return f"{name} {verb} the highest {measure}, {score}{points}."
+
+
+def _head_to_head(result: Result) -> str:
+    score, elo, opponent = result.score, result.elo, result.matchup.opponent
+    assert score and elo and opponent and result.first_player_score
+    one, other = result.matchup.strategy.label, opponent.label
+    if result.repeats:
+        return (
+            f"No verdict on {one} against {'itself' if result.is_self_play else other}: it won "
+            f"{result.wins:,}, drew {result.draws:,} and lost {result.losses:,}, "
+            f"but {distinct_games(result)}."
+        )
+    if result.is_self_play:
+        first = percent(result.first_player_score)
+        return f"When {one} plays itself, the first player scores {first}."
+    if score.value < 0.5:
+        one, other, elo = other, one, -elo
+    if elo.low > 0:
+        sweep = f", winning all {result.games:,} games" if math.isinf(elo.value) else ""
+        return f"{one} beats {other} by {number(elo, ' Elo')}{sweep}."
+    if result.draws == result.games:
+        return f"{one} and {other} drew all {result.games:,} games: {number(elo, ' Elo')}."
+    close = f"{one} against {other} is too close to call"
+    if score.value == 0.5:
+        return f"{close}: they are level, at {number(elo, ' Elo')}."
+    more = roughly(games_to_show(abs(score.value - 0.5), score, result.games))
+    if math.isinf(elo.value):
+        close = f"{one} won all {result.games:,} games against {other}, too few to call it"
+    else:
+        close += f", at {number(elo, ' Elo', '+')}"
+    return f"{close}; about {more} more games would show a gap of this size."
+
+
+def _field_verdicts(field: Field, met: set[frozenset[str | None]]) -> list[str]:
+    """Each strategy against the next in rank, unless the two have played each other."""
+    by_pair = _by_pair(field.differences)
+    sentences = []
+    for one, other in pairwise(field.ranked):
+        difference = by_pair.get(frozenset((one.matchup.number, other.matchup.number)))
+        have_met = frozenset((one.matchup.strategy.key, other.matchup.strategy.key)) in met
+        if difference and not (have_met or one.repeats or other.repeats):
+            sentences.append(_difference(difference))
+    if sentences and len(comparable(field.ranked)) > MOST_FOR_ALL_PAIRS:
+        sentences.append(_leader_of_many(field))
+    return sentences
+
+
+def _leader_of_many(field: Field) -> str:
+    leader = comparable(field.ranked)[0]
+    beaten = sum(each.is_clear and each.ahead is leader for each in field.differences)
+    return (
+        f"{leader.matchup.strategy.label} is clearly ahead of {beaten:,} of the "
+        f"{len(field.differences):,} others. The best of many is partly lucky: "
+        "confirm its score with another seed."
+    )
+
+
+def _difference(difference: Difference, *, in_points: bool = False) -> str:
+    one, other = difference.ahead.matchup.strategy.label, difference.behind.matchup.strategy.label
+    opponent = difference.ahead.matchup.opponent
+    lead_in = f"Against {opponent.label}, " if opponent else ""
+    gap = percent(difference.gap, " percentage points")
+    if in_points:
+        lead_in = f"In points against {opponent.label}, " if opponent else "In points, "
+        gap = number(difference.gap, " a game")
+    if difference.is_clear:
+        return f"{lead_in}{one} {'outscores' if opponent else 'beats'} {other} by {gap}."
+    both = f"{lead_in}{one} and {other}"
+    if difference.is_identical:
+        games = counted(difference.games, "game")
+        return f"{both} had the same result on every deal, over {games}."
+    if difference.gap.is_exact:
+        return f"{both} have exactly the same score."
+    if difference.gap.value == 0:
+        return f"{both} are too close to call: they are level, at {gap}."
+    if math.isinf(difference.gap.high):
+        return f"{both} are {gap} apart, on too few deals to tell."
+    more = games_to_show(
+        difference.gap.value, difference.gap, difference.games, difference.comparisons
+    )
+    allowing = f" among {difference.comparisons:,} comparisons" if difference.gap.low > 0 else ""
+    return (
+        f"{both} are too close to call{allowing}, {gap} apart; "
+        f"about {roughly(more)} more games each would show a gap of this size."
+    )
