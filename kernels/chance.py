@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from .jit.bits import as_int, resize
 from .jit.compiling import inlined, kernel
+from .jit.constants import Span
+from .jit.move_sets import count_moves, nth_move
 from .jit.tracing import Bits, traced
 
 DEAL_STREAM = 0  # the players' streams follow it, by seat
@@ -55,3 +57,9 @@ def stream_keys(seed: int, stream: int, first: int, step: int, count: int) -> ND
     for i in range(count):
         keys[i] = draw(root, first + i * step)
     return keys
+
+
+@traced
+def any_move(span: Span, moves: Bits, key: Bits, turn: int) -> int:
+    """A member of a set of moves, each as likely as the next."""
+    return nth_move(span, moves, below(key, turn, count_moves(span, moves)))

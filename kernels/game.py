@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -91,6 +92,7 @@ class Game(Configurable, ABC, Generic[View]):
     players: ClassVar[int] = 1
     # The names of its plug-ins, nearest first: its strategies, bot shapes, screen and solver.
     families: ClassVar[tuple[str, ...]]
+    can_be_searched: ClassVar[bool] = False  # its positions have all that searchers need
     has_points: ClassVar[bool] = False
     has_board_ids: ClassVar[bool] = False
     has_solver: ClassVar[bool] = False
@@ -102,6 +104,11 @@ class Game(Configurable, ABC, Generic[View]):
     @abstractmethod
     def start(self, deals: Deals) -> Batch[View]:
         """One new board for each deal."""
+
+    @cached_property
+    def positions(self) -> Any:
+        """Its `Positions` (see `position.py`), or None where compiled code sees only batches."""
+        return None
 
     def exact_games(self) -> int | None:
         """How many different deals there are, if `--exact` can play each once."""

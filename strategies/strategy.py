@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +45,13 @@ Player = Callable[[Turn[Any]], None]
 
 class Strategy(Configurable, ABC, Generic[G]):
     """A way to play. A module in a game's folder holds one subclass, and that registers it."""
+
+    searches: ClassVar[bool] = False
+
+    @classmethod
+    def suits(cls, game: type[Game[Any]] | Game[Any]) -> bool:
+        """Whether it can play this game, which has its folder among its `families`."""
+        return game.can_be_searched or not cls.searches
 
     @property
     def deterministic(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-import importlib
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,15 +25,21 @@ def game_names() -> list[str]:
 
 
 def strategy_names(game: type[Game[Any]] | Game[Any]) -> list[str]:
-    return sorted(_strategy_modules(game))
+    modules = _strategy_modules(game)
+    return sorted(name for name in modules if _class_in(modules[name], Strategy).suits(game))
 
 
 def find_game(name: str) -> type[Game[Any]]:
-    return _find("game", name, plugins("playout.kernels.games"), Game)
+    if name not in game_names():
+        raise unknown("game", name, game_names())
+    return _class_in(plugins("playout.kernels.games")[name], Game)
 
 
 def find_strategy(game: type[Game[Any]] | Game[Any], name: str) -> type[Strategy[Any]]:
-    return _find(f"{game.name} strategy", name, _strategy_modules(game), Strategy)
+    module = _strategy_modules(game).get(name)
+    if not (module and (kind := _class_in(module, Strategy)).suits(game)):
+        raise unknown(f"{game.name} strategy", name, strategy_names(game))
+    return kind
 
 
 def make_game(spec: Spec) -> Game[Any]:
@@ -74,12 +80,9 @@ def _strategy_modules(game: type[Game[Any]] | Game[Any]) -> dict[str, str]:
     return {k: v for each in packages if find_spec(each) for k, v in plugins(each).items()}
 
 
-def _find(what: str, name: str, modules: dict[str, str], base: Any) -> Any:
-    if name not in modules:
-        raise unknown(what, name, sorted(modules))
-    module = importlib.import_module(modules[name])
-    classes = (value for value in vars(module).values() if isinstance(value, type))
-    return next(c for c in classes if issubclass(c, base) and c.__module__ == module.__name__)
+def _class_in(module: str, base: Any) -> Any:
+    classes = (value for value in vars(import_module(module)).values() if isinstance(value, type))
+    return next(c for c in classes if issubclass(c, base) and c.__module__ == module)
 
 
 def find_rules(spec: Spec) -> type[Rules]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...kernels.game import Array, Deals, Game
-from ...kernels.jit.lanes import interleave
+from ...kernels.lanes import interleave
 from ...kernels.outcomes import settle
 from ...strategies.bots.user_bot import UserBot
 from ...strategies.strategy import Player, Strategy

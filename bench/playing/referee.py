@@ -13,7 +13,7 @@ import numpy as np
 
 from ...kernels.chance import DEAL_STREAM, stream_keys
 from ...kernels.game import LIVE, MOST_IDLE_MOVES, STALLED, Array, Batch, Deals, Game
-from ...kernels.jit.lanes import gather, live_lanes, scatter
+from ...kernels.lanes import gather, live_lanes, scatter
 from ...strategies.strategy import Player, Turn
 
 _FEWEST_LANES_TO_SHRINK = 2048

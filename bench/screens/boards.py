@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from rich.text import Text
 
 from ...kernels.errors import InputError
-from ...kernels.games.boards.board import cell_of
+from ...kernels.games.boards.bitboards import cell_of
 from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.games.boards.notation import draw_board, move_number
 from ...reports.folder.pictures import Picture

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.board_game import BoardGame
-from ...kernels.games.boards.notation import Position, draw_board, move_number, parse_position
+from ...kernels.games.boards.notation import Stones, draw_board, move_number, parse_position
 from ...kernels.solver.solver import Solver, solver_for
 from ..progress import Progress
 from ..threads import in_thread
@@ -19,7 +19,7 @@ _QUICK = 0.1  # seconds; a search that ends within them shows no progress
 
 def solutions(game: BoardGame, positions: Iterable[str], options: Options) -> Iterator[Solution]:
     board = game.board
-    parsed: Iterable[tuple[str, Position]] = ((t, parse_position(board, t)) for t in positions)
+    parsed: Iterable[tuple[str, Stones]] = ((t, parse_position(board, t)) for t in positions)
     if isinstance(positions, Sized):  # a fault in the last is named before the first is searched
         parsed = list(parsed)
     solver = solver_for(board, options.book)
@@ -33,7 +33,7 @@ def solutions(game: BoardGame, positions: Iterable[str], options: Options) -> It
         yield future.result()
 
 
-def _solution(solver: Solver, text: str, position: Position, options: Options) -> Solution:
+def _solution(solver: Solver, text: str, position: Stones, options: Options) -> Solution:
     board, (mine, theirs, mover) = solver.board, position
     weak = not board.gravity  # tic-tac-toe scores a win as 1, however long it takes
     scores = solver.move_scores(mine, theirs, weak) if options.explain else {}
@@ -75,7 +75,7 @@ def _outcome(score: int) -> str:
     return "wins" if score > 0 else "loses" if score else "draws"
 
 
-def _ending(board: Board, position: Position, score: int) -> str:
+def _ending(board: Board, position: Stones, score: int) -> str:
     """How the game ends after a move with this score."""
     if not score:
         return "draws"
@@ -86,7 +86,7 @@ def _ending(board: Board, position: Position, score: int) -> str:
     return f"{_outcome(score)} in {moves} moves"
 
 
-def _picture(board: Board, position: Position) -> list[str]:
+def _picture(board: Board, position: Stones) -> list[str]:
     """The board, with the number of each column or empty cell."""
     sides = position.mine, position.theirs
     rows = [list(row) for row in draw_board(board, *sides[:: 1 if position.mover == "X" else -1])]

@@ -19,7 +19,7 @@ from ...reports.output.learning_curve import Evaluation, History, Training
 from ...strategies.boards._database import Database, write_records
 from ...strategies.boards._records import Records, Values
 from ...strategies.boards.learner import Learner, record_player
-from ...strategies.boards.random import Random
+from ...strategies.search.random import Random
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from ..playing.match import Match

@@ -105,7 +105,7 @@ def _get_ready(owner: int) -> None:
     gc.disable()  # what the imports make is no garbage
     import numpy as np
 
-    from ...kernels.jit.lanes import live_lanes
+    from ...kernels.lanes import live_lanes
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after, args=(owner,), daemon=True).start()

@@ -17,7 +17,7 @@ class ConnectFour(BoardGame):
     rows: int = parameter(default=6, help="its height", low=1, high=MOST_CELLS)
     in_a_row: int = parameter(default=4, help="stones in a line", low=2, high=MOST_CELLS)
 
-    families: ClassVar = "connect_four", "boards"
+    families: ClassVar = "connect_four", "boards", "search"
 
     def check(self) -> None:
         if self.board.cells > MOST_CELLS:

@@ -11,7 +11,7 @@ _BOARD = Board(columns=3, rows=3, in_a_row=3, gravity=False)
 class TicTacToe(BoardGame):
     """Mark cells of a 3 x 3 grid in turn; the first to make a line wins. X starts."""
 
-    families: ClassVar = "tic_tac_toe", "boards"
+    families: ClassVar = "tic_tac_toe", "boards", "search"
 
     @property
     def board(self) -> Board:

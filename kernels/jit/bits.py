@@ -10,6 +10,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from .constants import width_for
 from .tracing import Bits, BitsType, Value, traced
 
 
@@ -83,11 +84,6 @@ def nth_bit(bits: Bits, n: int) -> int:
         place |= select(beyond, literal(half, place), 0)
         half //= 2
     return as_int(place)
-
-
-def width_for(bits: int, least: int = 32) -> int:
-    """A width that holds this many bits: a power of two, since LLVM pads others in arrays."""
-    return max(least, 1 << (bits - 1).bit_length())
 
 
 def bits_dtype(width: int) -> np.dtype[Any]:

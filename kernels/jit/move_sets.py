@@ -1,9 +1,11 @@
-"""A set of moves as users' compiled code sees it: `len`, `in`, `for`, truth, `&`, `|` and `-`."""
+"""Sets of moves, one bit a move: picking from one, and `Moves`, the set that a position gives.
+
+`Moves` takes `len`, `in`, `for`, truth, `&`, `|` and `-`. A `span` is a `Span` or a `Board`.
+"""
 
 from __future__ import annotations
 
 import operator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,31 +13,43 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
+from numpy.typing import NDArray
 
-from ..game import Array
-from .bits import count_bits, literal, lowest_bit, width_for
-from .records import Opaque
-from .tracing import Bits, Constant, Value, traced
+from .bits import as_int, count_bits, literal, lowest_bit, nth_bit, resize
+from .constants import Span
+from .records import Record
+from .tracing import Bits, Value, traced
 
-
-@dataclass(frozen=True)
-class Span(Constant):
-    """The moves of a game with no `Board`, which has the same two attributes."""
-
-    move_count: int
-
-    @property
-    def moves_width(self) -> int:
-        return width_for(self.move_count, least=8)
+_FEW_MOVES = 16  # loops over this many are unrolled, which vectorises where counting bits does not
 
 
-def as_flags(sets: Array, move_count: int) -> Array:
+@traced
+def count_moves(span: Span, moves: Bits) -> int:
+    if span.move_count > _FEW_MOVES:
+        return count_bits(moves)
+    return as_int(sum((moves >> move) & 1 for move in range(span.move_count)))
+
+
+@traced
+def nth_move(span: Span, moves: Bits, n: int) -> int:
+    """The move with n others of the set below it: the number of prefixes that hold at most n."""
+    if span.move_count > _FEW_MOVES:
+        return nth_bit(moves, n)
+    wanted = resize(n, span.moves_width)
+    seen = move_found = moves & 0
+    for move in range(span.move_count - 1):
+        seen += (moves >> move) & 1
+        move_found += resize(seen <= wanted, span.moves_width)
+    return as_int(move_found)
+
+
+def as_flags(sets: NDArray[Any], move_count: int) -> NDArray[np.bool_]:
     """An array of sets as booleans: (lanes, moves)."""
     octets = sets.view(np.uint8).reshape(len(sets), sets.itemsize)
     return np.unpackbits(octets, axis=1, count=move_count, bitorder="little").view(np.bool_)
 
 
-class Moves(Opaque, types.IterableType):  # type: ignore[misc]
+class Moves(Record, types.IterableType):  # type: ignore[misc]
     fields = "_span", "_bits"
 
     @property
@@ -54,7 +68,7 @@ def only(like: Bits, move: Any) -> Bits:
 
 @Moves.operator(len)
 def _length(moves: Any) -> int:
-    return count_bits(moves._bits)
+    return count_moves(moves._span, moves._bits)
 
 
 @Moves.operator(bool)
@@ -84,6 +98,16 @@ for _both, _either, _less in (
 @Moves.method
 def without(moves: Any, move: int) -> Any:
     return new_moves((moves._span, moves._bits & ~only(moves._bits, move)))
+
+
+@Moves.method
+def adding(moves: Any, move: int) -> Any:
+    return new_moves((moves._span, moves._bits | only(moves._bits, move)))
+
+
+@Moves.method
+def nth(moves: Any, n: int) -> int:
+    return nth_move(moves._span, moves._bits, n)
 
 
 class _MovesIterator(types.SimpleIteratorType):  # type: ignore[misc]

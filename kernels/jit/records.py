@@ -1,4 +1,4 @@
-"""Records that users' compiled code holds, and reaches only through their methods.
+"""Records that compiled code holds, and reaches only through their methods.
 
 They live in registers, and their methods merge into the caller, so a loop around them vectorises.
 """
@@ -23,7 +23,7 @@ from numba.extending import (
 _OPTIONS = {"forceinline": True, "error_model": "numpy"}
 
 
-class Opaque(types.Type):  # type: ignore[misc]
+class Record(types.Type):  # type: ignore[misc]
     """A subclass names its `fields`. Each instance gives them types."""
 
     fields: ClassVar[Any]  # a tuple of names
@@ -92,26 +92,6 @@ def _register(register: Any, function: Any, owner: type) -> None:
 
 
 class _Model(models.StructModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Opaque) -> None:
+    def __init__(self, manager: Any, kind: Record) -> None:
         names = [field.lstrip("_") for field in kind.fields]  # Numba keeps such names for itself
         super().__init__(manager, kind, list(zip(names, kind.members, strict=True)))
-
-
-@intrinsic
-def on_stack(typing_context: Any, value: Any) -> Any:
-    """A pointer to a copy of the value, good until the calling function returns."""
-
-    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-        return cgutils.alloca_once_value(builder, codes[0])
-
-    return types.CPointer(value)(value), emit
-
-
-@intrinsic
-def start_of(typing_context: Any, array: Any) -> Any:
-    """A pointer to an array's items, which unlike the array costs no reference counting."""
-
-    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-        return context.make_array(array)(context, builder, codes[0]).data
-
-    return types.CPointer(array.dtype)(array), emit

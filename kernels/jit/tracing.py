@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, TypeVar
 
 from llvmlite import ir
@@ -35,6 +35,8 @@ from numba.extending import (
     unbox,
 )
 
+from .cache import source_hash
+
 Bits = Any  # a Python integer, or its stand-in while a kernel compiles
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -52,24 +54,11 @@ class BitsType(types.Type):  # type: ignore[misc]
 
 
 class ConstantType(types.Type):  # type: ignore[misc]
-    def __init__(self, value: Constant) -> None:
+    """Its name holds a hash of its class's source, so that an edit there reaches the cache."""
+
+    def __init__(self, value: Any) -> None:
         self.value = value
-        super().__init__(repr(value))
-
-
-class Constant:
-    """A frozen record that is its own Numba type, so a kernel compiles once for each value.
-
-    Kernels read its whole-number attributes as literals. Pass it as an argument of its own:
-    inside a tuple it makes each call slow.
-    """
-
-    @cached_property
-    def _numba_type_(self) -> ConstantType:
-        return ConstantType(self)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_numba_type_"}
+        super().__init__(f"{value!r}#{source_hash(type(value).__module__)}")
 
 
 @register_model(BitsType)
@@ -91,12 +80,15 @@ class _ConstantAttributes(AttributeTemplate):  # type: ignore[misc]
     key = ConstantType
 
     def generic_resolve(self, kind: ConstantType, name: str) -> Any:
-        return types.int64 if isinstance(getattr(kind.value, name, None), int) else None
+        value = getattr(kind.value, name, None)
+        return types.int64 if isinstance(value, int) else getattr(value, "_numba_type_", None)
 
 
 @lower_getattr_generic(ConstantType)
 def _constant_attribute(context: Any, builder: Any, kind: Any, value: Any, name: str) -> Any:
-    return context.get_constant(types.int64, int(getattr(kind.value, name)))
+    if isinstance(attribute := getattr(kind.value, name), int):
+        return context.get_constant(types.int64, int(attribute))
+    return context.get_dummy_value()
 
 
 class Value:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.extending import overload
 
 from ..errors import InputError
 
@@ -30,13 +32,25 @@ def compile_for(function: Any, kinds: tuple[Any, ...], chance: str) -> Any:
     `chance` says what to use in place of Numba's generators, whose state no seed of ours reaches.
     """
     try:
-        function.compile(kinds)
+        answer = result_type(function, kinds)
     except (NumbaError, UnsupportedBytecodeError, TypeError, NotImplementedError) as error:
         raise _not_compiled(function, _COLOUR.sub("", str(error))) from None
-    compiled = function.overloads[kinds]
-    if _OWN_CHANCE.search(compiled.library.get_llvm_str()):
+    if _OWN_CHANCE.search(function.overloads[kinds].library.get_llvm_str()):
         raise refusal(function, f"uses np.random or random, which ignore the seed: {chance}")
-    return compiled.signature.return_type
+    return answer
+
+
+def result_type(function: Any, kinds: tuple[Any, ...]) -> Any:
+    function.compile(kinds)
+    return function.overloads[kinds].signature.return_type
+
+
+def or_no_move(answer: int | None) -> int:
+    """In a kernel: -1 for None. Adding 0 gets the number out of an optional one."""
+    return -1 if answer is None else np.int64(answer + 0)  # type: ignore[return-value]
+
+
+overload(or_no_move, jit_options={"forceinline": True}, strict=False)(lambda answer: or_no_move)
 
 
 def refusal(function: Any, fault: str, line: int | None = None) -> InputError:

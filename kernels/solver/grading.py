@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..games.boards.board import Board, cell_of, has_line
+from ..games.boards.bitboards import cell_of, has_line
+from ..games.boards.board import Board
 from .opening_book import BOOK_BOARD
 from .solver import solver_for
 

@@ -9,7 +9,8 @@ from __future__ import annotations
 import numpy as np
 
 from ..game import Array
-from ..games.boards.board import Board, has_line, playable, winning_cells
+from ..games.boards.bitboards import has_line, playable, winning_cells
+from ..games.boards.board import Board
 from ..jit.bits import bits_dtype, count_bits, load, lowest_bit, select, store
 from ..jit.compiling import inlined, kernel, routine
 from ..jit.tracing import Bits, traced

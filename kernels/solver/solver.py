@@ -11,7 +11,8 @@ from functools import cache
 
 import numpy as np
 
-from ..games.boards.board import Board, has_line, playable, reach
+from ..games.boards.bitboards import has_line, playable, reach
+from ..games.boards.board import Board
 from ..jit.bits import bits_dtype
 from .opening_book import BOOK_BOARD, NO_BOOK, open_book
 from .search import OUT_OF_NODES, centrality, new_stack, search, win_score

@@ -10,18 +10,14 @@ All zeros therefore says nothing. A bucket has two entries: the costliest so far
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from ..game import Array
 from ..games.boards.board import Board
-from ..jit.bits import as_int, bits_dtype, load, resize, select, store, width_for
+from ..jit.bits import as_int, bits_dtype, load, resize, select, store
 from ..jit.compiling import inlined
-from ..jit.intrinsics import prefetch
+from ..jit.constants import width_for
+from ..jit.intrinsics import bit_length, prefetch
 from ..jit.tracing import Bits, traced
 
 _NOTE_BITS = 20  # of an entry, below the key
@@ -93,7 +89,7 @@ def bounds(board: Board, table: Array, key: Bits) -> tuple[int, int]:
 @inlined
 def record(board: Board, table: Array, key: Bits, lower: int, upper: int, nodes: int) -> None:
     at = _bucket(board, key)
-    costly, work = load(table, at), _bit_length(nodes)
+    costly, work = load(table, at), bit_length(nodes)
     entry = (key << _NOTE_BITS) | (work << 14 | (64 + lower) << 7 | (64 - upper))
     takes_first = _holds(costly, key) | (work >= (as_int(costly) >> 14) & 63)
     second = select(_holds(costly, key), load(table, at + 1), costly)
@@ -105,11 +101,3 @@ def record(board: Board, table: Array, key: Bits, lower: int, upper: int, nodes:
 def expect(board: Board, table: Array, key: Bits) -> None:
     """Starts to fetch a position's bucket from memory."""
     prefetch(table, _bucket(board, key))
-
-
-@intrinsic
-def _bit_length(typing_context: Any, number: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-        return builder.sub(codes[0].type(64), builder.ctlz(codes[0], cgutils.false_bit))
-
-    return types.int64(types.int64), emit

@@ -57,6 +57,11 @@ class WordList:
         return np.diff(self.starts).astype(np.uint8)
 
     @cached_property
+    def codes(self) -> NDArray[np.uint32]:
+        """The alphabet's code points."""
+        return _code_points(self.alphabet)
+
+    @cached_property
     def longest(self) -> int:
         return int(self.lengths.max(initial=0))
 

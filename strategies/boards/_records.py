@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...kernels.chance import below, draw, scale
+from ...kernels.chance import any_move, below, draw, scale
 from ...kernels.game import Array
-from ...kernels.games.boards.board import Board, any_move, cell_of, moves_to, playable, stones_from
+from ...kernels.games.boards.bitboards import cell_of, moves_to, playable, stones_from
+from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.board_id import ID_TYPE, place_values
 from ...kernels.jit.bits import as_int, load, lowest_bit, select, store
 from ...kernels.jit.compiling import inlined, kernel

@@ -1,7 +1,9 @@
 """One move of foresight."""
 
+from ...kernels.chance import any_move
 from ...kernels.game import Array
-from ...kernels.games.boards.board import Board, any_move, moves_to, playable, winning_cells
+from ...kernels.games.boards.bitboards import moves_to, playable, winning_cells
+from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.jit.bits import select
 from ...kernels.jit.compiling import in_place_kernel

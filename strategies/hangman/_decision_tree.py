@@ -22,9 +22,10 @@ from numpy.typing import NDArray
 from ...kernels.game import Array
 from ...kernels.games.hangman.batch import HangmanView
 from ...kernels.games.hangman.word_masks import letter_positions, letter_sets
-from ...kernels.jit.bits import bits_dtype, load, width_for
+from ...kernels.jit.bits import bits_dtype, load
 from ...kernels.jit.cache import Tables
 from ...kernels.jit.compiling import inlined, kernel
+from ...kernels.jit.constants import width_for
 from ...kernels.word_lists.word_list import WordList
 from ..strategy import Player, Turn
 from ._letter_order import Order, orders_by_length

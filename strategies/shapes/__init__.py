@@ -52,7 +52,7 @@ class Bot:
 class Shape(ABC, Generic[G]):
     """One way to write a bot. Faults, time-outs, seeding and instances are handled for it."""
 
-    games: ClassVar[tuple[str, ...]]  # names or families
+    games: tuple[str, ...]  # see `Game.families`
     usage: ClassVar[str]  # such as "guess(discovered, missed, lives)", for messages
     # A method must have one of these names. So must a function in a bare file, unless no function
     # there has one; a function that the spec names may be called anything.

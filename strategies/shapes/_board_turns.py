@@ -7,7 +7,8 @@ from functools import cache
 
 from ...kernels.game import Deals
 from ...kernels.games.boards.batch import BoardView
-from ...kernels.games.boards.board import Board, reach
+from ...kernels.games.boards.bitboards import reach
+from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.whole_numbers import as_index
 from ..strategy import Player, Turn

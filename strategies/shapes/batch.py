@@ -78,12 +78,14 @@ class StatesView(_View):
 
 
 class WholeBatch(Shape[Any]):
-    games = ("boards", "hangman", "custom")
     usage = "choose_moves(view, live, keys)"
     names = ("choose_moves",)
     block = None
     priority = 20
     fills_in = ()
+
+    def __init__(self, family: str, view: type[_View]) -> None:
+        self.games, self._view = (family,), view
 
     def fits(self, candidate: Candidate) -> bool:
         named = candidate.parameters[:3] == ("view", "live", "keys")
@@ -103,15 +105,13 @@ class WholeBatch(Shape[Any]):
             return  # in play, it forfeits the games in which it fails
 
     def start(self, game: Any, bot: Bot, seat: int) -> Player:
-        views = {"boards": BoardsView, "hangman": LettersView, "custom": StatesView}
-        make_view = views[game.families[-1]]
 
         def play(turn: Turn[Any]) -> None:
             live, keys = turn.over == LIVE, _turn_keys(turn.keys, turn.number)
             if not live.any():
                 return
             before = _generators()
-            answer = np.asarray(bot.call(make_view(game, turn), *map(_read_only, (live, keys))))
+            answer = np.asarray(bot.call(self._view(game, turn), *map(_read_only, (live, keys))))
             if _generators() != before:
                 raise InputError(
                     f"{bot.function.__name__} uses np.random or random, which would make its "
@@ -142,4 +142,8 @@ def _turn_keys(keys: Array, turn: int) -> Array:
     return fresh
 
 
-SHAPES = [WholeBatch()]
+SHAPES = [
+    WholeBatch("boards", BoardsView),
+    WholeBatch("hangman", LettersView),
+    WholeBatch("custom", StatesView),
+]

@@ -35,7 +35,7 @@ def _as_letter(answer: Any) -> str:
 class _HangmanShape(PlainShape[Hangman]):
     """Its `asker` takes the shown letters, the missed ones and the lives."""
 
-    games: ClassVar = ("hangman",)
+    games = ("hangman",)
     names: ClassVar = ("guess",)
 
     def filled_in(self, game: Hangman) -> dict[str, Callable[[int], Any]]:

@@ -10,40 +10,29 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.extending import overload
 
 from ...kernels.game import LIVE, Array, Deals
 from ...kernels.jit.bits import select
+from ...kernels.jit.intrinsics import on_stack
 from ...kernels.jit.lane_loop import for_each_lane, without_remarks
-from ...kernels.jit.move_sets import Span
-from ...kernels.jit.records import on_stack
-from ...kernels.jit.user_functions import compile_for, merged, refusal
-from ...kernels.position import board_position, custom_position, hangman_position
+from ...kernels.jit.user_functions import compile_for, merged, or_no_move, refusal, result_type
 from ..strategy import Player, Turn
 from . import Bot, Candidate, Shape
 
 _CHANCE = "use position.random(n) or position.random_move(moves)"
 _MOST_PLAYERS = 8
-_KEY = types.CPointer(types.uint64)
 
 
 class Lifted(Shape[Any]):
+    games = "boards", "hangman", "custom"
     usage = "@njit move(position)"
     names = ("move", "guess")
     block = None
     priority = 20
     fills_in = ()
 
-    def __init__(self, position_at: Any) -> None:
-        self._position_at = position_at
+    def __init__(self) -> None:
         self._players: dict[tuple[Any, ...], Player] = {}
-
-    def span(self, game: Any) -> Any:
-        return game.span
-
-    def arrays(self, game: Any, view: Any) -> tuple[Any, ...]:
-        """What `position_at` reads."""
-        return tuple(view)
 
     def fits(self, candidate: Candidate) -> bool:
         return candidate.is_compiled and candidate.owner is None and candidate.takes(1)
@@ -60,42 +49,17 @@ class Lifted(Shape[Any]):
         return self._players[key]
 
     def _player(self, game: Any, bot: Bot) -> Player:
-        span, arguments = self.span(game), _arguments(bot)
-        nothing = self.arrays(game, game.start(Deals(0, 0, 0)).view())
+        positions, arguments = game.positions, _arguments(bot)
+        span = positions.span
+        nothing = positions.arrays(game.start(Deals(0, 0, 0)).view())
         kinds = map(numba.typeof, (span, nothing, arguments, np.empty(0, game.move_type)))
-        loop = _lift(bot.function, self._position_at, *kinds)
+        loop = _lift(bot.function, positions.at, *kinds)
 
         def play(turn: Turn[Any]) -> None:
-            arrays = self.arrays(game, turn.view)
+            arrays = positions.arrays(turn.view)
             loop(span, arrays, arguments, turn.moves, turn.over, turn.keys, turn.number)
 
         return play
-
-
-class LiftedOnBoards(Lifted):
-    games = ("boards",)
-
-    def span(self, game: Any) -> Any:
-        return game.board
-
-    def arrays(self, game: Any, view: Any) -> tuple[Any, ...]:
-        return view.mine, view.theirs, view.legal
-
-
-class LiftedInHangman(Lifted):
-    games = ("hangman",)
-
-    def span(self, game: Any) -> Any:
-        return Span(len(game.alphabet))
-
-    def arrays(self, game: Any, view: Any) -> tuple[Any, ...]:
-        words, codes = game.targets, np.array([ord(letter) for letter in game.alphabet])
-        dealt = view._batch.word_index  # the position shows only the letters that were guessed
-        return view.tried, view.lives, dealt, words.lengths, words.starts, words.text, codes
-
-
-class LiftedInCustomGames(Lifted):
-    games = ("custom",)
 
 
 def _arguments(bot: Bot) -> tuple[Any, ...]:
@@ -119,9 +83,8 @@ def _lift(
     function: Any, position_at: Any, span: Any, arrays: Any, arguments: Any, moves: Any
 ) -> Callable[..., None]:
     """The last four are the types of the loop's first four arguments."""
-    lane = span, arrays, types.int64, _KEY, types.int64
-    position_at.compile(lane)
-    position = position_at.overloads[lane].signature.return_type
+    lane = span, arrays, types.int64, types.CPointer(types.uint64), types.int64
+    position = result_type(position_at, lane)
     choose = merged(function)
     answer = compile_for(choose, (position, *arguments), _CHANCE)
     if not isinstance(getattr(answer, "type", answer), types.Integer):
@@ -144,7 +107,7 @@ def _lift(
         # A finished lane's move is ignored. Taking it from the key spares that load a slow mask.
         chosen = np.int16(np.int8(keys[i]))
         if live:
-            move = _or_no_move(choose(position, *arguments))
+            move = or_no_move(choose(position, *arguments))
             # Checked here, since 256 would turn into move 0 in a byte.
             chosen = np.int16(select((move >= 0) & (move < span.move_count), move, -1))
         moves[i] = chosen
@@ -159,15 +122,4 @@ def _lift(
         return numba.njit(signature, nogil=True)(loop)
 
 
-def _or_no_move(answer: int | None) -> int:
-    """Adding 0 gets the number out of an optional one."""
-    return -1 if answer is None else np.int64(answer + 0)  # type: ignore[return-value]
-
-
-overload(_or_no_move, jit_options={"forceinline": True}, strict=False)(lambda answer: _or_no_move)
-
-SHAPES = [
-    LiftedOnBoards(board_position),
-    LiftedInHangman(hangman_position),
-    LiftedInCustomGames(merged(custom_position)),
-]
+SHAPES = [Lifted()]

@@ -8,8 +8,8 @@ from playout.bench.playing.referee import Referee, Seat
 from playout.kernels import InputError
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.connect_four import ConnectFour
-from playout.strategies.boards.random import Random
 from playout.strategies.boards.tactical import Tactical
+from playout.strategies.search.random import Random
 
 # 32, 64, 128 and 256 bits, and boards one cell thin.
 SIZES = [(4, 4, 3), (7, 6, 4), (8, 7, 5), (10, 7, 4), (79, 1, 3), (1, 6, 2)]

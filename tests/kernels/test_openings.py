@@ -11,8 +11,8 @@ from playout.kernels import InputError
 from playout.kernels.game import DRAWN, LIVE, LOST, WON, Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
-from playout.strategies.boards.random import Random
 from playout.strategies.boards.tactical import Tactical
+from playout.strategies.search.random import Random
 
 each_game = pytest.mark.parametrize(
     "game", [TicTacToe(opening=1), TicTacToe(opening=8), ConnectFour(opening=15)], ids=repr

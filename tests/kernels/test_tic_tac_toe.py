@@ -10,7 +10,7 @@ from reference_boards import Grid
 from playout.bench.playing.referee import Referee, Seat
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.tic_tac_toe import TicTacToe
-from playout.strategies.boards.random import Random
+from playout.strategies.search.random import Random
 
 STATUS = {None: LIVE, 0: DRAWN, 1: WON, 2: LOST}
 RANDOM_PLAY = {WON: Fraction(737, 1260), LOST: Fraction(121, 420), DRAWN: Fraction(8, 63)}

@@ -3,8 +3,8 @@ import pytest
 
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
-from playout.strategies.boards._uct import exploration_bonuses, search_lanes
-from playout.strategies.boards.mcts import Mcts
+from playout.strategies.search._uct import exploration_bonuses, search_lanes
+from playout.strategies.search.mcts import Mcts
 
 
 @pytest.mark.parametrize("simulations", [100, 1000])

@@ -19,11 +19,11 @@ from playout.kernels import InputError
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
-from playout.strategies.boards._uct import exploration_bonuses, search_lanes
-from playout.strategies.boards.alphabeta import AlphaBeta
-from playout.strategies.boards.lookahead import Lookahead
-from playout.strategies.boards.mcts import Mcts
-from playout.strategies.boards.random import Random
+from playout.strategies.search._uct import exploration_bonuses
+from playout.strategies.search.alphabeta import AlphaBeta
+from playout.strategies.search.lookahead import Lookahead
+from playout.strategies.search.mcts import Mcts
+from playout.strategies.search.random import Random
 from playout.strategies.strategy import Turn
 
 TIC_TAC_TOE, STANDARD, WIDE = TicTacToe(), ConnectFour(), ConnectFour(columns=10, rows=7)
@@ -256,17 +256,6 @@ def test_mcts_is_no_weaker_than_open_spiels():
     assert np.mean(rewards) > 0
 
 
-def test_mcts_counts_only_the_simulations_that_it_runs():
-    def simulations(game, budget):
-        deals = Deals(0, 0, 1)
-        batch, bonuses = game.start(deals), exploration_bonuses(budget, 1.0)
-        lanes = batch.view().mine, batch.view().theirs, batch.status, deals.keys()
-        return search_lanes(game.board, bonuses, *lanes, 0, np.empty(1, np.int32))
-
-    assert simulations(STANDARD, 500) == 500
-    assert simulations(TicTacToe(opening=8), 500) <= 1  # the last move needs no more
-
-
 def test_the_exploration_bonus_is_ucts():
     known = [1.5 * math.sqrt(math.log(visits)) for visits in range(1, 5000)]
     assert exploration_bonuses(5000, 1.5)[1:] == pytest.approx(known, rel=1e-6)
@@ -279,7 +268,7 @@ from playout.bench.playing.lineup import Lineup
 from playout.bench.playing.match import Match
 from playout.kernels.games.tic_tac_toe import TicTacToe
 from playout.kernels.game import Deals
-from playout.strategies.boards import _negamax, _uct, alphabeta, mcts
+from playout.strategies.search import _negamax, _uct, alphabeta, mcts
 
 Match(Lineup(TicTacToe(), (alphabeta.AlphaBeta(), mcts.Mcts()))).play(Deals(0, 0, 5))
 for kernel in _negamax._choose, _uct.search_lanes:

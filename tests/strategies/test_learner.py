@@ -17,7 +17,7 @@ from playout.strategies.boards import learner
 from playout.strategies.boards._database import Database, write_records
 from playout.strategies.boards._records import Records
 from playout.strategies.boards.learner import Learner
-from playout.strategies.boards.random import Random
+from playout.strategies.search.random import Random
 
 each_board = pytest.mark.parametrize(
     "game", [TicTacToe(), ConnectFour(), ConnectFour(columns=13, rows=6)], ids=str

@@ -1,4 +1,9 @@
-"""The turns of tic-tac-toe and connect four, on a batch of boards in lock step."""
+"""The turns of tic-tac-toe and connect four, on a batch of boards in lock step.
+
+`_place` is the rule for one board, and `@lanewise` runs it on them all. Such a function gets one
+item of each array, as an unsigned integer (`Bits`), and returns the items that change. It has no
+`if`: `select(test, a, b)` is `a if test else b`. `resize` and `literal` only set a number's width.
+"""
 
 from __future__ import annotations
 
@@ -11,10 +16,11 @@ from numpy.typing import NDArray
 from ...game import DRAWN, ILLEGAL, LIVE, WON, Array, Batch
 from ...jit.bits import bits_dtype, literal, resize, select, store
 from ...jit.compiling import in_place_kernel
-from ...jit.lanes import count_live, gather, gather_stack, new_stack
 from ...jit.lanewise import Stack, lanewise
 from ...jit.tracing import Bits
-from .board import Board, cell_of, moves_to, playable, stones_from
+from ...lanes import count_live, gather, gather_stack, new_stack
+from .bitboards import cell_of, moves_to, playable, stones_from
+from .board import Board
 from .layers import as_bitboard, holds_line, open_moves, with_stone
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from .batch import BoardBatch, BoardView
 from .board import Board
 from .board_id import ids_from_moves
 from .openings import random_openings
+from .position import BoardPositions
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,6 +28,7 @@ class BoardGame(Game[BoardView]):
 
     players: ClassVar = 2
     has_board_ids: ClassVar = True
+    can_be_searched: ClassVar = True
     has_solver: ClassVar = True
     move_type: ClassVar = np.int8
     lanes: ClassVar = 65536
@@ -35,6 +38,10 @@ class BoardGame(Game[BoardView]):
     @property
     @abstractmethod
     def board(self) -> Board: ...
+
+    @cached_property
+    def positions(self) -> BoardPositions:
+        return BoardPositions(self.board)
 
     def start(self, deals: Deals) -> BoardBatch:
         batch = BoardBatch(self.board, deals.count)

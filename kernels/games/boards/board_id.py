@@ -18,7 +18,8 @@ from ...errors import InputError
 from ...game import Array
 from ...jit.bits import bits_dtype, load, lowest_bit, store
 from ...jit.compiling import kernel
-from .board import Board, cell_of, stones_from
+from .bitboards import cell_of, stones_from
+from .board import Board
 
 if TYPE_CHECKING:
     import polars as pl

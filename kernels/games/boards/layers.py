@@ -2,9 +2,10 @@
 
 Layer h is the set of moves, one bit each, whose stone number h from the bottom is the player's. So
 connect four has a layer for each row, and tic-tac-toe has one. A row of up to eight columns is a
-byte, and one AVX2 instruction handles it for 32 boards, against four as a bitboard.
+byte, and one AVX2 instruction handles it for 32 boards, against four as a bitboard. On bitboards
+alone, a run of 50M random games of connect four takes 1.6 times as long.
 
-These functions are traced (see `tracing.py`), and take a list of `Bits`, from the bottom layer up.
+These functions take a list of layers, from the bottom up. Read `Bits` as an unsigned integer.
 """
 
 from __future__ import annotations

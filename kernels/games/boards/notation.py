@@ -9,10 +9,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...errors import InputError
-from .board import Board, cell_of, has_line
+from .bitboards import cell_of, has_line
+from .board import Board
 
 
-class Position(NamedTuple):
+class Stones(NamedTuple):
     """A game that is not over, as two bitboards."""
 
     mine: int  # the stones of the side to move
@@ -37,7 +38,7 @@ def draw_board(board: Board, first: int, second: int) -> list[str]:
     ]
 
 
-def parse_position(board: Board, text: str) -> Position:
+def parse_position(board: Board, text: str) -> Stones:
     """Reads a position. One that cannot arise, or where the game is over, is refused."""
     try:
         position = (_from_moves if board.gravity else _from_cells)(board, text.strip())
@@ -49,7 +50,7 @@ def parse_position(board: Board, text: str) -> Position:
     return position
 
 
-def _from_moves(board: Board, text: str) -> Position:
+def _from_moves(board: Board, text: str) -> Stones:
     listed = "," in text or (board.columns > 9 and text)
     words = [word.strip() for word in text.split(",")] if listed else list(text)
     columns = {str(move + 1): move for move in range(board.columns)}
@@ -71,10 +72,10 @@ def _from_moves(board: Board, text: str) -> Position:
         mine, theirs = theirs, mine | cell
     if has_line(board, theirs):
         raise InputError(f"the game is over, as move {len(words)} won: leave that move out")
-    return Position(mine, theirs, "XO"[len(words) % 2])
+    return Stones(mine, theirs, "XO"[len(words) % 2])
 
 
-def _from_cells(board: Board, text: str) -> Position:
+def _from_cells(board: Board, text: str) -> Stones:
     rows = text.upper().replace(".", "-").split("/") if text else ["-" * board.cells]
     marks = "".join(rows)
     if strange := [mark for mark in marks if mark not in "XO-"]:
@@ -94,4 +95,4 @@ def _from_cells(board: Board, text: str) -> Position:
         raise InputError("it is impossible, as both X and O have a line: give one before any line")
     if winners:
         raise InputError(f"the game is over, as {winners[0]} has a line: take back a move")
-    return Position(o, x, "O") if lead == 1 else Position(x, o, "X")
+    return Stones(o, x, "O") if lead == 1 else Stones(x, o, "X")

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...chance import draw
+from ...chance import any_move, draw
 from ...errors import InputError
 from ...game import Array
 from ...jit.compiling import kernel, routine
-from .board import Board, any_move, cell_of, has_line, moves_to, playable, stones_from
+from .bitboards import cell_of, has_line, moves_to, playable, stones_from
+from .board import Board
 
 _MOST_ATTEMPTS = 20_000
 _TRIAL_DEALS = 16

@@ -13,8 +13,9 @@ from numba import types
 from ...errors import InputError
 from ...game import DRAWN, ILLEGAL, LIVE, LOST, WON, Array, Batch, Deals
 from ...jit.bits import bits_dtype, load, resize, store
-from ...jit.move_sets import Span, only
-from ...jit.records import on_stack
+from ...jit.constants import Span
+from ...jit.intrinsics import on_stack
+from ...jit.move_sets import only
 from ...jit.tracing import Bits, traced
 from ...jit.user_functions import compile_for, merged, refusal
 from ...position import Chance, new_chance

@@ -15,9 +15,10 @@ from typing import Any, ClassVar
 
 from ...errors import InputError, unknown
 from ...game import Breakdown, Deals, Game
-from ...jit.move_sets import Span
+from ...jit.constants import Span
 from ...parameters import parameter
 from .batch import CustomBatch, CustomView, Loops, compile_rules
+from .position import CustomPositions
 from .rules import Rules
 
 _LIMITS = {"players": 2, "move_count": 1024, "state_size": 1024, "most_turns": 32767}
@@ -32,7 +33,7 @@ class CustomGame(Game[CustomView]):
     rules_name: str = parameter(help="the class in it")
     values: Any = parameter(help="that class's settings, as pairs")
 
-    families: ClassVar = ("custom",)
+    families: ClassVar = "custom", "search"
     lanes: ClassVar = 8192
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 
@@ -86,6 +87,10 @@ class CustomGame(Game[CustomView]):
     @cached_property
     def loops(self) -> Loops:
         return compile_rules(type(self.rules), self.record)
+
+    @cached_property
+    def positions(self) -> CustomPositions:
+        return CustomPositions(self.span)
 
     def start(self, deals: Deals) -> CustomBatch:
         return CustomBatch(self.rules, self.record, self.span, self.loops, deals)

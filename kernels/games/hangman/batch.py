@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from ...game import ILLEGAL, LIVE, LOST, WON, Array, Batch
 from ...jit.bits import literal, resize, select
 from ...jit.compiling import in_place_kernel
-from ...jit.lanes import count_live, gather
 from ...jit.lanewise import lanewise
 from ...jit.tracing import Bits
+from ...lanes import count_live, gather
 from ...word_lists.word_list import WordList
 from .word_masks import letter_positions
 

@@ -16,12 +16,14 @@ from ...chance import scale
 from ...errors import InputError
 from ...game import Array, Breakdown, Deals
 from ...jit.compiling import kernel
-from ...jit.lanes import gather
+from ...jit.constants import Span
+from ...lanes import gather
 from ...parameters import parameter
 from ...word_lists.entries import LONGEST_WORD
 from ...word_lists.word_game import WordGame
 from ...word_lists.word_list import MOST_LETTERS, WordList
 from .batch import HangmanBatch, HangmanView
+from .position import HangmanPositions
 from .word_masks import letter_sets
 
 if TYPE_CHECKING:
@@ -71,6 +73,10 @@ class Hangman(WordGame[HangmanView]):
     def alphabet(self) -> str:
         """The letters of both lists, in order."""
         return self.targets.alphabet
+
+    @cached_property
+    def positions(self) -> HangmanPositions:
+        return HangmanPositions(Span(len(self.alphabet)))
 
     def start(self, deals: Deals) -> HangmanBatch:
         if deals.exact:

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...game import Array
-from ...jit.bits import bits_dtype, load, store, width_for
+from ...jit.bits import bits_dtype, load, store
 from ...jit.compiling import kernel
-from ...word_lists.letter_search import equal_bytes
+from ...jit.constants import width_for
+from ...jit.intrinsics import equal_bytes
 from ...word_lists.word_list import WordList
 
 

@@ -14,8 +14,8 @@ import numpy as np
 from ...game import Array
 from ...jit.bits import as_int, lowest_bit
 from ...jit.compiling import inlined
+from ...jit.intrinsics import equal_bytes
 from ...word_lists.entries import LONGEST_WORD
-from ...word_lists.letter_search import equal_bytes
 
 _SHORT = 16  # bytes in the narrowest vector
 

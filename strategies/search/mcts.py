@@ -1,15 +1,15 @@
 """Monte Carlo tree search."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from ...kernels.errors import InputError
-from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.game import Game
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy, Turn
 from ._uct import MOST_NODES, exploration_bonuses, search_lanes
 
 
-class Mcts(Strategy[BoardGame]):
+class Mcts(Strategy[Game[Any]]):
     """Grows a search tree by UCT, with one random playout from each new leaf."""
 
     simulations: int = parameter(
@@ -19,9 +19,11 @@ class Mcts(Strategy[BoardGame]):
         default=1.0, help="UCT's constant, for rewards from -1 to 1", low=0, high=100
     )
 
-    def player(self, game: BoardGame) -> Player:
-        board = game.board
-        if self.simulations > (most := MOST_NODES // board.move_count):
+    searches: ClassVar = True
+
+    def player(self, game: Game[Any]) -> Player:
+        positions = game.positions
+        if self.simulations > (most := MOST_NODES // positions.span.move_count):
             raise InputError(
                 f"mcts: simulations={self.simulations} takes too much memory on a board "
                 f"this wide: use at most {most}."
@@ -29,7 +31,7 @@ class Mcts(Strategy[BoardGame]):
         bonuses = exploration_bonuses(self.simulations, self.exploration)
 
         def play(turn: Turn[Any]) -> None:
-            lanes = turn.view.mine, turn.view.theirs, turn.over, turn.keys
-            search_lanes(board, bonuses, *lanes, turn.number, turn.moves)
+            lanes = positions.arrays(turn.view), turn.over, turn.keys
+            search_lanes(positions, bonuses, *lanes, turn.number, turn.moves)
 
         return play

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..game import LIVE, Array
-from .compiling import in_place_kernel, inlined, kernel
+from .game import LIVE, Array
+from .jit.compiling import in_place_kernel, inlined, kernel
 
 
 @inlined

@@ -1,22 +1,26 @@
 """Depth-limited search with an evaluation."""
 
+from typing import Any, ClassVar
+
 from ...kernels.errors import InputError
-from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.game import Game
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy
 from ._negamax import deepest_search, negamax_player
 
 
-class AlphaBeta(Strategy[BoardGame]):
+class AlphaBeta(Strategy[Game[Any]]):
     """Searches a fixed number of moves ahead, then counts threats and open lines."""
 
     depth: int = parameter(default=4, help="moves to look ahead, counting both sides'", low=1)
 
-    def player(self, game: BoardGame) -> Player:
-        depth, deepest = min(self.depth, game.board.cells), deepest_search(game.board)
+    searches: ClassVar = True
+
+    def player(self, game: Game[Any]) -> Player:
+        depth, deepest = min(self.depth, game.positions.most_turns), deepest_search(game.positions)
         if depth > deepest:
             raise InputError(
                 f"alphabeta: depth={self.depth} is too large a search on this board: "
                 f"use at most {deepest}."
             )
-        return negamax_player(game.board, depth, evaluates=True)
+        return negamax_player(game.positions, depth, evaluates=True)

@@ -4,16 +4,18 @@ It leaves out what the next move would undo, such as a threat that can be blocke
 that makes a search that ends on its own move weaker than one a move shorter.
 """
 
-from ...kernels.games.boards.board import Board, playable
-from ...kernels.jit.bits import count_bits, literal, select
-from ...kernels.jit.tracing import Bits, traced
+from ...jit.bits import count_bits, literal, select
+from ...jit.tracing import Bits, traced
+from .bitboards import playable, winning_cells
+from .board import Board
 
 _WIN_IN_ONE, _THREAT, _ON_OWN_ROW = 10_000, 4, 8
 
 
 @traced
-def evaluate(board: Board, mover: Bits, other: Bits, wins: Bits, losses: Bits) -> int:
-    """For the mover, given the empty cells that would complete a line for each side."""
+def evaluate(board: Board, mover: Bits, other: Bits) -> int:
+    """For the mover."""
+    wins, losses = (winning_cells(board, stones, mover | other) for stones in (mover, other))
     options = playable(board, mover | other)
     odd_rows = literal(sum(map(board.row_mask, range(board.rows - 1, -1, -2))), mover)
     own_rows = select(count_bits(mover | other) & 1 == 0, odd_rows, ~odd_rows)

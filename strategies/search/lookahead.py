@@ -1,13 +1,15 @@
 """Minimax on the game's result alone."""
 
+from typing import Any, ClassVar
+
 from ...kernels.errors import InputError
-from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.game import Game
 from ...kernels.parameters import parameter
 from ..strategy import Player, Strategy
 from ._negamax import deepest_search, negamax_player
 
 
-class Lookahead(Strategy[BoardGame]):
+class Lookahead(Strategy[Game[Any]]):
     """Plays minimax on wins and losses alone, with no liking for quick wins."""
 
     max_depth: int | None = parameter(
@@ -17,13 +19,15 @@ class Lookahead(Strategy[BoardGame]):
         default=False, help="take the lowest of the best moves, not a random one"
     )
 
-    def player(self, game: BoardGame) -> Player:
-        board = game.board
-        depth, deepest = min(self.max_depth or board.cells, board.cells), deepest_search(board)
+    searches: ClassVar = True
+
+    def player(self, game: Game[Any]) -> Player:
+        positions, end = game.positions, game.positions.most_turns
+        depth, deepest = min(self.max_depth or end, end), deepest_search(positions)
         if depth > deepest:
-            how_far = "to the end" if depth == board.cells else f"{depth} moves ahead"
+            how_far = "to the end" if depth == end else f"{depth} moves ahead"
             raise InputError(
                 f"lookahead: this board is too large to search {how_far}: "
                 f"set max_depth to at most {deepest}, as in 'lookahead(max_depth=4)'."
             )
-        return negamax_player(board, depth, evaluates=False, lowest=self.deterministic)
+        return negamax_player(positions, depth, evaluates=False, lowest=self.deterministic)

@@ -5,25 +5,14 @@ It uses only arithmetic that IEEE 754 rounds exactly, so every processor grows t
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ...kernels.chance import draw
 from ...kernels.game import Array
-from ...kernels.games.boards.board import (
-    Board,
-    any_move,
-    cell_of,
-    count_moves,
-    has_line,
-    moves_to,
-    nth_move,
-    playable,
-    reach,
-    winning_cells,
-)
-from ...kernels.jit.bits import count_bits, load
 from ...kernels.jit.compiling import inlined, kernel, routine
-from ...kernels.jit.tracing import Bits
+from ...kernels.jit.intrinsics import on_stack
 
 MOST_NODES = 9_000_000
 
@@ -63,34 +52,20 @@ def exploration_bonuses(simulations: int, exploration: float) -> Array:
 
 @kernel
 def search_lanes(
-    board: Board,
-    bonuses: Array,
-    mine: Array,
-    theirs: Array,
-    over: Array,
-    keys: Array,
-    turn: int,
-    moves: Array,
-) -> int:
-    """Fills in `moves`, with up to `len(bonuses)` simulations each. Returns how many it ran."""
-    tree = np.empty(1 + len(bonuses) * board.move_count, _NODE)
-    path = np.empty(board.cells + 1, np.int64)
-    simulations = 0
+    positions: Any, bonuses: Array, arrays: Any, over: Array, keys: Array, turn: int, moves: Array
+) -> None:
+    """Fills in `moves`, with up to `len(bonuses)` simulations each."""
+    tree = np.empty(1 + len(bonuses) * positions.span.move_count, _NODE)
+    path = np.empty(positions.most_turns + 1, np.int64)
     for i in range(len(moves)):
         if over[i]:
             continue
-        mover, other = load(mine, i), load(theirs, i)
-        best = moves_to(board, _wins_at_once(board, mover, other))
+        root = positions.at(positions.span, arrays, i, on_stack(keys[i]), turn)
+        best = root.winning_moves()
         if not best:
-            simulations += _grow(board, tree, path, bonuses, mover, other, draw(keys[i], turn))
-            best = _best_moves(board, tree, mover | other)
-        moves[i] = any_move(board, best, keys[i], turn)
-    return simulations
-
-
-@inlined
-def _wins_at_once(board: Board, mover: Bits, other: Bits) -> Bits:
-    return playable(board, mover | other) & winning_cells(board, mover, mover | other)
+            _grow(tree, path, bonuses, root, draw(keys[i], turn))
+            best = _best_moves(tree, best)
+        moves[i] = root.random_move(best)
 
 
 @inlined
@@ -107,46 +82,37 @@ def _clear(tree: Array, node: int) -> None:
 
 
 @routine
-def _grow(
-    board: Board, tree: Array, path: Array, bonuses: Array, mine: Bits, theirs: Bits, key: np.uint64
-) -> int:
-    """Simulates until the root is proved or the budget is spent, and returns the count."""
+def _grow(tree: Array, path: Array, bonuses: Array, root: Any, key: np.uint64) -> None:
+    """Simulates until the root is proved or the budget is spent."""
     _clear(tree, 0)
     size, path[0] = 1, 0
     for simulation in range(len(bonuses)):
         state = draw(key, simulation)
-        mover, other, node, depth = mine, theirs, 0, 0
+        position, node, depth = root, 0, 0
         while depth == 0 or (tree[node]["visits"] and tree[node]["proof"] == _OPEN):
             if not tree[node]["children"]:
-                state = _expand(board, tree, node, size, mover | other, state)
+                state = _expand(tree, node, size, position, state)
                 size += tree[node]["children"]
             node = _most_promising(tree, node, bonuses[tree[node]["visits"]])
-            mover, other = other, mover | cell_of(board, mover | other, tree[node]["move"])
+            position = position.child(tree[node]["move"])
             depth += 1
             path[depth] = node
-
-        # A node with a winning move is never expanded, so no move in the tree makes a line.
-        if _wins_at_once(board, mover, other):
+        if position.is_over:
+            tree[node]["proof"] = -position.result
+        elif position.can_win():
             tree[node]["proof"] = -1
-        elif not playable(board, mover | other):
-            tree[node]["proof"] = 0
         reward = int(tree[node]["proof"])
-        if reward == _OPEN:
-            reward = _play_out(board, mover, other, state)
-        _back_up(tree, path, depth, reward)
+        _back_up(tree, path, depth, _play_out(position, state) if reward == _OPEN else reward)
         if tree[0]["proof"] != _OPEN:
-            return simulation + 1
-    return len(bonuses)
+            break
 
 
 @inlined
-def _expand(
-    board: Board, tree: Array, node: int, first: int, occupied: Bits, state: np.uint64
-) -> np.uint64:
+def _expand(tree: Array, node: int, first: int, position: Any, state: np.uint64) -> np.uint64:
     """Adds the children shuffled, so that the first of several equals is a random one."""
     count = 0
-    for move in range(board.move_count):
-        if cell_of(board, occupied, move):
+    for move in range(position._span.move_count):
+        if position.allows(move):
             _clear(tree, first + count)
             state, place = _next_below(state, count + 1)
             tree[first + count]["move"] = tree[first + place]["move"]
@@ -170,22 +136,19 @@ def _most_promising(tree: Array, node: int, bonus: np.float32) -> int:
 
 
 @inlined
-def _play_out(board: Board, mover: Bits, other: Bits, state: np.uint64) -> int:
+def _play_out(position: Any, state: np.uint64) -> int:
     """The reward of uniformly random play from here, for the player who has just moved."""
-    reward = -1
-    for _ in range(board.cells - count_bits(mover | other)):
-        cells = playable(board, mover | other)
+    seat = position.seat
+    while True:
         # Any move is usually legal. If not, a second draw among the legal ones keeps it uniform.
-        state, move = _next_below(state, board.move_count)
-        cell = cells & reach(board, move)
-        if not cell:
-            legal = moves_to(board, cells)
-            state, pick = _next_below(state, count_moves(board, legal))
-            cell = cells & reach(board, nth_move(board, legal, pick))
-        if has_line(board, mover | cell):
-            return reward
-        mover, other, reward = other, mover | cell, -reward
-    return 0
+        state, move = _next_below(state, position._span.move_count)
+        if not position.allows(move):
+            legal = position.options()
+            state, pick = _next_below(state, len(legal))
+            move = legal.nth(pick)
+        position = position.child(move)
+        if position.is_over:
+            return -position.result if position.seat == seat else position.result
 
 
 @inlined
@@ -217,14 +180,14 @@ def _proof_from_children(tree: Array, node: int) -> int:
 
 
 @routine
-def _best_moves(board: Board, tree: Array, occupied: Bits) -> Bits:
+def _best_moves(tree: Array, nothing: Any) -> Any:
     """A proved win before all, a proved loss after all; then by visits, then by reward."""
-    cells, best = occupied & 0, (np.int64(-2), np.int64(0), np.int64(0))
+    chosen, best = nothing, (np.int64(-2), np.int64(0), np.int64(0))
     for child in tree[1 : 1 + tree[0]["children"]]:
         proof = 0 if child["proof"] == _OPEN else int(child["proof"])
         rank = np.int64(proof), np.int64(child["visits"]), np.int64(child["total"])
         if rank > best:
-            cells, best = occupied & 0, rank
+            chosen, best = nothing, rank
         if rank == best:
-            cells |= cell_of(board, occupied, child["move"])
-    return moves_to(board, cells)
+            chosen = chosen.adding(child["move"])
+    return chosen

@@ -1,0 +1,173 @@
+"""A board game's position: the stones of the side to move, and of the other."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...game import Array
+from ...jit.bits import as_int, literal, load, resize, select
+from ...jit.compiling import inlined
+from ...jit.move_sets import new_moves
+from ...jit.tracing import Bits, traced
+from ...position import Position, Positions
+from .bitboards import cell_of, has_line, moves_to, playable, reach, winning_cells
+from .board import Board
+from .evaluation import evaluate
+
+
+class BoardPosition(Position):
+    fields: ClassVar[Any] = *Position.fields, "_mine", "_theirs"
+
+
+_new = BoardPosition.maker()
+
+
+class BoardPositions(Positions):
+    @staticmethod
+    @inlined
+    def at(board: Board, arrays: Any, lane: int, key: Any, turn: int) -> Any:
+        mine, theirs, legal = arrays
+        return _new((key, turn, board, load(legal, lane), load(mine, lane), load(theirs, lane)))
+
+    def arrays(self, view: Any) -> tuple[Any, ...]:
+        return view.mine, view.theirs, view.legal
+
+    @property
+    def most_turns(self) -> int:
+        return self.span.cells
+
+    @property
+    def identity_width(self) -> int:
+        return 2 * self.span.width
+
+    @property
+    def move_order(self) -> Array:
+        """By how many lines run through each move's cells."""
+        reaches = [reach(self.span, move) for move in range(self.span.move_count)]
+        totals = [sum((line & cells).bit_count() for line in self.span.lines) for cells in reaches]
+        return np.argsort(-np.array(totals), kind="stable")
+
+
+@BoardPosition.attribute
+def seat(position: Any) -> int:
+    return position._turn & 1
+
+
+@BoardPosition.attribute
+def is_over(position: Any) -> bool:
+    return position.is_lost() | (playable(position._span, position._mine | position._theirs) == 0)
+
+
+@BoardPosition.attribute
+def result(position: Any) -> int:
+    return -1 if position.is_lost() else 0
+
+
+@BoardPosition.method
+def allows(position: Any, move: int) -> bool:
+    return cell_of(position._span, position._mine | position._theirs, move) != 0
+
+
+@BoardPosition.method
+def options(position: Any) -> Any:
+    board = position._span
+    return new_moves((board, moves_to(board, playable(board, position._mine | position._theirs))))
+
+
+@BoardPosition.method
+def child(position: Any, move: int) -> Any:
+    board, theirs = position._span, position._theirs
+    mine = position._mine | cell_of(board, position._mine | theirs, move)
+    return _new((position._key, position._turn + 1, board, position._legal, theirs, mine))
+
+
+@BoardPosition.method
+def can_win(position: Any) -> bool:
+    return _completing(position._span, position._mine, position._theirs) != 0
+
+
+@BoardPosition.method
+def forced_moves(position: Any) -> Any:
+    cells = _completing(position._span, position._theirs, position._mine)
+    return new_moves((position._span, moves_to(position._span, cells)))
+
+
+@BoardPosition.method
+def evaluation(position: Any) -> int:
+    return evaluate(position._span, position._mine, position._theirs)
+
+
+@BoardPosition.method
+def identity(position: Any) -> Bits:
+    return _side_by_side(position._mine, position._theirs)
+
+
+@BoardPosition.attribute
+def rows(position: Any) -> int:
+    return position._span.rows
+
+
+@BoardPosition.attribute
+def columns(position: Any) -> int:
+    return position._span.columns
+
+
+@BoardPosition.attribute
+def in_a_row(position: Any) -> int:
+    return position._span.in_a_row
+
+
+@BoardPosition.method
+def winning_moves(position: Any) -> Any:
+    cells = _completing(position._span, position._mine, position._theirs)
+    return new_moves((position._span, moves_to(position._span, cells) & position._legal))
+
+
+@BoardPosition.method
+def blocking_moves(position: Any) -> Any:
+    return position.forced_moves() & position.legal_moves()
+
+
+@BoardPosition.method
+def would_win(position: Any, move: int) -> bool:
+    cell = cell_of(position._span, position._mine | position._theirs, move)
+    return (move in position.legal_moves()) & has_line(position._span, position._mine | cell)
+
+
+@BoardPosition.method
+def is_lost(position: Any) -> bool:
+    return has_line(position._span, position._theirs)
+
+
+@BoardPosition.method
+def after(position: Any, move: int) -> Any:
+    if move not in position.legal_moves():
+        raise ValueError("position.after() was given a move that is not legal")
+    child = position.child(move)
+    legal = select(child.is_lost(), 0, child.options()._bits)
+    return _new((child._key, child._turn, child._span, legal, child._mine, child._theirs))
+
+
+@BoardPosition.method
+def cell(position: Any, row: int, column: int) -> int:
+    board = position._span
+    return _stone(board, position._mine, row, column) - _stone(board, position._theirs, row, column)
+
+
+@traced
+def _completing(board: Board, stones: Bits, others: Bits) -> Bits:
+    """The playable cells that would give these stones a line."""
+    return playable(board, stones | others) & winning_cells(board, stones, stones | others)
+
+
+@traced
+def _stone(board: Board, stones: Bits, row: int, column: int) -> int:
+    inside = (row >= 0) & (row < board.rows) & (column >= 0) & (column < board.columns)
+    return as_int(select(inside, stones >> board.bit(row, column) & 1, literal(0, stones)))
+
+
+@traced
+def _side_by_side(mine: Bits, theirs: Bits) -> Bits:
+    return resize(mine, 2 * mine.width) | resize(theirs, 2 * mine.width) << mine.width

@@ -1,1 +1,0 @@
-"""Strategies for any game that a user's file adds."""

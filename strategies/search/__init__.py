@@ -1,0 +1,1 @@
+"""Strategies that are written once, against the position, for any game that has one."""
