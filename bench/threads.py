@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -26,6 +27,8 @@ def in_thread(function: Callable[..., T], *arguments: Any) -> Future[T]:
 
 def interruptibly(function: Callable[..., T], *arguments: Any) -> T:
     """Calls a function that may sit in a kernel or the compiler, and still hears Ctrl-C."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # as in a worker process
+        return function(*arguments)
     future = in_thread(function, *arguments)
     while not future.done():
         wait([future], timeout=0.1)

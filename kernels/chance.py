@@ -4,12 +4,14 @@ Each game gets a 64-bit key for each stream. A draw hashes that key with a count
 turn, so no state passes from one draw to the next and games can be played in any order.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from .game import Array
 from .jit.bits import as_int, resize
 from .jit.compiling import inlined, kernel
-from .jit.constants import Span
 from .jit.move_sets import count_moves, nth_move
 from .jit.tracing import Bits, traced
 
@@ -60,6 +62,15 @@ def stream_keys(seed: int, stream: int, first: int, step: int, count: int) -> ND
 
 
 @traced
-def any_move(span: Span, moves: Bits, key: Bits, turn: int) -> int:
+def any_move(span: Any, moves: Bits, key: Bits, turn: int) -> int:
     """A member of a set of moves, each as likely as the next."""
     return nth_move(span, moves, below(key, turn, count_moves(span, moves)))
+
+
+@kernel
+def turn_keys(keys: Array, turn: int) -> Array:
+    """Signed and not negative, since NumPy makes floats of uint64 beside int64."""
+    fresh = np.empty(len(keys), np.int64)
+    for i in range(len(keys)):
+        fresh[i] = draw(keys[i], turn) >> np.uint64(1)
+    return fresh

@@ -7,7 +7,7 @@ turn, with the same seat to move.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .parameters import Configurable
+from .plain_game import PlainGame
 
 if TYPE_CHECKING:
     import polars as pl
@@ -37,6 +38,9 @@ class Deals:
     first: int
     count: int
     exact: bool = False  # deal k is the game's k-th case, not a random one
+
+    def one(self, lane: int) -> Deals:
+        return Deals(self.seed, self.first + lane, 1, self.exact)
 
     def keys(self) -> NDArray[np.uint64]:
         """One random key a lane, for all the chance that belongs to the game."""
@@ -109,6 +113,18 @@ class Game(Configurable, ABC, Generic[View]):
     def positions(self) -> Any:
         """Its `Positions` (see `position.py`), or None where compiled code sees only batches."""
         return None
+
+    def plain_games(self, deals: Deals) -> Iterable[PlainGame] | None:
+        """The plain twin of each lane that `start` would give, if the game has twins."""
+        return None
+
+    def move_codes(self, moves: Sequence[Any]) -> Sequence[int]:
+        """A twin's moves, as the kernels number them."""
+        return moves
+
+    def plain_move(self, code: int) -> Any:
+        """The reverse of `move_codes`, for one."""
+        return code
 
     def exact_games(self) -> int | None:
         """How many different deals there are, if `--exact` can play each once."""

@@ -1,7 +1,10 @@
-"""What counts as a whole number, in a move or a setting."""
+"""What counts as a whole number, in a move or a setting, and numbers as sets of bits."""
 
 import operator
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .errors import InputError
 
@@ -23,3 +26,9 @@ def whole_setting(name: str, value: Any, low: int, high: int) -> int:
     if number < low:
         raise InputError(f"{name} must be a whole number from {low} to {high:_}, not {value!r}.")
     return number
+
+
+def as_flags(sets: NDArray[Any], count: int) -> NDArray[np.bool_]:
+    """An array of sets of bits as booleans: (lanes, bits)."""
+    octets = sets.view(np.uint8).reshape(len(sets), sets.itemsize)
+    return np.unpackbits(octets, axis=1, count=count, bitorder="little").view(np.bool_)

@@ -6,17 +6,26 @@ from ..kernels.plugins import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
     from .game_objects.connect_four import ConnectFourGame
+    from .game_objects.connect_four_board import ConnectFourBoard
     from .game_objects.hangman import HangmanGame
     from .game_objects.tic_tac_toe import TicTacToeGame
     from .game_objects.words import WordsGame
-    from .shapes._connect_four_board import ConnectFourBoard
+    from .hangman.planner import hangman_bounds
 
-__all__ = ["ConnectFourBoard", "ConnectFourGame", "HangmanGame", "TicTacToeGame", "WordsGame"]
+__all__ = [
+    "ConnectFourBoard",
+    "ConnectFourGame",
+    "HangmanGame",
+    "TicTacToeGame",
+    "WordsGame",
+    "hangman_bounds",
+]
 _HOMES = {
-    "ConnectFourBoard": "shapes._connect_four_board",
+    "ConnectFourBoard": "game_objects.connect_four_board",
     "ConnectFourGame": "game_objects.connect_four",
     "HangmanGame": "game_objects.hangman",
     "TicTacToeGame": "game_objects.tic_tac_toe",
     "WordsGame": "game_objects.words",
+    "hangman_bounds": "hangman.planner",
 }
 __getattr__ = _lazy_names(__name__, _HOMES)

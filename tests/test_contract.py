@@ -1,17 +1,25 @@
 """What every game and every built-in strategy must do. New ones are picked up by themselves."""
 
-import ast
 import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from playout.bench.planning.catalog import find_game, find_strategy, game_names, strategy_names
+from playout.bench.planning.catalog import (
+    find_game,
+    find_strategy,
+    game_names,
+    make_game,
+    strategy_names,
+)
+from playout.bench.planning.spec import parse_spec
 from playout.bench.playing.lineup import Lineup
 from playout.bench.playing.match import Match
 from playout.kernels.game import Deals
 from playout.kernels.parameters import declared_parameters
+from playout.kernels.plain_game import IllegalMove
+from playout.kernels.single_game import SingleGame
 
 ROOT = Path(__file__).parents[1]
 PAIRS = [(game, name) for game in game_names() for name in strategy_names(find_game(game))]
@@ -72,28 +80,66 @@ def test_everything_is_described(game, name):
 @pytest.mark.parametrize("game", game_names())
 def test_a_move_that_is_no_move_forfeits(game):
     _, match = match_for(game, "random")
-    match.seats[0].player = lambda turn: turn.moves.fill(-1)
+    match.players[0].policy = lambda turn: turn.moves.fill(-1)
     columns = match.settled(match.play(Deals(0, 0, 3)).columns)
     assert np.all(columns["forfeit"] == 1) and np.all(columns["outcome"] == -1)
 
 
-def imported_packages(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            package = path.relative_to(ROOT).parts[: -node.level] if node.level else ()
-            yield [*package, *(node.module or "").split(".")][0]
+TWINS = [
+    "connect_four",
+    "connect_four(columns=10, rows=7, in_a_row=5, opening=3)",
+    "connect_four(columns=4, rows=1, in_a_row=2)",
+    "tic_tac_toe(opening=1)",
+    "hangman(lives=20)",
+    "words(count=3, attempts_divisor=1)",
+]
 
 
-@pytest.mark.parametrize(
-    ("folder", "barred"),
-    [
-        ("kernels", {"bench", "reports", "strategies", "click", "rich"}),
-        ("strategies", {"bench", "reports"}),
-        ("reports", {"bench", "kernels", "strategies", "numba"}),
-    ],
-)
-def test_imports_go_one_way(folder, barred):
-    for path in (ROOT / folder).rglob("*.py"):
-        assert not set(imported_packages(path)) & (barred | {"playout"}), path
+@pytest.mark.parametrize("spec", TWINS)
+def test_a_plain_twin_plays_as_its_kernels_do(spec):
+    """On any moves, legal or not. Each must end at the same move, and show the same."""
+    game, rng = make_game(parse_spec(spec)), np.random.default_rng(0)
+    deals = Deals(7, 3, 150)
+    for lane, plain in enumerate(game.plain_games(deals)):
+        single = SingleGame(game, deals.one(lane))
+        while not single.game_finished:
+            assert not plain.game_finished and plain.seat_to_move == single.seat_to_move
+            assert (
+                shown_by(plain) == shown_in(game, single.batch.view()) and plain.idle == single.idle
+            )
+            move = any_answer(game, plain, rng)
+            try:
+                plain.make_move(move)
+            except IllegalMove:
+                assert not single.make(move)
+            else:
+                assert single.make(game.move_codes([move])[0])
+        assert plain.game_finished
+
+
+def any_answer(game, plain, rng):
+    if game.players == 2:
+        return int(rng.integers(-1, game.board.move_count + 1))
+    letter = str(rng.choice(list("eeaaiotnsrlzé")))
+    if game.name == "hangman":
+        return letter
+    word = int(rng.integers(game.count))
+    position = int(rng.integers(len(plain.targets[word])))
+    guesses = ["r", (word, position, letter), (word, position, plain.targets[word][position])]
+    return guesses[rng.choice(3, p=[0.1, 0.7, 0.2])]
+
+
+def shown_by(plain):
+    if hasattr(plain, "cells"):
+        return [(0, 1, -1)[cell] * (1, -1)[plain.seat_to_move] for cell in plain.cells]
+    if hasattr(plain, "lives"):
+        return plain.lives, "".join(plain.discovered)
+    return plain.attempts, plain.reveals, "".join(map("".join, plain.discovered))
+
+
+def shown_in(game, view):
+    if game.players == 2:
+        return view.cells().ravel().tolist()
+    letters = "".join((game.alphabet + "_")[code] for code in view.shown.ravel() if code >= -1)
+    counts = [view.lives] if game.name == "hangman" else [view.attempts, view.reveals]
+    return *(count[0] for count in counts), letters

@@ -4,6 +4,8 @@ import json
 import shlex
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -125,3 +127,13 @@ def test_a_table_is_dealt_on_and_undone(expected):
     assert trays() == expected["trays"]
     command("deal table --undo")
     assert before.items() < trays().items()
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="its code was pickled by Python 3.11")
+def test_a_notebooks_pickled_bots_replay_and_are_extended(expected):
+    for matchup in 0, 1:
+        assert "matches the stored row" in command(f"replay notebook --index 7 --matchup {matchup}")
+    before, notebook = chunks("notebook"), Path("notebook.py").read_text()
+    subprocess.run([sys.executable, "-c", notebook, "30", "greedy"], check=True)
+    assert summarize("notebook").select("games", "forfeits").rows() == [(30, 0), (10, 0)]
+    assert before.items() < chunks("notebook").items()

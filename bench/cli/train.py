@@ -3,6 +3,7 @@ from __future__ import annotations
 import click
 
 from ...reports.wording.user_text import printable
+from ..planning.experiment import DEFAULT_MOVE_TIME
 from . import _options
 
 
@@ -12,7 +13,15 @@ from . import _options
 @click.option("--games", metavar="N", required=True, help="Games to learn from: 5000, 1e6, 1M.")
 @click.option("--against", metavar="STRATEGY", help="The opponent.  [default: itself]")
 @_options.seed_option
-def command(game: str, strategy: str, games: str, against: str | None, seed: int | None) -> None:
+@_options.move_time_option
+def command(
+    game: str,
+    strategy: str,
+    games: str,
+    against: str | None,
+    seed: int | None,
+    move_time: float | None,
+) -> None:
     """Trains STRATEGY at GAME, by self-play or against an opponent. Training again continues.
 
     In the board games, learner keeps a database of positions. In Scrabble, equity fits a table
@@ -26,7 +35,8 @@ def command(game: str, strategy: str, games: str, against: str | None, seed: int
     """
     from ..training import train
 
-    trained = train(game, strategy, games=games, against=against, seed=seed or 0)
+    limit = DEFAULT_MOVE_TIME if move_time is None else move_time
+    trained = train(game, strategy, games=games, against=against, seed=seed or 0, move_time=limit)
     for sentence in trained.sentences:
         print(printable(sentence))
     if trained.report:

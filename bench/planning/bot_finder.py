@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import json
 import re
-import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,13 +14,17 @@ from typing import Any, Self
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
+from ...kernels.user_code import loading
+from ...reports.folder.chunks import Forfeit
 from ...strategies.bots.matching import bots_in
+from ...strategies.bots.shape import shapes_for
 from ...strategies.bots.sources import bot_files_in, files_of, imported_names
-from ...strategies.bots.user_bot import UserBot, how_to_write, load_failure
+from ...strategies.bots.user_bot import UserBot, how_to_write
 from ...strategies.strategy import Strategy
 from ..progress import Progress, warn
 from ..supervision.guard import Guard, load_time
-from ..workers.local import BotLost, ProcessWorker
+from ..supervision.supervisor import BotLost, supervise
+from ..workers.local import ProcessWorker
 from .catalog import make_built_in, strategy_names
 from .experiment import DEFAULT_MOVE_TIME
 from .spec import Spec
@@ -113,14 +116,14 @@ class BotFinder:
         """None if it fails, and that is allowed."""
         try:
             bot = self.bot(spec.setting(0))
-            self._process = self._process or ProcessWorker(Path(tempfile.gettempdir()))
+            self._process = self._process or ProcessWorker()
             try:
                 with Progress(f"Loading {spec.name}"):
-                    result = self._process.supervise(function, game, bot, *more)
+                    result = supervise(self._process, function, game, bot, *more)
             except BotLost as lost:
                 cause = (
                     f"took over {load_time(self._move_time):g} s"
-                    if lost.was_stuck
+                    if lost.kind is Forfeit.TIME_OUT
                     else "killed its process"
                 )
                 raise InputError(f"{spec.name} failed to load (it {cause}): mend that.") from None
@@ -142,11 +145,13 @@ def is_bot(game: Game[Any], spec: Spec) -> bool:
     )
 
 
-def make_strategy(game: Game[Any], spec: Spec) -> Strategy[Any]:
+def make_strategy(
+    game: Game[Any], spec: Spec, move_time: float = DEFAULT_MOVE_TIME
+) -> Strategy[Any]:
     """The one strategy, built in or a user's, that a spec names."""
     if not spec.is_user_code:
         return make_built_in(game, spec)
-    with BotFinder() as finder:
+    with BotFinder(move_time) as finder:
         found = finder.find(game, spec)
         if len(found) > 1:
             raise InputError(
@@ -169,7 +174,7 @@ def _as_input(value: Any, folder: Path) -> Any:
 
 def _check(guard: Guard, game: Game[Any], bot: UserBot) -> dict[str, Any]:
     with guard.loading(0, bot.move_time):
-        return bot.player(game).fit.defaults()
+        return bot.load(game).fit.defaults()
 
 
 def _list(
@@ -177,12 +182,18 @@ def _list(
 ) -> list[str]:
     with guard.loading(0, bot.move_time):
         try:
-            module = bot.load()[1]
-        except (Exception, SystemExit) as error:
+            with loading(bot.title):
+                module = bot.import_module()[1]
+        except InputError:
             if is_neighbour:  # the bot that imports it will tell
                 return []
-            raise load_failure(bot.title, error) from None
-    names = bots_in(game, module, set(bot.arguments), 1 if alone else 99 if is_neighbour else 2)
+            raise
+    names = bots_in(
+        shapes_for(game.families),
+        module,
+        set(bot.arguments),
+        1 if alone else 99 if is_neighbour else 2,
+    )
     if alone and not names:
         raise InputError(f"{bot.title} holds no {game.name} bot: {how_to_write(game)}")
     return names

@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 from ...kernels.errors import InputError, unknown
 from ...kernels.game import Game
-from ...kernels.games.custom.custom_game import CustomGame, blamed_on, load_rules
+from ...kernels.games.custom.custom_game import CustomGame, load_rules
 from ...kernels.games.custom.rules import Rules
 from ...kernels.parameters import Configurable, declared_parameters
 from ...kernels.plugins import plugins
+from ...kernels.user_code import loading
 from ...strategies.strategy import Strategy
 from .spec import Spec
 
@@ -46,7 +47,7 @@ def make_game(spec: Spec) -> Game[Any]:
     if not spec.is_user_code:
         return configure(find_game(spec.name), spec)
     source, _ = _file_and_class(spec)
-    with blamed_on(source):
+    with loading(source.name):
         return CustomGame.of(source, configure(find_rules(spec), spec))
 
 

@@ -51,8 +51,7 @@ class Experiment:
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
-        if type(self.move_time) not in (int, float) or not 0 < self.move_time < 1e9:
-            raise InputError(f"--move-time must be seconds, above 0, not {self.move_time!r}.")
+        check_move_time(self.move_time)
         if self.record not in RECORD_LEVELS:
             raise unknown("record level", str(self.record), RECORD_LEVELS)
 
@@ -70,6 +69,11 @@ class Experiment:
 def check_seed(seed: Any) -> None:
     if type(seed) is not int or not 0 <= seed <= MOST_SEED:
         raise InputError(f"The seed must be a whole number from 0 to 2^63 - 1, not {seed!r}.")
+
+
+def check_move_time(seconds: Any) -> None:
+    if type(seconds) not in (int, float) or not 0 < seconds < 1e9:
+        raise InputError(f"--move-time must be seconds, above 0, not {seconds!r}.")
 
 
 def _arguments(contest: Contest) -> list[str]:

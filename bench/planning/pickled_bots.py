@@ -5,15 +5,20 @@ import re
 import sys
 import sysconfig
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.jit.cache import cache_folder
+from ...strategies.bots.pickles import same_bot
 from .spec import Spec
 
 
-def spec_for(bot: Any, label: str | None = None) -> Spec:
-    """A class, function or instance from Python, pickled whole so that workers need no source."""
+def spec_for(bot: Any, label: str | None, out: Path | None) -> Spec:
+    """A class, function or instance from Python, pickled whole so that workers need no source.
+
+    If the run folder `out` has this bot already, its pickle is taken, and so its games go on.
+    """
     import cloudpickle
 
     inner = getattr(bot, "func", bot)  # of a functools.partial
@@ -32,6 +37,8 @@ def spec_for(bot: Any, label: str | None = None) -> Spec:
         if by_value:
             with suppress(ValueError):
                 cloudpickle.unregister_pickle_by_value(module)
+    stored = (path.read_bytes() for path in (out.glob(f"inputs/*/{name}.pickle") if out else ()))
+    content = next((each for each in stored if same_bot(each, content)), content)
     folder = cache_folder() / "bots" / hashlib.sha256(content).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{name}.pickle").write_bytes(content)

@@ -10,8 +10,9 @@ import numpy as np
 
 from ...kernels.game import Array
 from ...reports.folder.chunks import METADATA_KEY, MOST_GAMES
-from .match import Match, Rows
+from .match import Match
 from .parquet import Column, Constant, ParquetWriter
+from .referee import Played
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,7 +32,7 @@ class OutcomeFile:
         self._group: dict[str, Array] = {}
         self._filled = 0
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: Played) -> None:
         if self._filled + len(rows) > _ROW_GROUP:
             self._flush()
         for name, values in rows.columns.items():
@@ -65,7 +66,7 @@ class RecordFile:
         self._matchup, self._start = matchup, start
         self._frames: list[pl.DataFrame] = []
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: Played) -> None:
         import polars as pl
 
         assert rows.moves is not None

@@ -2,38 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 import threading
-from contextlib import nullcontext
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ...kernels.game import Array, Deals, Game
+from ...kernels.game import ILLEGAL, Array, Deals
 from ...kernels.lanes import interleave
 from ...kernels.outcomes import settle
-from ...strategies.bots.user_bot import UserBot
-from ...strategies.strategy import Player, Strategy
+from ...reports.folder.chunks import Forfeit
+from ..supervision.faults import Fault, fault_status
 from ..supervision.guard import Guard
-from .bot_table import BotTable
+from .guarded import leave_players, take_players
 from .lineup import Lineup
-from .referee import Played, Referee, Seat
-
-# Players that no match is using, oldest first. A player has scratch arrays, so none is shared.
-idle_players: dict[tuple[Game[Any], Strategy[Any], int], Player] = {}
-_MOST_IDLE_PLAYERS = 4
-_MOST_IDLE_BOTS = 64  # more, since one may have loaded a model
-
-
-@dataclass
-class Rows:
-    """Games in index order. `columns` holds "status", still from the first seat's side."""
-
-    columns: dict[str, Array]
-    moves: Array | None = None  # (games, most turns)
-
-    def __len__(self) -> int:
-        return len(self.columns["status"])
+from .one_by_one import OneByOne
+from .referee import InBlocks, Played, Referee, same_length
 
 
 class Match:
@@ -42,45 +25,38 @@ class Match:
     def __init__(
         self, lineup: Lineup, stop: threading.Event | None = None, guard: Guard | None = None
     ) -> None:
-        self.game, guard, strategies = lineup.game, guard or Guard(), lineup.strategies
-        self._keys = [
-            (self.game, s, strategies[:side].count(s)) for side, s in enumerate(strategies)
-        ]
-        self.seats = [Seat(self._player(side, guard)) for side in range(len(strategies))]
-        self._tables: list[Referee | BotTable] = []
-        for swapped, order in [(False, slice(None)), (True, slice(None, None, -1))][
-            : len(strategies)
-        ]:
-            table = Referee(self.game, self.seats[order], swapped, stop or threading.Event())
-            self._tables.append(
-                BotTable(table, strategies[order], guard) if lineup.has_bots else table
-            )
-        self.block = getattr(self._tables[0], "block", None) or 1  # deals that are played together
-        nothing = Played(Referee(self.game, [Seat(seat.player) for seat in self.seats]).compile())
-        self.settled(self._merge([nothing] * len(strategies)).columns)
-
-    def _player(self, side: int, guard: Guard) -> Player:
-        if player := idle_players.pop(self._keys[side], None):
-            return player
-        strategy = self._keys[side][1]
-        with (
-            guard.loading(side, strategy.move_time)
-            if isinstance(strategy, UserBot)
-            else nullcontext()
-        ):
-            return strategy.player(self.game)
+        self.game, self._lineup, self._guard = lineup.game, lineup, guard or Guard()
+        self.players, self._stop = take_players(lineup, self._guard), stop or threading.Event()
+        blocks = [1] if self._guard.rulings.singly else [each.block for each in self.players]
+        self.block = min(filter(None, blocks), default=0)  # deals that must be played together
+        nothing = Played(Referee(self.game, self.players).compile())
+        self.settled(self._merge([nothing] * len(self.players)).columns)
 
     def release(self) -> None:
-        """Leaves its players for a later match."""
-        idle_players.update(zip(self._keys, (seat.player for seat in self.seats), strict=True))
-        for are_bots, most in (False, _MOST_IDLE_PLAYERS), (True, _MOST_IDLE_BOTS):
-            for key in [k for k in list(idle_players) if isinstance(k[1], UserBot) == are_bots][
-                :-most
-            ]:
-                idle_players.pop(key, None)
+        leave_players(self._lineup, self.players)
 
-    def play(self, deals: Deals, keep_moves: bool = False) -> Rows:
-        return self._merge([table.play(deals, keep_moves) for table in self._tables])
+    def play(self, deals: Deals, keep_moves: bool = False) -> Played:
+        """The games in index order: with two players, each deal and then its seats swapped."""
+        parts = []
+        for swapped in (False, True)[: len(self.players)]:
+            table = self.game, self.players[:: -1 if swapped else 1], swapped, self._stop
+            kind = {0: Referee, 1: OneByOne}.get(self.block)
+            referee = kind(*table) if kind else InBlocks(*table, self.block)
+            parts.append(referee.play(deals, keep_moves))
+            if self._lineup.has_bots and parts[-1].columns["status"].max(initial=0) >= ILLEGAL:
+                self._note_faults(parts[-1].columns["status"], deals, swapped)
+        return self._merge(parts)
+
+    def _note_faults(self, status: Array, deals: Deals, swapped: bool) -> None:
+        """Those that only the kernels saw, and the game of one that arose in a batch."""
+        incidents = self._guard.incidents
+        for side, kind in itertools.product(range(len(self.players)), Forfeit):
+            for lane in np.flatnonzero(status == fault_status(kind, side ^ swapped))[:1].tolist():
+                game = (deals.first + lane) * self.game.players + swapped
+                if (fault := incidents.faults.get((side, kind))) and fault.game < 0:
+                    incidents.faults[side, kind] = fault._replace(game=game)
+                elif kind in (Forfeit.ILLEGAL_MOVE, Forfeit.STALLED):
+                    incidents.note(Fault(side, kind, game, ""))
 
     def settled(self, columns: dict[str, Array]) -> dict[str, Array]:
         """The columns as they are stored, from `outcome` on."""
@@ -94,18 +70,15 @@ class Match:
         return stored | rest
 
     @staticmethod
-    def _merge(played: list[Played]) -> Rows:
+    def _merge(played: list[Played]) -> Played:
         if len(played) == 1:
-            return Rows(played[0].columns, played[0].moves)
+            return played[0]
         even, odd = played
-        rows = Rows({})
+        rows = Played({})
         for name, values in even.columns.items():
             twin = name.removeprefix("opponent_") if "opponent_" in name else f"opponent_{name}"
             rows.columns[name] = np.empty(2 * len(values), values.dtype)
             interleave(values, odd.columns.get(twin, odd.columns[name]), rows.columns[name])
         if even.moves is not None and odd.moves is not None:
-            longest = max(even.moves.shape[1], odd.moves.shape[1])
-            rows.moves = np.zeros((len(rows), longest), even.moves.dtype)
-            rows.moves[0::2, : even.moves.shape[1]] = even.moves
-            rows.moves[1::2, : odd.moves.shape[1]] = odd.moves
+            rows.moves = np.stack(same_length(played), axis=1).reshape(len(rows), -1)
         return rows

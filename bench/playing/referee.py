@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from time import perf_counter
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from ...kernels.chance import DEAL_STREAM, stream_keys
 from ...kernels.game import LIVE, MOST_IDLE_MOVES, STALLED, Array, Batch, Deals, Game
 from ...kernels.lanes import gather, live_lanes, scatter
-from ...strategies.strategy import Player, Turn
+from ...strategies.player import Player, Seating, Turn
 
 _FEWEST_LANES_TO_SHRINK = 2048
 
@@ -28,20 +25,14 @@ class Stopped(Exception):
 
 
 @dataclass
-class Seat:
-    """A player, and the tally of its work."""
-
-    player: Player
-    seconds: float = 0.0
-    moves: int = 0
-
-
-@dataclass
 class Played:
-    """A finished batch, from the first seat's side."""
+    """Finished games in order, from the first seat's side."""
 
     columns: dict[str, Array]  # the game's, and "status"
     moves: Array | None = None  # (games, most turns); places past a game's `turns` mean nothing
+
+    def __len__(self) -> int:
+        return len(self.columns["status"])
 
 
 @dataclass
@@ -49,29 +40,34 @@ class Referee:
     """Plays batches of one game with the players in fixed seats."""
 
     game: Game[Any]
-    seats: Sequence[Seat]
+    players: Sequence[Player]  # by seat
     swapped: bool = False  # the second game of each pair
     stop: threading.Event = field(default_factory=threading.Event)
 
     def play(self, deals: Deals, keep_moves: bool = False) -> Played:
-        batch = self.game.start(deals)
+        batch, seatings = self.game.start(deals), self.seatings(deals)
         history = None
         if keep_moves:
             history = [] if batch.opening is None else list(batch.opening.T)
-        turns = self.turns(deals)
-        for turn in turns:
-            turn.history = history
-        columns = self._play_out(batch, turns, history)
+        self._policies = [
+            each.new_batch(seat) for each, seat in zip(self.players, seatings, strict=True)
+        ]
+        columns = self._play_out(batch, [seating.new_turn() for seating in seatings], history)
+        for player in self.players:
+            player.end_game(failed=False)
         if history is None:
             return Played(columns)
         return Played(columns, np.stack(history, axis=1).astype(self.game.move_type, copy=False))
 
+    def seatings(self, deals: Deals) -> list[Seating]:
+        return [Seating(self.game, deals, seat, self.swapped) for seat in range(len(self.players))]
+
     def compile(self) -> dict[str, Array]:
         """Calls the kernels on no lanes, so that they compile. Gives the empty columns."""
         deals = Deals(0, 0, 0)
-        batch = self.game.start(deals)
-        turns = self.turns(deals)
-        for _ in self.seats:
+        batch, turns = self.game.start(deals), [each.new_turn() for each in self.seatings(deals)]
+        self._policies = [player.policy for player in self.players]
+        for _ in self.players:
             self._move(batch, turns, np.empty(0, self.game.move_type), live=0)
         columns = {"status": batch.status, **batch.columns()}
         if self.game.shrink_below:
@@ -80,13 +76,6 @@ class Referee:
             for values in columns.values():
                 scatter(values, lanes, values)
         return columns
-
-    def turns(self, deals: Deals) -> list[Turn[Any]]:
-        """A new `Turn` for each seat, with its random keys for these deals."""
-        players = self.game.players
-        games = deals.first * players + self.swapped, players, deals.count
-        streams = range(DEAL_STREAM + 1, DEAL_STREAM + 1 + players)
-        return [Turn(partial(stream_keys, deals.seed, stream, *games)) for stream in streams]
 
     def _play_out(
         self, batch: Batch[Any], turns: list[Turn[Any]], history: list[Array] | None
@@ -110,17 +99,11 @@ class Referee:
         if self.stop.is_set():
             raise Stopped
         mover = batch.turn % len(turns)
-        seat, turn = self.seats[mover], turns[mover]
-        turn.view, turn.over, turn.number, turn.moves = (
-            batch.view(),
-            batch.status,
-            batch.turn,
-            moves,
-        )
-        began = perf_counter()
-        seat.player(turn)
-        seat.seconds += perf_counter() - began
-        seat.moves += live
+        turn = turns[mover]
+        turn.view, turn.over = batch.view(), batch.status
+        turn.number, turn.moves = batch.turn, moves
+        self._policies[mover](turn)
+        self.players[mover].moves += live
         live = batch.step(moves)
         batch.turn += 1
         if batch.idle is not None and batch.turn >= MOST_IDLE_MOVES:
@@ -141,3 +124,32 @@ class Referee:
                 name: gather(values, kept) for name, values in turn.memory.items() if name != "keys"
             }
         return kept, batch.select(kept), smaller
+
+
+@dataclass
+class InBlocks(Referee):
+    """Plays whole, aligned blocks of deals, and keeps those that were asked for."""
+
+    block: int = 1
+
+    def play(self, deals: Deals, keep_moves: bool = False) -> Played:
+        skipped, play = deals.first % self.block, super().play
+        firsts = range(deals.first - skipped, deals.first + deals.count, self.block)
+        parts = [play(replace(deals, first=first, count=self.block), True) for first in firsts]
+        wanted = slice(skipped, skipped + deals.count)
+        columns = {
+            k: np.concatenate([p.columns[k] for p in parts])[wanted] for k in parts[0].columns
+        }
+        return Played(columns, np.concatenate(same_length(parts))[wanted])
+
+
+def same_length(parts: Sequence[Played]) -> list[Array]:
+    """Their moves, with as many places each."""
+    kept = [part.moves for part in parts if part.moves is not None]
+    longest = max(moves.shape[1] for moves in kept)
+    return [np.pad(moves, ((0, 0), (0, longest - moves.shape[1]))) for moves in kept]
+
+
+def compile_rules_of(game: Game[Any], player: Player | None = None) -> None:
+    """So that they do not hold up the first move."""
+    Referee(game, [player or Player(lambda turn: None)] * game.players).compile()

@@ -14,10 +14,12 @@ import xxhash
 
 from ...kernels.game import Deals, Game
 from ...reports.folder.chunks import FINGERPRINTED_GAMES, ChunkNotes, Forfeit, chunk_name
-from ..supervision.guard import Fault, Guard
+from ..supervision.faults import Incidents
+from ..supervision.guard import Guard
 from .chunk_files import OutcomeFile, RecordFile
 from .lineup import Lineup
-from .match import Match, Rows
+from .match import Match
+from .referee import Played
 
 _BATCHES_A_TASK = 4  # at the least, so that a task ends near its time
 _FASTEST_GROWTH = 64
@@ -48,13 +50,11 @@ class TaskResult:
     seconds: float
     name: str
     path: Path
-    faults: tuple[Fault, ...] = ()
-    strikes: dict[tuple[int, Forfeit], int] = field(default_factory=dict)  # time-outs and crashes
-    retired: dict[int, Forfeit] = field(default_factory=dict)
+    incidents: Incidents
 
 
 def perform(
-    task: Task, scratch: Path, stop: threading.Event | None = None, guard: Guard | None = None
+    guard: Guard | None, task: Task, scratch: Path, stop: threading.Event | None = None
 ) -> TaskResult:
     guard = guard or Guard()
     match = Match(replace(task.lineup, game=_first_met(task.lineup.game)), stop, guard)
@@ -63,17 +63,7 @@ def perform(
         reached, seconds = _play(task, match, file)
     match.release()
     name = chunk_name(task.start, reached, path.read_bytes())
-    strikes = {(side, Forfeit.TIME_OUT): len(games) for side, games in guard.time_outs.items()}
-    return TaskResult(
-        task.start,
-        reached,
-        seconds,
-        name,
-        path,
-        tuple(guard.faults.values()),
-        strikes,
-        guard.verdicts.retired,
-    )
+    return TaskResult(task.start, reached, seconds, name, path, guard.incidents)
 
 
 @lru_cache(maxsize=2)
@@ -101,7 +91,7 @@ def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
         sampled = deal < fingerprinted
         count = max(int(size), 1)
         count = min(
-            count + -(deal + count) % match.block,
+            count + -(deal + count) % (match.block or 1),
             game.lanes,
             (min(last, fingerprinted) if sampled else last) - deal,
         )
@@ -115,15 +105,15 @@ def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
 
     def finished_notes() -> str:
         notes.seconds = perf_counter() - began
-        notes.thinking = [seat.seconds for seat in match.seats]
-        notes.moves = [seat.moves for seat in match.seats]
+        notes.thinking = [player.seconds for player in match.players]
+        notes.moves = [player.moves for player in match.players]
         return notes.to_json()
 
     sink.close(finished_notes)
     return deal * game.players, notes.seconds
 
 
-def _fingerprints(rows: Rows) -> list[int]:
+def _fingerprints(rows: Played) -> list[int]:
     assert rows.moves is not None
     games = enumerate(zip(rows.moves, rows.columns["turns"].tolist(), strict=True))
     return [xxhash.xxh32_intdigest(moves[:turns].tobytes(), i % 2) for i, (moves, turns) in games]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections import defaultdict
+from functools import partial
 from typing import Any, cast
 
 import polars as pl
@@ -13,52 +13,44 @@ from ...kernels.solver.grading import draw_blunder, grade_moves
 from ...kernels.solver.solver import solver_for
 from ...reports.folder.judged_moves import GAMES_KEY, SCHEMA, judged_games, judged_name
 from ..planning.plan import Planned
-from ..progress import Progress
+from ..progress import Progress, warn
 from ..store.run_folder import RunFolder, stored_lineup
 from ..threads import interruptibly
-from ..workers.backlog import Pending
-from ..workers.parallel import spread
-from .past_games import rerun
+from ..workers.parallel import parallel
+from .past_games import Wanted, past_games
 
 _DRAWN_GAMES = 20  # of a matchup; finding the better moves costs a search for each
 _TASKS_A_MATCHUP = 25
 
 
 def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
-    stored = {matchup.key: matchup for matchup in folder.manifest.matchups}
-    matchups, wanted = {}, []
+    stored, wanted = {matchup.key: matchup for matchup in folder.manifest.matchups}, []
     for item in planned:
-        matchup = matchups[stored[item.matchup.key].number] = stored[item.matchup.key]
-        if judged_games(folder.path, matchup) < item.judged:
+        if judged_games(folder.path, matchup := stored[item.matchup.key]) < item.judged:
             lineup = stored_lineup(folder.path, matchup, item.lineup)
-            wanted.append(Pending(matchup.number, lineup, matchup.exact, [(0, item.judged)]))
-    games = {pending.number: cast(BoardGame, pending.lineup.game) for pending in wanted}
-    rows = rerun(folder.seed, wanted, jobs)
-    tasks = [
-        (number, games[number], part.select("game_index", "moves").rows())
-        for number, frame in rows.items()
-        for part in frame.iter_slices(-(-len(frame) // _TASKS_A_MATCHUP))
-    ]
-    graded: dict[int, list[pl.DataFrame]] = defaultdict(list)
-    left = {number: len(frame) for number, frame in rows.items()}
-    total = sum(left.values())
-    with Progress("Judging", total, "games") as progress:
-        for game in set(games.values()):  # compiled here, once
-            interruptibly(solver_for(game.board).score, 0, 0, True, 1)
-        for place, moves in spread(_grade, tasks, jobs):
-            number, _, part = tasks[place]
-            graded[number].append(moves)
-            left[number] -= len(part)
-            progress.update(total - sum(left.values()))
-            if not left[number]:
-                content = io.BytesIO()
-                whole = pl.concat(graded.pop(number)).sort("game_index", "move_number")
-                whole.write_parquet(content, metadata={GAMES_KEY: str(len(rows[number]))})
-                folder.write(judged_name(matchups[number]), content.getvalue())
+            wanted.append(Wanted(matchup, lineup, range(item.judged)))
+    past = past_games(folder.path, folder.seed, wanted, jobs)
+    total, done = sum(len(each.indexes) for each in wanted), 0
+    with Progress("Judging", total, "games") as progress, parallel(jobs) as spread:
+        for (matchup, lineup, indexes), games in zip(wanted, past, strict=True):
+            game, rows = cast(BoardGame, lineup.game), games.sound().select("game_index", "moves")
+            if differing := len(indexes) - len(rows):
+                warn(
+                    f"{matchup.title}: {differing:,} of {len(indexes):,} games went otherwise when "
+                    "played again, and are not judged: use --record moves to judge them all."
+                )
+            interruptibly(solver_for(game.board).score, 0, 0, True, 1)  # compiled here, once
+            parts = rows.iter_slices(len(rows) // _TASKS_A_MATCHUP + 1)
+            graded = [pl.DataFrame(schema=SCHEMA)]
+            for moves in spread(partial(_grade, game), [part.rows() for part in parts]):
+                graded.append(moves)
+                progress.update(done := done + moves["game_index"].n_unique())
+            content, whole = io.BytesIO(), pl.concat(graded).sort("game_index", "move_number")
+            whole.write_parquet(content, metadata={GAMES_KEY: str(len(indexes))})
+            folder.write(judged_name(matchup), content.getvalue())
 
 
-def _grade(task: tuple[int, BoardGame, list[Any]]) -> pl.DataFrame:
-    _, game, played = task
+def _grade(game: BoardGame, played: list[Any]) -> pl.DataFrame:
     rows = []
     for index, moves in played:
         grades = grade_moves(game.board, moves, game.opening)

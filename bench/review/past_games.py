@@ -1,18 +1,39 @@
-"""Plays some of a run's games again, from the seed, to get their moves."""
+"""A run's games with their moves: the stored ones, or else played again from the seed."""
 
 from __future__ import annotations
 
 import tempfile
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
+from ...reports.folder.manifest import Matchup
+from ...reports.folder.stored_games import read_rows
+from ..playing.lineup import Lineup
 from ..playing.task import TaskResult
 from ..supervision.fault_log import FaultLog
 from ..workers.backlog import Backlog, Pending
 from ..workers.local import local_pool
 from ..workers.scheduler import Scheduler
+
+
+class Wanted(NamedTuple):
+    matchup: Matchup
+    lineup: Lineup
+    indexes: Sequence[int]  # in order
+
+
+class PastGames(NamedTuple):
+    rows: pl.DataFrame  # as `--record moves` stores them
+    stored: pl.DataFrame  # those that the run has
+
+    def sound(self) -> pl.DataFrame:
+        """The rows that agree with the stored ones."""
+        shared = [name for name, kind in self.stored.schema.items() if not kind.is_nested()]
+        return self.rows.join(self.stored, on=shared, how="semi", maintain_order="left")
 
 
 class _Frames:
@@ -29,13 +50,33 @@ class _Frames:
         done.path.unlink()
 
 
-def rerun(
-    seed: int, wanted: list[Pending], jobs: int, tell_faults_of: tuple[int, ...] = ()
-) -> dict[int, pl.DataFrame]:
-    """Each matchup's rows, as `--record moves` stores them, for the games in its `gaps`."""
+def past_games(
+    folder: Path, seed: int, wanted: list[Wanted], jobs: int, tell_faults: bool = False
+) -> list[PastGames]:
+    stored = [read_rows(folder, each.matchup, each.indexes) for each in wanted]
+    backlog = Backlog(
+        _pending(each)
+        for each, rows in zip(wanted, stored, strict=True)
+        if "moves" not in rows.columns or len(rows) < len(each.indexes)
+    )
+    told = {index for each in wanted for index in each.indexes} if tell_faults else ()
     with tempfile.TemporaryDirectory(prefix="playout-", ignore_cleanup_errors=True) as scratch:
-        store = _Frames(seed, Path(scratch))
-        Scheduler(
-            store, Backlog(wanted), local_pool(jobs), fault_log=FaultLog(games=tell_faults_of)
-        ).play()
-    return {number: pl.concat(parts).sort("game_index") for number, parts in store.chunks.items()}
+        again = _Frames(seed, Path(scratch))
+        Scheduler(again, backlog, local_pool(jobs), fault_log=FaultLog(games=told)).play()
+    return [
+        PastGames(
+            pl.concat(again.chunks.get(each.matchup.number, [rows]))
+            .filter(pl.col("game_index").is_in(list(each.indexes)))
+            .sort("game_index"),
+            rows,
+        )
+        for each, rows in zip(wanted, stored, strict=True)
+    ]
+
+
+def _pending(wanted: Wanted) -> Pending:
+    """Whole pairs are played."""
+    players, gaps = wanted.lineup.game.players, list[tuple[int, int]]()
+    for start in dict.fromkeys(index - index % players for index in wanted.indexes):
+        gaps.append((gaps.pop()[0] if gaps and gaps[-1][1] == start else start, start + players))
+    return Pending(wanted.matchup.number, wanted.lineup, wanted.matchup.exact, gaps)

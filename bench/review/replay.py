@@ -1,4 +1,4 @@
-"""`playout replay`: one game of a run, played again from the seed and checked against its row."""
+"""`playout replay`: one game of a run, from its stored moves, or else from the seed."""
 
 from __future__ import annotations
 
@@ -6,23 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from ...kernels.errors import InputError
-from ...kernels.game import Deals
-from ...reports.errors import ReportError
+from ...kernels.game import DRAWN, LOST, WON, Deals
+from ...kernels.single_game import SingleGame
 from ...reports.folder.chunks import Forfeit
 from ...reports.folder.manifest import Manifest, Matchup, read_manifest
-from ...reports.folder.stored_games import find_chunks
 from ...reports.wording.digits import counted
 from ..planning.restoring import restore_lineup
 from ..playing.lineup import Lineup
-from ..playing.single_game import SingleGame
 from ..screens import screen_for
 from ..screens._display import Display
 from ..threads import interruptibly
-from ..workers.backlog import Pending
-from .past_games import rerun
+from .past_games import Wanted, past_games
 
 Row = dict[str, Any]
 
@@ -41,7 +36,7 @@ class Replayed:
         """Makes each move in turn, and yields its seat and its words."""
         single = self.single
         for stored in self.row["moves"][len(single.moves) :]:
-            seat, move = single.seat, self.screen.stored_move(single, stored)
+            seat, move = single.seat_to_move, self.screen.stored_move(single, stored)
             said = self.screen.say(single, move)
             if not single.make(move):
                 raise InputError(
@@ -72,13 +67,6 @@ class Replayed:
         return self.names[seat] + f" ({mark})" * bool(mark)
 
 
-def pending_games(matchup: Matchup, lineup: Lineup, indexes: list[int]) -> Pending:
-    """For `rerun`, which plays whole pairs."""
-    players = lineup.game.players
-    starts = sorted({index - index % players for index in indexes})
-    return Pending(matchup.number, lineup, matchup.exact, [(at, at + players) for at in starts])
-
-
 def replay(folder: Path, index: int, number: int | None = None, form: str = "text") -> str | None:
     """Shows the game. Gives a line that says how it differs from its stored row, if it does."""
     manifest = read_manifest(folder)
@@ -91,13 +79,12 @@ def replay(folder: Path, index: int, number: int | None = None, form: str = "tex
     lineup = restore_lineup(folder, matchup)
     if form not in (formats := ("text", *screen_for(lineup.game).formats)):
         raise InputError(f"{matchup.game.name} has no format {form!r}: use {' or '.join(formats)}.")
-    stored = _stored_row(folder, matchup, index)
-    rows = rerun(manifest.seed, [pending_games(matchup, lineup, [index])], 1, (index,))[
-        matchup.number
-    ]
-    row = rows.row(by_predicate=pl.col("game_index") == index, named=True)
+    [past] = past_games(folder, manifest.seed, [Wanted(matchup, lineup, [index])], 1, True)
+    row, stored = past.rows.row(0, named=True), next(past.stored.iter_rows(named=True), None)
     game = Replayed(manifest.seed, matchup, lineup, row)
-    mismatch = _mismatch(stored, row) if stored else None
+    mismatch = (
+        _mismatch(stored, row | _refereed(manifest.seed, matchup, lineup, row)) if stored else None
+    )
     if form != "text":
         game.finish()
         print(game.screen.export(form, game.single, game.names).rstrip("\n"))
@@ -115,6 +102,15 @@ def replay(folder: Path, index: int, number: int | None = None, form: str = "tex
     elif not mismatch:
         show.line("This matches the stored row.", style="green")
     return mismatch
+
+
+def _refereed(seed: int, matchup: Matchup, lineup: Lineup, row: Row) -> Row:
+    """What the rules make of a row's moves."""
+    game = Replayed(seed, matchup, lineup, row)
+    game.finish()
+    for_first = {WON: 1, LOST: -1, DRAWN: 0}.get(game.single.status)
+    outcome = for_first and for_first * (1 if row.get("strategy_first", True) else -1)
+    return {"turns": len(game.single.moves)} | ({} if row["forfeit"] else {"outcome": outcome})
 
 
 def _show_moves(game: Replayed, show: Display) -> None:
@@ -138,24 +134,9 @@ def _find_matchup(folder: Path, manifest: Manifest, number: int | None) -> Match
     )
 
 
-def _stored_row(folder: Path, matchup: Matchup, index: int) -> Row | None:
-    for chunk in find_chunks(folder, matchup):
-        if chunk.start <= index < chunk.stop:
-            try:
-                rows = pl.scan_parquet(chunk.path.read_bytes()).slice(index - chunk.start, 1)
-                return rows.collect().row(0, named=True)
-            except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-                raise ReportError(
-                    f"{chunk.path} is damaged: run the same command again to replace it."
-                ) from error
-    return None
-
-
 def _mismatch(stored: Row, replayed: Row) -> str | None:
     differences = [
-        f"the {name} differ"
-        if isinstance(value, list)
-        else f"{name} is {replayed[name]} here and {value} there"
+        f"{name} is {replayed[name]} here and {value} there"
         for name, value in stored.items()
         if name in replayed and replayed[name] != value
     ]

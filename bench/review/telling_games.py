@@ -18,8 +18,8 @@ from ...reports.folder.manifest import Matchup, read_manifest
 from ...reports.folder.stored_games import find_chunks
 from ...reports.folder.telling_games import TellingGame, write_telling_games
 from ..planning.restoring import restore_lineup
-from .past_games import rerun
-from .replay import Replayed, pending_games
+from .past_games import Wanted, past_games
+from .replay import Replayed
 
 _MOST_SETTINGS = 12  # of games; the report draws no more
 _MOST_MATCHUPS = 500  # that are scanned, over all of those
@@ -142,26 +142,24 @@ def _extreme(title: str, among: list[tuple[_Scan, Array]], direction: int) -> _P
 
 def _drawn(folder: Path, seed: int, picks: list[_Pick], jobs: int) -> list[TellingGame]:
     matchups = {pick.scan.matchup.number: pick.scan.matchup for pick in picks}
-    wanted = {
-        number: pending_games(
+    wanted = [
+        Wanted(
             matchup,
             restore_lineup(folder, matchup),
-            [pick.index for pick in picks if pick.scan.matchup is matchup],
+            sorted(pick.index for pick in picks if pick.scan.matchup is matchup),
         )
-        for number, matchup in matchups.items()
-    }
+        for matchup in matchups.values()
+    ]
     is_slow = sum(pick.scan.seconds for pick in picks) > _SLOWEST_GAME
     with contextlib.redirect_stderr(io.StringIO()):  # the run has shown its bots' faults
-        rows = rerun(seed, list(wanted.values()), jobs if is_slow else 1)
+        past = past_games(folder, seed, wanted, jobs if is_slow else 1)
     drawn = []
     for pick in picks:
-        scan, matchup = pick.scan, pick.scan.matchup
-        row = rows[matchup.number].filter(game_index=pick.index).row(0, named=True)
-        stored = scan.outcome[pick.row], scan.turns[pick.row], 0
-        if (row["outcome"], row["turns"], row["forfeit"]) == stored:
-            game = Replayed(seed, matchup, wanted[matchup.number].lineup, row)
+        place = list(matchups).index(pick.scan.matchup.number)
+        for row in past[place].sound().filter(game_index=pick.index).iter_rows(named=True):
+            game = Replayed(seed, pick.scan.matchup, wanted[place].lineup, row)
             game.finish()
             caption = f"{game.result()} {game.screen.ending(game.single)}".strip()
             picture = game.screen.picture(game.single, caption)
-            drawn.append(TellingGame(matchup.number, pick.index, pick.title, picture))
+            drawn.append(TellingGame(pick.scan.matchup.number, pick.index, pick.title, picture))
     return drawn

@@ -95,13 +95,20 @@ def run(
     count = None if games is None else parse_count(games, "games")
     judged = judge * JUDGED_GAMES if isinstance(judge, bool) else parse_count(judge, "judge")
     drawn = None if sample is None else parse_count(sample, "sample")
+    path = None if out is None else Path(out)
     contest = Contest(
-        parse_spec(game), _specs(strategies), _specs(against), count, exact, judged, drawn
+        parse_spec(game),
+        _specs(strategies, path),
+        _specs(against, path),
+        count,
+        exact,
+        judged,
+        drawn,
     )
     folder = play(
         Experiment((contest,), seed, record, (), move_time, keep_going),
         jobs,
-        None if out is None else Path(out),
+        path,
         cluster,
         report,
     )
@@ -110,7 +117,7 @@ def run(
     return Run(folder)
 
 
-def _specs(given: Any) -> tuple[Spec, ...]:
+def _specs(given: Any, out: Path | None) -> tuple[Spec, ...]:
     is_many = isinstance(given, Iterable) and not isinstance(given, str | type)
     listed = (
         given.items()
@@ -123,7 +130,7 @@ def _specs(given: Any) -> tuple[Spec, ...]:
             spec = parse_spec(item) if isinstance(item, str) else Spec(Path(item).as_posix())
             specs.append(replace(spec, label=label or spec.label))
             continue
-        spec = spec_for(item, label)
+        spec = spec_for(item, label, out)
         namesakes = sum((other.label or "").partition(" #")[0] == spec.label for other in specs)
         specs.append(replace(spec, label=f"{spec.label} #{namesakes + 1}") if namesakes else spec)
     return tuple(specs)

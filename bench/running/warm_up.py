@@ -9,10 +9,10 @@ from ...strategies.bots.user_bot import UserBot
 from ..planning.plan import Planned
 from ..playing.lineup import Lineup
 from ..playing.match import Match
-from ..playing.referee import Referee, Seat
+from ..playing.referee import compile_rules_of
 from ..progress import Progress
 from ..threads import interruptibly
-from ..workers.parallel import spread
+from ..workers.parallel import parallel
 
 
 def prepare(planned: list[Planned], jobs: int = 1) -> None:
@@ -25,9 +25,9 @@ def prepare(planned: list[Planned], jobs: int = 1) -> None:
             interruptibly(_rehearse, [item.lineup])
             progress.update(count)
             if compilations() > before and len(games := _by_game(planned[count:])) > 1:
-                for place, _ in spread(_rehearse, games, jobs, apart=True):
-                    count += len(games[place])
-                    progress.update(count)
+                with parallel(jobs, alone_for=0) as spread:
+                    for rehearsed in spread(_rehearse, games):
+                        progress.update(count := count + rehearsed)
                 return
 
 
@@ -38,12 +38,12 @@ def _by_game(planned: list[Planned]) -> list[list[Lineup]]:
     return list(games.values())
 
 
-def _rehearse(lineups: list[Lineup]) -> None:
+def _rehearse(lineups: list[Lineup]) -> int:
     """Users' bots are left out: they are loaded only where they are guarded."""
     for lineup in lineups:
         if not lineup.has_bots:
             Match(lineup).release()
             continue
-        players = [s.player(lineup.game) for s in lineup.strategies if not isinstance(s, UserBot)]
-        seat = Seat(players[0] if players else lambda turn: None)
-        Referee(lineup.game, [seat] * lineup.game.players).compile()
+        players = [s.load(lineup.game) for s in lineup.strategies if not isinstance(s, UserBot)]
+        compile_rules_of(lineup.game, *players)
+    return len(lineups)

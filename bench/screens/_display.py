@@ -10,8 +10,8 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from ...kernels.single_game import SingleGame
 from ...reports.wording.user_text import printable
-from ..playing.single_game import SingleGame
 from ._screen import SEAT_STYLES, Screen
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from ...kernels.games.scrabble.moves import EXCHANGE, PASS, Move
 from ...kernels.games.scrabble.notation import board_rows, main_word, rack_text
+from ...kernels.single_game import SingleGame
 from ...reports.wording.user_text import printable
-from ..playing.single_game import SingleGame
 
 _LONGEST_NICKNAME = 24
 
@@ -23,7 +23,7 @@ def gcg(single: SingleGame, names: Sequence[str]) -> str:
     again, totals = SingleGame(single.game, single.deals), [0, 0]
     table = again.batch.table
     for code in single.moves:
-        seat, move = again.seat, Move.from_code(code)
+        seat, move = again.seat_to_move, Move.from_code(code)
         rack, action = rack_text(table.racks[seat, 0]), move.text
         if move.kind not in (PASS, EXCHANGE):
             place, _, dotted = main_word(board_rows(again.batch.boards), move)
@@ -32,9 +32,9 @@ def gcg(single: SingleGame, names: Sequence[str]) -> str:
         totals[seat] += (score := int(table.last_score[0]))
         lines.append(f">{nicknames[seat]}: {rack} {action} +{score} {totals[seat]}")
     racks = [rack_text(rack) for rack in table.racks[:, 0]]
-    if not again.is_over:
-        return "\n".join([*lines, f"#rack{again.seat + 1} {racks[again.seat]}"])
-    for seat in 1 - again.seat, again.seat:
+    if not again.game_finished:
+        return "\n".join([*lines, f"#rack{again.seat_to_move + 1} {racks[again.seat_to_move]}"])
+    for seat in 1 - again.seat_to_move, again.seat_to_move:
         rack, final = racks[seat], int(table.points[seat, 0])
         change = abs(final - totals[seat])
         if not rack:

@@ -12,10 +12,11 @@ import numpy as np
 from rich.text import Text
 
 from ...kernels.errors import InputError
+from ...kernels.single_game import SingleGame
 from ...reports.folder.pictures import Picture
 from ...reports.wording.user_text import printable
-from ...strategies.strategy import G, Player, Strategy
-from ..playing.single_game import SingleGame
+from ...strategies.player import Policy, Seating, Turn
+from ...strategies.strategy import G, Strategy
 
 SEAT_STYLES = "bold red", "bold yellow"
 _MOST_NAMED_MOVES = 1 << 16
@@ -29,7 +30,7 @@ class Screen(Generic[G]):
 
     def __init__(self, game: G) -> None:
         self.game = game
-        self._players: dict[int, Player] = {}
+        self._policies: dict[int, Policy] = {}
 
     def with_word(self, word: str) -> G:
         """The game, with its deal fixed by `--word`."""
@@ -53,7 +54,7 @@ class Screen(Generic[G]):
         return int(typed)
 
     def say(self, single: SingleGame, move: int) -> str:
-        """A move in words, before it is made. It may be shown as a hint, so it tells no secret."""
+        """A move in words, before it is made. It tells no secret."""
         return str(move)
 
     def effect(self, single: SingleGame) -> str:
@@ -66,15 +67,12 @@ class Screen(Generic[G]):
         names = [name for name in ("points", "opponent_points") if name in columns]
         return f"Points: {' to '.join(str(columns[name][0]) for name in names)}." if names else ""
 
+    def say_hint(self, single: SingleGame, move: int) -> str:
+        return self.say(single, move)
+
     def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
-        """The strategy's move. It first sees each earlier turn, in case it keeps a memory."""
-        player, turn = self.player(strategy), single.new_turn()
-        again = SingleGame(self.game, single.deals)
-        for move in single.moves[single.dealt :]:
-            if again.seat == single.seat:
-                again.ask(player, turn)
-            again.make(move)
-        return again.ask(player, turn)
+        """A built-in strategy's move, though it did not make the earlier ones."""
+        return new_turn(single).ask(self.policy(strategy), single)
 
     def stored_move(self, single: SingleGame, stored: Any) -> int:
         """The move for an item of the `moves` column."""
@@ -89,11 +87,11 @@ class Screen(Generic[G]):
         """The finished game in one of `formats`. The names are in seat order."""
         raise NotImplementedError
 
-    def player(self, strategy: Strategy[Any]) -> Player:
-        """The strategy's player for hints, built once."""
-        if id(strategy) not in self._players:
-            self._players[id(strategy)] = strategy.player(self.game)
-        return self._players[id(strategy)]
+    def policy(self, strategy: Strategy[Any]) -> Policy:
+        """The strategy's policy for hints, built once."""
+        if id(strategy) not in self._policies:
+            self._policies[id(strategy)] = strategy.policy(self.game)
+        return self._policies[id(strategy)]
 
     @cached_property
     def _named_moves(self) -> dict[Any, int]:
@@ -118,3 +116,8 @@ def _view_text(view: Any) -> str:
         parts = view if isinstance(view, dict) else getattr(view, "__dict__", {})
     shown = {name: part for name, part in parts.items() if not str(name).startswith("_")}
     return "\n".join(f"{name}: {_view_text(part)}" for name, part in shown.items()) or str(view)
+
+
+def new_turn(single: SingleGame) -> Turn[Any]:
+    """For the seat to move, with the random keys that it has in a run."""
+    return Seating(single.game, single.deals, single.seat_to_move).new_turn()

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ..playing.single_game import SingleGame
+from ...kernels.single_game import SingleGame
 from ._screen import Screen
 
 

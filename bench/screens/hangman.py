@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ...kernels.errors import InputError
 from ...kernels.games.hangman.game import Hangman
+from ...kernels.single_game import SingleGame
 from ...kernels.word_lists.entries import strip_accents
 from ...kernels.word_lists.word_list import WordList
 from ...reports.folder.pictures import Picture
@@ -18,9 +19,9 @@ from ...strategies.hangman.candidates import Candidates
 from ...strategies.hangman.entropy import Entropy
 from ...strategies.hangman.ngram import Ngram
 from ...strategies.hangman.planner import Planner
-from ...strategies.strategy import Player, Strategy
-from ..playing.single_game import SingleGame
-from ._screen import Screen
+from ...strategies.player import Policy
+from ...strategies.strategy import Strategy
+from ._screen import Screen, new_turn
 
 _GALLOWS = " +---+ ", " |   | ", " |   O ", " |  /|\\", " |  / \\", "=====  "
 # The stroke, from 0, that draws each character of the gallows.
@@ -69,7 +70,7 @@ class HangmanScreen(Screen[Hangman]):
         return alphabet.index(letter)
 
     def say(self, single: SingleGame, move: int) -> str:
-        return self.game.alphabet[move]
+        return self.game.plain_move(move) or "a letter that no word has"
 
     def effect(self, single: SingleGame) -> str:
         *earlier, letter = list(self._guesses(single))
@@ -80,7 +81,7 @@ class HangmanScreen(Screen[Hangman]):
         return f"The word was {self._word(single)}."
 
     def stored_move(self, single: SingleGame, stored: Any) -> int:
-        return self.game.alphabet.index(stored)
+        return self.game.move_codes([stored])[0]
 
     def picture(self, single: SingleGame, caption: str) -> Picture:
         word, guesses = self._word(single), self._guesses(single)
@@ -94,27 +95,26 @@ class HangmanScreen(Screen[Hangman]):
 
     def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
         """Most built-in players assume that they made every guess, so they get their own game."""
-        player = self.player(strategy)
-        is_built_in = type(strategy).__module__.startswith("playout.strategies.hangman.")
-        if isinstance(strategy, Ngram) or not is_built_in:  # these read the whole view
+        player = self.policy(strategy)
+        if isinstance(strategy, Ngram):  # it reads the whole view
             return super().hint(single, strategy)
         *own, move = self._until_untried(single, player)
         off_its_tree = isinstance(strategy, _TREES) and set(own) != set(single.moves)
         if off_its_tree and len(possible := self._possible_words(single)):
             game = replace(self.game, lives=int(single.batch.lives[0]))
-            regrown = strategy.player(game.with_lists(self.game.targets, possible))
+            regrown = strategy.policy(game.with_lists(self.game.targets, possible))
             move = self._until_untried(single, regrown)[-1]
         return move
 
-    def _until_untried(self, single: SingleGame, player: Player) -> list[int]:
+    def _until_untried(self, single: SingleGame, player: Policy) -> list[int]:
         """The player's guesses at this word, up to the first that the person has not made.
 
         So it learns nothing that the person does not know.
         """
         own = SingleGame(self.game, single.deals)
         own.batch.lives[0] = _MOST_LIVES
-        turn = own.new_turn()
-        while (move := own.ask(player, turn)) in single.moves and move not in own.moves:
+        turn = new_turn(own)
+        while (move := turn.ask(player, own)) in single.moves and move not in own.moves:
             own.make(move)
         return [*own.moves, move]
 
@@ -135,7 +135,7 @@ class HangmanScreen(Screen[Hangman]):
         return "".join(words.alphabet[letter] for letter in letters)
 
     def _guesses(self, single: SingleGame) -> str:
-        return "".join(self.game.alphabet[move] for move in single.moves)
+        return "".join(self.game.plain_move(move) or "?" for move in single.moves)
 
 
 SCREEN = HangmanScreen

@@ -11,10 +11,9 @@ from ...kernels.games.scrabble.game import Scrabble
 from ...kernels.games.scrabble.moves import CENTRE, EXCHANGE, PASS, PREMIUMS, SIZE, Move
 from ...kernels.games.scrabble.notation import FREE, Square, board_rows, rack_text, written
 from ...kernels.games.scrabble.tiles import SYMBOLS
+from ...kernels.single_game import SingleGame
 from ...reports.folder.pictures import Picture
 from ...reports.wording.digits import counted
-from ...strategies.strategy import Strategy
-from ..playing.single_game import SingleGame
 from ._gcg import gcg
 from ._scrabble_typing import readings
 from ._screen import SEAT_STYLES, Screen
@@ -33,7 +32,6 @@ _SEATS = "First player", "Second player"
 class ScrabbleScreen(Screen[Scrabble]):
     adviser: ClassVar = "equity"
     formats: ClassVar = ("gcg",)
-    _hinted: tuple[int, int] | None = None  # the turn and the move
 
     def instructions(self) -> str:
         return (
@@ -72,14 +70,15 @@ class ScrabbleScreen(Screen[Scrabble]):
         return max(moves, key=lambda move: self._score(single, move))
 
     def say(self, single: SingleGame, move: int) -> str:
-        """Only a hint names the tiles of an exchange."""
         said = written(board_rows(single.batch.boards), "", move)
-        is_hint, self._hinted = self._hinted == (len(single.moves), move), None
-        if said.kind == "exchange" and not is_hint:
-            return f"exchange {counted(len(said.tiles), 'tile')}"
-        if said.kind == "play" and is_hint:
-            return f"{said}, for {counted(self._score(single, move), 'point')}"
-        return str(said)
+        return (
+            f"exchange {counted(len(said.tiles), 'tile')}" if said.kind == "exchange" else str(said)
+        )
+
+    def say_hint(self, single: SingleGame, move: int) -> str:
+        said = written(board_rows(single.batch.boards), "", move)
+        points = f", for {counted(self._score(single, move), 'point')}"
+        return str(said) + points * (said.kind == "play")
 
     def effect(self, single: SingleGame) -> str:
         if Move.from_code(single.moves[-1]).kind in (PASS, EXCHANGE):
@@ -89,17 +88,12 @@ class ScrabbleScreen(Screen[Scrabble]):
     def ending(self, single: SingleGame) -> str:
         first, second = single.batch.table.points[:, 0]
         points = f"Points: first player {first}, second {second}."
-        if not single.is_over:
+        if not single.game_finished:
             return points
         racks = [rack_text(rack) for rack in single.batch.table.racks[:, 0]]
         if all(racks):
             return f"After six scoreless turns, each loses the value of their rack. {points}"
         return f"Going out earned twice the value of {''.join(racks)}. {points}"
-
-    def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
-        move = super().hint(single, strategy)
-        self._hinted = len(single.moves), move
-        return move
 
     def stored_move(self, single: SingleGame, stored: Any) -> int:
         return Move.from_text(stored).code

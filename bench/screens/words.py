@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 from rich.text import Text
 
-from ...kernels.errors import InputError
-from ...kernels.games.words.batch import FIELD, HIDDEN, POSITION_SHIFT, REVEAL, WORD_SHIFT
+from ...kernels.games.words.batch import HIDDEN, OTHER_LETTER, REVEAL, guess_parts
 from ...kernels.games.words.game import Words
+from ...kernels.games.words.plain import check_useful
+from ...kernels.single_game import SingleGame
 from ...reports.folder.pictures import Picture
 from ...strategies.strategy import Strategy
-from ..playing.single_game import SingleGame
-from ._screen import Screen
+from ._screen import Screen, new_turn
 
 
 class WordsScreen(Screen[Words]):
@@ -46,17 +46,14 @@ class WordsScreen(Screen[Words]):
 
     def read(self, single: SingleGame, typed: str) -> int:
         view = single.batch.view()
-        move = self.game.parse_move(typed, view.lengths[0])
-        if move == REVEAL and not view.reveals[0]:
-            raise InputError("No reveals are left: guess a letter, as in 32a.")
-        if move != REVEAL and not view.attempts[0]:
-            raise InputError("No attempts are left: type r to reveal a letter.")
+        move = self.game.parse_move(typed, view.lengths[0].tolist())
+        check_useful(move == REVEAL, view.attempts[0], view.reveals[0])
         return move
 
     def say(self, single: SingleGame, move: int) -> str:
-        if move == REVEAL:
-            return "r (a reveal)"
-        word, place, letter = self._parts(move)
+        if move in (REVEAL, OTHER_LETTER):
+            return "r (a reveal)" if move == REVEAL else "a letter that no word has"
+        word, place, letter = guess_parts(move)
         return f"{word + 1} {place + 1} {self.game.alphabet[letter]}"
 
     def effect(self, single: SingleGame) -> str:
@@ -64,15 +61,17 @@ class WordsScreen(Screen[Words]):
             return ""
         if single.batch.idle[0]:
             return "no attempts left"
-        word, place, letter = self._parts(move)
-        missed = int(single.batch.view().wrong[0, word, place]) >> letter & 1
+        word, place, letter = guess_parts(move)
+        missed = (
+            move == OTHER_LETTER or int(single.batch.view().wrong[0, word, place]) >> letter & 1
+        )
         return "wrong" if missed else "right"
 
     def ending(self, single: SingleGame) -> str:
         return f"The words were {', '.join(self._answers(single))}. {super().ending(single)}"
 
     def stored_move(self, single: SingleGame, stored: Any) -> int:
-        return self.game.parse_move(stored)
+        return OTHER_LETTER if stored is None else self.game.parse_move(stored)
 
     def picture(self, single: SingleGame, caption: str) -> Picture:
         shown = [" ".join(word) for word in self._shown(single)]
@@ -85,11 +84,7 @@ class WordsScreen(Screen[Words]):
         view = single.batch.view()
         showing = np.where(view.shown < 0, 0, np.uint64(1) << view.shown.clip(0).astype(np.uint64))
         seen = view._replace(wrong=view.wrong & ~showing)
-        return single.ask(self.player(strategy), single.new_turn(), seen)
-
-    @staticmethod
-    def _parts(move: int) -> tuple[int, int, int]:
-        return move >> WORD_SHIFT, move >> POSITION_SHIFT & FIELD, move & FIELD
+        return new_turn(single).ask(self.policy(strategy), single, seen)
 
     def _shown(self, single: SingleGame) -> list[str]:
         return self._spelt(single, single.batch.view().shown[0])

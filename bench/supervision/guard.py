@@ -1,7 +1,7 @@
 """Keeps a bot's faults its own: the part that runs beside the bot, in a worker process.
 
 Before each call of a bot, the worker notes where it is in a few numbers that it shares with its
-supervisor (see `workers.py`). A watchdog interrupts a call that runs over. One that cannot be
+supervisor (see `supervisor.py`). A watchdog interrupts a call that runs over. One that cannot be
 interrupted, or that kills the process, is found from those numbers and forfeited in a second try.
 """
 
@@ -13,22 +13,20 @@ import os
 import signal
 import sys
 import threading
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
-from ...kernels.game import ILLEGAL
+from ...kernels.user_code import users_traceback
 from ...reports.folder.chunks import Forfeit
-from ...strategies.bots.user_bot import users_traceback
-from ...strategies.shapes import IllegalMove
+from .faults import Fault, Forfeited, Incidents, Rulings, retires
+
+T = TypeVar("T")
 
 # The shared numbers. BEGAN is 0 outside a bot; GAMES is how many the call is for, 0 while loading.
-BEGAN, LIMIT, SIDE, GAME, GAMES, TURN = range(6)
-TIME_OUTS_TO_RETIRE, TIME_OUT_SHARE = 3, 0.02  # if they are also this share of its games
+BEGAN, LIMIT, SIDE, GAME, GAMES, CALL = range(6)
 _BOX_BYTES = 6 * 8
 _WATCH_EVERY = 0.05
 _ALARM = getattr(signal, "SIGUSR1", signal.SIGTERM)
@@ -38,37 +36,10 @@ class TimeOut(BaseException):
     """Not an `Exception`, so that a bot's `except Exception` lets it through."""
 
 
-class Doomed(BaseException):
-    """A move that is forfeited unasked."""
-
-
-class Fault(NamedTuple):
-    side: int  # 0 for the strategy, 1 for its opponent
-    kind: Forfeit
-    game: int
-    detail: str
-
-
-@dataclass(frozen=True)
-class Verdicts:
-    """Forfeits that are settled before play."""
-
-    retired: dict[int, Forfeit] = field(default_factory=dict)  # by side
-    fatal: dict[tuple[int, int], tuple[int, Forfeit]] = field(
-        default_factory=dict
-    )  # (side, game): turn
-    singly: bool = False  # play one game at a time, to find which of a batch is fatal
-
-
 def open_box(path: Path) -> memoryview[float]:
     with path.open("r+b" if path.exists() else "w+b") as file:
         file.truncate(_BOX_BYTES)
         return memoryview(mmap.mmap(file.fileno(), _BOX_BYTES)).cast("d")
-
-
-def fault_status(kind: Forfeit, seat: int) -> int:
-    """A lane's status after this seat's fault."""
-    return ILLEGAL + 2 * (kind - Forfeit.ILLEGAL_MOVE) + seat
 
 
 def load_time(move_time: float) -> float:
@@ -76,50 +47,15 @@ def load_time(move_time: float) -> float:
 
 
 class Guard:
-    """One task's watch over its bots."""
+    """A process's watch over its bots."""
 
-    def __init__(self, box: Path | None = None, verdicts: Verdicts | None = None) -> None:
+    def __init__(self, box: Path | None = None) -> None:
         self.box = open_box(box) if box else memoryview(bytearray(_BOX_BYTES)).cast("d")
-        self.verdicts = verdicts or Verdicts()
-        self.faults: dict[tuple[int, Forfeit], Fault] = {}  # the first of each kind
-        self.time_outs: dict[int, list[int]] = defaultdict(list)  # by side: the games
+        self.begin_task(Rulings())
 
-    def fatal_turn(self, side: int, game: int) -> tuple[int, Forfeit]:
-        """From which turn on this side forfeits unasked, and how."""
-        if side in self.verdicts.retired:
-            return 0, self.verdicts.retired[side]
-        return self.verdicts.fatal.get((side, game), (sys.maxsize, Forfeit.ERROR))
-
-    def blame(self, side: int, game: int, error: BaseException) -> Forfeit:
-        self.box[BEGAN] = 0
-        kind, detail = Forfeit.ERROR, ""
-        if isinstance(error, Doomed):
-            kind = self.fatal_turn(side, game)[1]
-            if side in self.verdicts.retired:
-                return kind
-            detail = (
-                "It had to be killed." if kind is Forfeit.TIME_OUT else "It killed its process."
-            )
-        elif isinstance(error, IllegalMove):
-            kind, detail = Forfeit.ILLEGAL_MOVE, f"It returned {error.args[0]!r:.200}."
-        elif isinstance(error, TimeOut):
-            kind = Forfeit.TIME_OUT
-        if (side, kind) not in self.faults:
-            trace = users_traceback(error)
-            lines = trace.stack.format() if kind is Forfeit.TIME_OUT else trace.format()
-            self.note(Fault(side, kind, game, detail or "".join(lines).rstrip()))
-        if kind is Forfeit.TIME_OUT:
-            self.time_outs[side].append(game)
-            latest = self.time_outs[side][-TIME_OUTS_TO_RETIRE:]
-            if (
-                len(latest) == TIME_OUTS_TO_RETIRE
-                and game - latest[0] < len(latest) / TIME_OUT_SHARE
-            ):
-                self.verdicts.retired[side] = kind
-        return kind
-
-    def note(self, fault: Fault) -> None:
-        self.faults.setdefault((fault.side, fault.kind), fault)
+    def begin_task(self, rulings: Rulings) -> None:
+        self.rulings, self.incidents = rulings, Incidents(retired=dict(rulings.retired))
+        self.active: Watch | None = None  # whose side and limit are in the box
 
     def is_overdue(self) -> bool:
         began = self.box[BEGAN]
@@ -127,13 +63,9 @@ class Guard:
 
     @contextmanager
     def loading(self, side: int, move_time: float) -> Iterator[None]:
-        box = self.box
-        box[LIMIT], box[SIDE], box[GAMES], box[BEGAN] = (
-            load_time(move_time),
-            side,
-            0,
-            perf_counter(),
-        )
+        box, self.active = self.box, None
+        box[LIMIT], box[SIDE], box[GAMES] = load_time(move_time), side, 0
+        box[BEGAN] = perf_counter()
         try:
             yield
         finally:
@@ -166,3 +98,78 @@ class Guard:
         finally:
             done.set()
             sys.stdout.flush()
+
+
+class Watch:
+    """One side's clock. Every call of a bot, in any command, goes through `call`."""
+
+    def __init__(self, guard: Guard, side: int, limit: float, enter: Callable[[], None]) -> None:
+        """`enter` is called before the bot is, whenever another has been called in between."""
+        self._guard, self._box, self._enter = guard, guard.box, enter
+        self.side, self._limit = side, limit
+        self.seconds, self._games = 0.0, 0
+
+    @property
+    def is_out(self) -> bool:
+        """Whether it forfeits this game unasked."""
+        return self._calls >= self._fatal_call
+
+    def begin(self, first_game: int, games: int) -> None:
+        guard = self._guard
+        self._box[GAME], self._box[GAMES] = first_game, games
+        self._game = first_game if games == 1 else -1  # lanes move, so a batch's is found later
+        self._calls, self._games = 0, self._games + games
+        self._fatal_call, self._fatal = sys.maxsize, Forfeit.ERROR
+        if self.side in guard.incidents.retired:
+            self._fatal_call, self._fatal = 0, guard.incidents.retired[self.side]
+        elif fatal := guard.rulings.fatal.get((self.side, self._game)):
+            self._fatal_call, self._fatal = fatal
+
+    def call(self, function: Callable[[Any], T], argument: Any) -> T:
+        """Raises `Forfeited` if the function fails, or is late."""
+        box = self._box
+        box[CALL] = self._calls = self._calls + 1
+        if self._calls >= self._fatal_call:
+            raise self._unasked()
+        if self._guard.active is not self:
+            self._guard.active, box[SIDE], box[LIMIT] = self, self.side, self._limit
+            self._enter()
+        try:
+            try:
+                box[BEGAN] = began = perf_counter()
+                answer = function(argument)
+            finally:
+                box[BEGAN] = 0
+                spent = perf_counter() - began
+                self.seconds += spent
+            if spent > self._limit:
+                raise TimeOut
+        except BaseException as error:
+            raise self._failed(error) from None
+        return answer
+
+    def forfeit(self, kind: Forfeit, detail: str) -> Forfeited:
+        incidents = self._guard.incidents
+        incidents.note(Fault(self.side, kind, self._game, detail))
+        if kind is Forfeit.TIME_OUT:
+            incidents.strikes[self.side, kind] += 1
+            if retires(kind, incidents.strikes[self.side, kind], self._games):
+                incidents.retired[self.side] = kind
+        return Forfeited(kind)
+
+    def _failed(self, error: BaseException) -> Forfeited:
+        self._box[BEGAN] = 0
+        kind = Forfeit.TIME_OUT if isinstance(error, TimeOut) else Forfeit.ERROR
+        if (self.side, kind) in self._guard.incidents.faults:
+            return self.forfeit(kind, "")
+        trace = users_traceback(error)
+        lines = trace.stack.format() if kind is Forfeit.TIME_OUT else trace.format()
+        return self.forfeit(kind, "".join(lines).rstrip())
+
+    def _unasked(self) -> Forfeited:
+        if self.side in self._guard.incidents.retired:
+            return Forfeited(self._fatal)
+        was_stuck = self._fatal is Forfeit.TIME_OUT
+        return self.forfeit(
+            self._fatal, "It had to be killed." if was_stuck else "It killed its process."
+        )

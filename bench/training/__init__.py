@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.plugins import find_plugin, plugins
+from ...reports.folder.chunks import Forfeit
+from ...strategies.bots.user_bot import UserBot
 from ...strategies.strategy import Strategy
 from ..planning.bot_finder import make_strategy
 from ..planning.catalog import make_game, strategy_names
-from ..planning.experiment import check_seed
+from ..planning.experiment import DEFAULT_MOVE_TIME, check_move_time, check_seed
 from ..planning.spec import parse_count, parse_spec
+from ..supervision.guard import Guard
+from ..supervision.supervisor import BotLost, supervise
+from ..workers.local import ProcessWorker
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class TrainingRequest:
     seed: int
     opponent: Strategy[Any] | None  # None for self-play
     opponent_spec: str | None
+    guard: Guard | None = None  # if the opponent is a user's bot
 
 
 @dataclass(frozen=True)
@@ -33,11 +40,18 @@ class Trained:
 
 
 def train(
-    game: str, strategy: str, *, games: int | str, against: str | None = None, seed: int = 0
+    game: str,
+    strategy: str,
+    *,
+    games: int | str,
+    against: str | None = None,
+    seed: int = 0,
+    move_time: float = DEFAULT_MOVE_TIME,
 ) -> Trained:
     """Trains a strategy for `games` more games, by self-play or against an opponent."""
     count = parse_count(games)
     check_seed(seed)
+    check_move_time(move_time)
     rules = make_game(parse_spec(game))
     pupil = make_strategy(rules, parse_spec(strategy))
     if not (trainer := find_plugin(__name__, [pupil.name])):
@@ -47,6 +61,24 @@ def train(
     opponent = text = None
     if against is not None:
         spec = parse_spec(against)
-        opponent, text = make_strategy(rules, spec), spec.text
+        opponent, text = make_strategy(rules, spec, move_time), spec.text
     request = TrainingRequest(rules, pupil, count + -count % rules.players, seed, opponent, text)
-    return trainer.train(request)
+    if not isinstance(opponent, UserBot):
+        return trainer.train(request)
+    kept = "What was saved is kept."
+    process = ProcessWorker()
+    try:
+        return supervise(process, _train_guarded, trainer.train, request)
+    except BotLost as lost:
+        cause = "had to be killed" if lost.kind is Forfeit.TIME_OUT else "killed its process"
+        raise InputError(f"{text} {cause}: mend it, or raise --move-time. {kept}") from None
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(f"Stopped. {kept}") from None
+    finally:
+        process.stop()
+
+
+def _train_guarded(
+    guard: Guard, train: Callable[..., Trained], request: TrainingRequest
+) -> Trained:
+    return train(replace(request, guard=guard))

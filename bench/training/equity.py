@@ -18,16 +18,15 @@ from ...kernels.games.scrabble.game import Scrabble
 from ...kernels.games.scrabble.tiles import RACK_SIZE, SYMBOLS
 from ...kernels.jit.compiling import kernel
 from ...reports.folder.whole_file import write_whole
+from ...strategies.player import Player, Turn
 from ...strategies.scrabble._leave_table import NO_LETTERS, PARTS, LeaveTable, read_leaves
-from ...strategies.scrabble.equity import PER_POINT, Equity, equity_player
-from ...strategies.strategy import Turn
+from ...strategies.scrabble.equity import PER_POINT, Equity, equity_policy
 from ..planning.spec import MOST_GAMES
-from ..playing.referee import Referee, Seat
+from ..playing.referee import Referee
 from ..progress import Progress
 from ..store.machine import core_count
 from ..threads import interruptibly
-from ..workers.parallel import spread
-from ..workers.processes import idle_processes
+from ..workers.parallel import parallel
 from . import Trained, TrainingRequest
 
 _GENERATIONS = 0.1, 0.2, 0.35, 0.55, 1.0  # where each ends; the last fit is the one that is kept
@@ -62,13 +61,12 @@ def train(request: TrainingRequest) -> Trained:
     )
 
 
-@idle_processes.sharing()
 def _train(game: Scrabble, path: Path, games: int, seed: int) -> LeaveTable:
     table = read_leaves(path) if path.exists() else LeaveTable(np.zeros(len(PARTS)), game.tiles)
     if table.tiles != game.tiles:
         raise InputError(f"{path} is for {table.tiles} tiles: use those, or name another file.")
     before = table.games
-    with Progress("Training", games, "games") as progress:
+    with Progress("Training", games, "games") as progress, parallel(core_count()) as spread:
         interruptibly(_play, (game, table.values, Deals(seed, 0, 1)))  # compiled here, once
         for end in (before + round(share * games) for share in _GENERATIONS):
             # Deals beyond any run's, so that no benchmark plays a game that was learnt from.
@@ -81,8 +79,8 @@ def _train(game: Scrabble, path: Path, games: int, seed: int) -> LeaveTable:
                 for first in range(table.games, end, _GAMES_A_TASK)
             ]
             sums, done = np.zeros((len(PARTS), len(PARTS) + 1), np.int64), table.games - before
-            for place, part in spread(_play, tasks, core_count()):
-                sums, done = sums + part, done + tasks[place][2].count
+            for part in spread(_play, tasks):
+                sums, done = sums + part, min(done + _GAMES_A_TASK, end - before)
                 progress.update(done)
             table = LeaveTable(_fit(sums, table.values), game.tiles, end)
             write_whole(path, table.to_parquet())
@@ -92,7 +90,7 @@ def _train(game: Scrabble, path: Path, games: int, seed: int) -> LeaveTable:
 def _play(task: tuple[Scrabble, Array, Deals]) -> Array:
     """The sums for least squares: X'X, with X'y as a last column. Whole numbers add up exactly."""
     game, values, deals = task
-    choose, sums = equity_player(game, values), np.zeros((len(PARTS), len(PARTS) + 1), np.int64)
+    choose, sums = equity_policy(game, values), np.zeros((len(PARTS), len(PARTS) + 1), np.int64)
 
     def play(turn: Turn[Any]) -> None:
         earlier = turn.memory.get("parts")
@@ -101,7 +99,7 @@ def _play(task: tuple[Scrabble, Array, Deals]) -> Array:
             counts = (turn.over == 0) & (turn.view.in_bag >= RACK_SIZE)
             _add(earlier[counts], turn.memory["value"][counts], sums)
 
-    Referee(game, [Seat(play), Seat(play)]).play(deals)
+    Referee(game, [Player(play), Player(play)]).play(deals)
     return sums
 
 

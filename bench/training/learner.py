@@ -18,13 +18,15 @@ from ...reports.output import learning_curve
 from ...reports.output.learning_curve import Evaluation, History, Training
 from ...strategies.boards._database import Database, write_records
 from ...strategies.boards._records import Records, Values
-from ...strategies.boards.learner import Learner, record_player
+from ...strategies.boards.learner import Learner, record_policy
 from ...strategies.search.random import Random
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from ..playing.match import Match
-from ..playing.referee import Stopped
+from ..playing.referee import Played, Stopped
 from ..progress import Progress
+from ..supervision.fault_log import FaultLog
+from ..supervision.faults import Rulings
 from ..threads import interruptibly
 from . import Trained, TrainingRequest
 
@@ -74,7 +76,7 @@ def _evaluation_matches(request: TrainingRequest, stop: threading.Event) -> dict
     if request.opponent is not None and request.opponent_spec is not None:
         opponents[request.opponent_spec] = request.opponent
     return {
-        label: Match(Lineup(request.game, (Learner(), opponent)), stop)
+        label: Match(Lineup(request.game, (Learner(), opponent)), stop, request.guard)
         for label, opponent in opponents.items()
     }
 
@@ -91,7 +93,7 @@ class _Session:
     ) -> None:
         assert isinstance(request.game, BoardGame)
         self._request, self._game, self._database = request, request.game, database
-        self._matches, self._stop = matches, stop
+        self._matches, self._stop, self._fault_log = matches, stop, FaultLog()
         self._is_self_play = request.opponent is None
         self._exploration = SELF_PLAY_EXPLORATION if self._is_self_play else 0.0
         self._lessons = [*matches.values()][-1]
@@ -140,10 +142,10 @@ class _Session:
         """A batch plays by the records as they were before it, so early batches are small."""
         pairs = min(8 + self._games // 200, _MOST_PAIRS_A_BATCH, (until - self._games) // 2)
         match = self._lessons
-        for seat in match.seats[: 1 + self._is_self_play]:
-            seat.player = record_player(self._game.board, self._table(), self._exploration)
+        for player in match.players[: 1 + self._is_self_play]:
+            player.policy = record_policy(self._game.board, self._table(), self._exploration)
         deals = Deals(self._request.seed, _FIRST_TRAINING_DEAL + self._games // 2, pairs)
-        rows = match.play(deals, keep_moves=True)
+        rows = self._play(match, deals)
         assert rows.moves is not None
         columns = match.settled(rows.columns)
         outcomes = np.where(columns["strategy_first"], columns["outcome"], -columns["outcome"])
@@ -155,12 +157,29 @@ class _Session:
             pairs = _EVALUATION_PAIRS
             if label != "random":  # it may be slow, so it gets a fifth as many games as training
                 pairs = min(pairs, max(50, self._request.games // (10 * _EVALUATIONS)))
-            match.seats[0].player = record_player(self._game.board, self._table())
+            match.players[0].policy = record_policy(self._game.board, self._table())
             first = _FIRST_EVALUATION_DEAL + self._games * _EVALUATION_PAIRS
-            rows = match.play(Deals(self._request.seed, first, pairs))
+            rows = self._play(match, Deals(self._request.seed, first, pairs))
             half_points = match.settled(rows.columns)["outcome"].reshape(-1, 2).sum(axis=1) + 2
             tally = np.bincount(half_points, minlength=5).tolist()
             self._evaluations.append((self._number, self._games, label, *tally))
+
+    def _play(self, match: Match, deals: Deals) -> Played:
+        """A bot's faults are told as in a run. Once it is retired, there is nothing to learn."""
+        played, (guard, opponent) = (
+            match.play(deals, True),
+            (self._request.guard, self._request.opponent),
+        )
+        if guard and opponent:
+            games, sides = (
+                range(2 * deals.first, 2 * (deals.first + deals.count)),
+                (Learner(), opponent),
+            )
+            self._fault_log.record(0, sides, games, guard.incidents)
+            guard.begin_task(Rulings())
+            if self._fault_log.retired(sides):
+                raise InputError(f"{opponent.name} cannot go on: mend it. What was saved is kept.")
+        return played
 
     def _save(self) -> None:
         request = self._request

@@ -1,47 +1,50 @@
-"""Calls one function on many items, on several cores."""
+"""Calls one function on many items, on several cores, by `joblib.Parallel`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from pathlib import Path
-from typing import Any, TypeVar
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
 
 from ...kernels.errors import InputError
-from ..threads import in_thread
-from .local import ProcessWorker
+from ..threads import interruptibly
+from .processes import get_ready, interrupts_held
 
-T = TypeVar("T")
+Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 
 
-def spread(
-    function: Callable[[Any], T], items: list[Any], jobs: int, apart: bool = False
-) -> Iterator[tuple[int, T]]:
-    """Yields (i, function(items[i])) as each is done, using up to `jobs` cores.
+@contextmanager
+def parallel(jobs: int, alone_for: float = 0.5) -> Iterator[Spread]:
+    """Gives a `map` whose results come in any order. Its processes end with the block.
 
-    With `apart`, each call has a new process, which takes its memory with it when it ends.
+    They take seconds to start, so for the first `alone_for` seconds the calls are made here.
     """
-    waiting = list(enumerate(items))[::-1]
-    processes = [ProcessWorker(Path()) for _ in range(min(jobs, len(items)) - (not apart))]
+    from joblib import Parallel, delayed, parallel_config
+    from joblib.externals.loky import get_reusable_executor
+
+    alone_until, has_processes = monotonic() + alone_for, False
+
+    def spread(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+        nonlocal has_processes
+        waiting = deque(items)
+        while waiting and (jobs == 1 or monotonic() < alone_until):
+            yield interruptibly(function, waiting.popleft())
+        if waiting:
+            has_processes = True
+            setup = {"initializer": get_ready, "initargs": (os.getpid(),), "max_nbytes": None}
+            with interrupts_held(), parallel_config("loky", inner_max_num_threads=1, **setup):
+                pool = Parallel(jobs, return_as="generator_unordered", batch_size=1)
+                results = pool(map(delayed(function), waiting))
+            yield from results
+
     try:
-        busy: dict[Future[Any], tuple[ProcessWorker | None, int | None]]
-        busy = {process.start(): (process, None) for process in processes}
-        busy |= {} if apart else {in_thread(int): (None, None)}
-        while waiting or any(place is not None for _, place in busy.values()):
-            for future in wait(busy, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                (process, place), result = busy.pop(future), future.result()
-                if waiting and apart and process and place is not None:
-                    busy[process.start()] = process, None
-                elif waiting:
-                    following, item = waiting.pop()
-                    call = process.call if process else in_thread
-                    busy[call(function, item)] = process, following
-                if place is not None:
-                    yield place, result
+        yield spread
     except BrokenExecutor:
         raise InputError("A worker died, perhaps for want of memory: try fewer --jobs.") from None
     finally:
-        for each in processes:
-            if apart:
-                each.kill()
-            each.stop()
+        if has_processes:
+            get_reusable_executor(reuse=True).shutdown(kill_workers=True)

@@ -27,9 +27,9 @@ class Process:
         from joblib.externals.loky import ProcessPoolExecutor
 
         limits = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
-        with _interrupts_held():
+        with interrupts_held():
             self._executor = ProcessPoolExecutor(max_workers=1, env=limits)
-            self.ready = self.call(_get_ready, os.getpid())
+            self.ready = self.call(get_ready, os.getpid())
 
     def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         self._latest: Future[Any] = self._executor.submit(function, *arguments)
@@ -89,7 +89,7 @@ idle_processes = _IdleProcesses()
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def interrupts_held() -> Iterator[None]:
     """A process started in here inherits the block, so Ctrl-C cannot catch it half started."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
@@ -101,7 +101,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _get_ready(owner: int) -> None:
+def get_ready(owner: int) -> None:
     gc.disable()  # what the imports make is no garbage
     import numpy as np
 

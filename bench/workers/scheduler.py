@@ -80,14 +80,16 @@ class Scheduler:
         while self._idle and (taken := self._backlog.take(len(self._workers), seconds)):
             pending, start, stop = taken
             task = Task(
-                *(pending.number, pending.lineup, folder.seed, pending.exact, folder.record),
-                *(
-                    start,
-                    stop,
-                    seconds,
-                    pending.games_per_second,
-                    self._fault_log.retired(pending.lineup),
-                ),
+                pending.number,
+                pending.lineup,
+                folder.seed,
+                pending.exact,
+                folder.record,
+                start,
+                stop,
+                seconds,
+                pending.games_per_second,
+                self._fault_log.retired(pending.lineup.strategies),
             )
             worker = self._idle.pop()
             try:
@@ -109,7 +111,9 @@ class Scheduler:
     def _store(self, task: Task, done: TaskResult) -> None:
         self._folder.commit(task.matchup, done)
         self._backlog.record(task.matchup, task.start, done.stop, task.stop, done.seconds)
-        self._fault_log.record(task, done)
+        if task.lineup.has_bots:
+            games = range(task.start, done.stop)
+            self._fault_log.record(task.matchup, task.lineup.strategies, games, done.incidents)
         self._deaths[task.matchup] = self._deaths[None] = 0
 
     def _replace(self, worker: Worker, task: Task | None) -> None:

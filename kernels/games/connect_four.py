@@ -5,9 +5,8 @@ from typing import ClassVar
 
 from ..errors import InputError
 from ..parameters import parameter
-from .boards.board import Board
+from .boards.board import MOST_CELLS, Board
 from .boards.board_game import BoardGame
-from .boards.board_id import MOST_CELLS
 
 
 class ConnectFour(BoardGame):

@@ -2,10 +2,8 @@
 
 from typing import ClassVar
 
-from .boards.board import Board
+from .boards.board import TIC_TAC_TOE, Board
 from .boards.board_game import BoardGame
-
-_BOARD = Board(columns=3, rows=3, in_a_row=3, gravity=False)
 
 
 class TicTacToe(BoardGame):
@@ -15,4 +13,4 @@ class TicTacToe(BoardGame):
 
     @property
     def board(self) -> Board:
-        return _BOARD
+        return TIC_TAC_TOE

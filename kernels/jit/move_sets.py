@@ -8,12 +8,10 @@ from __future__ import annotations
 import operator
 from typing import Any
 
-import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
-from numpy.typing import NDArray
 
 from .bits import as_int, count_bits, literal, lowest_bit, nth_bit, resize
 from .constants import Span
@@ -41,12 +39,6 @@ def nth_move(span: Span, moves: Bits, n: int) -> int:
         seen += (moves >> move) & 1
         move_found += resize(seen <= wanted, span.moves_width)
     return as_int(move_found)
-
-
-def as_flags(sets: NDArray[Any], move_count: int) -> NDArray[np.bool_]:
-    """An array of sets as booleans: (lanes, moves)."""
-    octets = sets.view(np.uint8).reshape(len(sets), sets.itemsize)
-    return np.unpackbits(octets, axis=1, count=move_count, bitorder="little").view(np.bool_)
 
 
 class Moves(Record, types.IterableType):  # type: ignore[misc]

@@ -1,17 +1,21 @@
-"""Words and letters as the game objects take them."""
+"""Words and letters as plain Python writes them."""
 
+import string
 import unicodedata
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..plain_game import IllegalMove
+
+BUILT_IN = Path(__file__).parents[1] / "data" / "wbritish.txt"
+ENGLISH_LETTERS = frozenset(string.ascii_lowercase)  # which need no folding
 
 
 @cache
 def built_in_words() -> tuple[str, ...]:
-    text = (files("playout.kernels") / "data" / "wbritish.txt").read_text("utf-8")
-    return tuple(sorted(text.split()))
+    return tuple(sorted(BUILT_IN.read_text("utf-8").split()))
 
 
 def as_word(text: Any) -> str:
@@ -24,7 +28,7 @@ def as_word(text: Any) -> str:
 def as_letter(text: Any) -> str:
     letter = _folded(text)
     if len(letter) != 1 or not _is_letter(letter):
-        raise InputError(f"{text!r} is not a letter: give exactly one.")
+        raise IllegalMove(f"{text!r} is not a letter: give exactly one.", text)
     return letter
 
 

@@ -16,12 +16,12 @@ from numpy.typing import NDArray
 from ..jit.cache import Tables, cached_tables
 from .entries import LONGEST_WORD, LeftOut, ListOptions, Reading, usable_words
 from .layout import find_entries, split_lines
+from .spelling import BUILT_IN
 from .text_file import decode, read_bytes
 
 if TYPE_CHECKING:
     import polars as pl
 
-BUILT_IN = Path(__file__).parents[1] / "data" / "wbritish.txt"
 MOST_LETTERS = 64  # a set of letters is one machine word
 _CACHED_FROM = 2**20  # bytes: a smaller list is parsed as fast as it is found on disk
 _STRAY_SHARE = 0.01  # of the words, which may be left out to bring the letters within the limit
@@ -80,6 +80,14 @@ class WordList:
     @cached_property
     def _kept_spellings(self) -> pl.Series:
         return self._spelt()
+
+    def as_strings(self) -> list[str]:
+        """For plain Python, which must not change it."""
+        return self._strings
+
+    @cached_property
+    def _strings(self) -> list[str]:
+        return self.spellings().to_list()
 
     def _spelt(self) -> pl.Series:
         import polars as pl

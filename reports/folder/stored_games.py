@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -57,3 +58,19 @@ def _unreadable(error: OSError) -> ReportError:
 
 def _foreign(chunk: Chunk) -> ReportError:
     return ReportError(f"{chunk.path} does not hold the games that its name says: delete it.")
+
+
+def read_rows(folder: Path, matchup: Matchup, indexes: Sequence[int]) -> pl.DataFrame:
+    """Those of these games, given in order, that the folder has."""
+    parts = []
+    for chunk in find_chunks(folder, matchup):
+        if inside := indexes[bisect_left(indexes, chunk.start) : bisect_left(indexes, chunk.stop)]:
+            try:
+                rows = pl.scan_parquet(chunk.path.read_bytes())
+                rows = rows.slice(inside[0] - chunk.start, inside[-1] + 1 - inside[0])
+                parts.append(rows.filter(pl.col("game_index").is_in(list(inside))).collect())
+            except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+                raise ReportError(
+                    f"{chunk.path} is damaged: run the same command again to replace it."
+                ) from error
+    return pl.concat(parts) if parts else pl.DataFrame(schema={"game_index": pl.Int64})

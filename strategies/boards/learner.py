@@ -11,7 +11,8 @@ from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.jit.cache import Tables, cached_tables
 from ...kernels.parameters import parameter
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._database import Database, recover
 from ._records import Values, both_place_values, choose_by_record
 
@@ -27,14 +28,14 @@ class Learner(Strategy[BoardGame]):
         if self.database is not None:
             recover(self.database)  # a run is about to copy it
 
-    def player(self, game: BoardGame) -> Player:
+    def policy(self, game: BoardGame) -> Policy:
         table = Values.with_room(0) if self.database is None else _load(self.database, game)
         for array in table:
             array.flags.writeable = False  # as cached tables are, so one compilation serves both
-        return record_player(game.board, table)
+        return record_policy(game.board, table)
 
 
-def record_player(board: Board, table: Values, exploration: float = 0.0) -> Player:
+def record_policy(board: Board, table: Values, exploration: float = 0.0) -> Policy:
     choose = partial(choose_by_record, board, *both_place_values(board), *table, exploration)
     return lambda turn: choose(
         turn.view.mine, turn.view.theirs, turn.over, turn.keys, turn.number, turn.moves

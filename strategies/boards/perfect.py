@@ -12,8 +12,9 @@ from ...kernels.jit.compiling import in_place_kernel
 from ...kernels.jit.intrinsics import on_stack
 from ...kernels.position import Positions
 from ...kernels.solver.solver import Solver, solver_for, within_reach
+from ..player import Policy, Turn
 from ..search._memo import Memo, new_memo, recall, remember
-from ..strategy import Player, Strategy, Turn
+from ..strategy import Strategy
 
 _MOST_SLOT_BITS = 20
 
@@ -21,7 +22,7 @@ _MOST_SLOT_BITS = 20
 class Perfect(Strategy[BoardGame]):
     """Plays at random among the solver's best moves: the quickest wins, or the slowest losses."""
 
-    def player(self, game: BoardGame) -> Player:
+    def policy(self, game: BoardGame) -> Policy:
         board = game.board
         if not within_reach(board, game.opening):
             raise InputError(

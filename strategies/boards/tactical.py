@@ -9,13 +9,14 @@ from ...kernels.jit.bits import select
 from ...kernels.jit.compiling import in_place_kernel
 from ...kernels.jit.lanewise import lanewise
 from ...kernels.jit.tracing import Bits
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 
 
 class Tactical(Strategy[BoardGame]):
     """Plays a winning move, else blocks the opponent's, else plays at random."""
 
-    def player(self, game: BoardGame) -> Player:
+    def policy(self, game: BoardGame) -> Policy:
         board = game.board
         return lambda turn: _choose(
             board, turn.view.mine, turn.view.theirs, turn.keys, turn.number, turn.moves

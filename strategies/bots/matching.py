@@ -13,8 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from ...kernels.errors import InputError, unknown
-from ...kernels.game import Game
-from ..shapes import FILLED_IN, Candidate, Shape, all_shapes, shapes_for
+from .shape import FILLED_IN, Candidate, Shape, all_shapes
 
 _POSITIONAL = Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD
 _VARIADIC = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
@@ -25,7 +24,7 @@ class Fit:
     """A class, an instance or a function, and the shape that it has."""
 
     target: Any
-    shape: Shape[Any]
+    shape: Shape
     method: str | None  # None for a function
 
     @property
@@ -93,29 +92,31 @@ def bound(function: Callable[..., Any], given: dict[str, Any]) -> Callable[..., 
 
 
 def fit_of(
-    game: Game[Any], target: Any, name: str, given: set[str], by_name: bool = False
+    shapes: list[Shape], target: Any, name: str, given: set[str], sure: bool | None = None
 ) -> Fit | None:
-    """With `by_name`, a function fits only a shape that has its name."""
-    shapes = shapes_for(game)
+    """A function that may be no bot at all (`sure` is False) needs a shape's name.
+
+    One that was handed over as a player (True) may have any parameters that will take a turn.
+    """
     owner = target if isinstance(target, type) else type(target)
     for shape in shapes:
         for method in shape.names:
             if callable(function := getattr(target, method, None)) and not inspect.ismodule(target):
                 declared = _method_parameters(target, method)
-                if shape.fits(_candidate(method, function, declared, given, owner)):
+                if shape.fits(_candidate(method, function, declared, given, owner, sure)):
                     return Fit(target, shape, method)
     method_name = "__call__" if isinstance(target, type) else None
     if not any("__call__" in vars(base) for base in owner.__mro__):
         return None
     declared = _method_parameters(target, "__call__") if method_name else parameters_of(target)
-    candidate = _candidate(name, target, declared, given, owner if method_name else None)
+    candidate = _candidate(name, target, declared, given, owner if method_name else None, sure)
     for shape in sorted(shapes, key=lambda shape: name not in shape.names):
-        if (name in shape.names or not by_name) and shape.fits(candidate):
+        if (name in shape.names or sure is not False) and shape.fits(candidate):
             return Fit(target, shape, method_name)
     return None
 
 
-def bots_in(game: Game[Any], module: ModuleType, given: set[str], fewest: int) -> list[str]:
+def bots_in(shapes: list[Shape], module: ModuleType, given: set[str], fewest: int) -> list[str]:
     """The names of a bare file's bots. One with no telling name needs `fewest` parameters."""
     own = {
         name: value
@@ -126,7 +127,7 @@ def bots_in(game: Game[Any], module: ModuleType, given: set[str], fewest: int) -
         and not _is_unfinished(value)
     }
     if named := [
-        name for name, value in own.items() if fit_of(game, value, name, given, by_name=True)
+        name for name, value in own.items() if fit_of(shapes, value, name, given, sure=False)
     ]:
         return named
     # With no telling name, take the functions that return something and that none there calls.
@@ -140,7 +141,7 @@ def bots_in(game: Game[Any], module: ModuleType, given: set[str], fewest: int) -
         and len(re.findall(rf"\b{name}\(", source.partition("\nif __name__")[0])) == 1
         and len(parameters_of(value)) + hasattr(value, "py_func") >= fewest
         and re.search(r"\breturn\b *\S", inspect.getsource(getattr(value, "py_func", value)))
-        and fit_of(game, value, name, given)
+        and fit_of(shapes, value, name, given)
     ]
 
 
@@ -169,8 +170,15 @@ def _required(declared: Mapping[str, Parameter]) -> list[str]:
 
 
 def _candidate(
-    name: str, function: Any, declared: Mapping[str, Parameter], given: set[str], owner: type | None
+    name: str,
+    function: Any,
+    declared: Mapping[str, Parameter],
+    given: set[str],
+    owner: type | None,
+    sure: bool | None,
 ) -> Candidate:
     free = tuple(n for n, p in declared.items() if p.kind in _POSITIONAL and n not in given)
     required = tuple(n for n in _required(declared) if n in free and n not in FILLED_IN)
-    return Candidate(name, function, free, required, owner)
+    if sure and any(p.kind is p.VAR_POSITIONAL for p in declared.values()):
+        free += ("*",) * 4
+    return Candidate(name, function, free, required, owner, bool(sure))

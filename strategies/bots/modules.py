@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import importlib.util
-import pickle
 import sys
 from collections.abc import Iterable
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar
+
+from ...kernels.user_code import run_file
+from .pickles import unpickled
 
 
 class Modules:
@@ -33,17 +33,11 @@ class Modules:
     def load(self) -> Any:
         """The bot's module. A pickle of a notebook's object gives a module that holds it."""
         self._bring_out()
-        sys.dont_write_bytecode = True  # the run folder's copies stay as they are
         if self._main.suffix == ".pickle":
             module = ModuleType(self._name)
-            setattr(module, self._main.stem, pickle.loads(self._main.read_bytes()))
+            setattr(module, self._main.stem, unpickled(self._main.read_bytes()))
             return module
-        loader = SourceFileLoader(self._name, str(self._main))
-        spec = importlib.util.spec_from_file_location(self._name, self._main, loader=loader)
-        assert spec is not None
-        module = sys.modules[self._name] = importlib.util.module_from_spec(spec)
-        loader.exec_module(module)
-        return module
+        return run_file(self._main, self._name)
 
     def activate(self) -> None:
         """Before each call of the bot. One with no neighbours has nothing to import later."""
@@ -52,7 +46,7 @@ class Modules:
 
     def _bring_out(self) -> None:
         if Modules.active is not None:
-            Modules.active._put_away()
+            Modules.active.put_away()
         Modules.active = self
         if self._seen < 0:
             self._displaced = self._take_out()
@@ -61,7 +55,10 @@ class Modules:
         sys.modules.update(self._own)
         sys.path.insert(0, self._folder)
 
-    def _put_away(self) -> None:
+    def put_away(self) -> None:
+        if Modules.active is not self:
+            return
+        Modules.active = None
         if len(sys.modules) != self._seen:
             self._seen, self._own = len(sys.modules), self._take_out()
         for name in self._own:

@@ -1,1 +1,1 @@
-"""One game at a time, in plain Python with no Numba: for bots, notebooks and lessons."""
+"""The public game objects: one game at a time, with no Numba, for notebooks and lessons."""

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
+from ...kernels.games.hangman.plain import PlainHangman
 from ...kernels.whole_numbers import whole_setting
-from ...kernels.word_lists.spelling import as_letter, as_word, built_in_words
-from .turn_taking import TurnTaking, method_of
+from ...kernels.word_lists.spelling import as_word, built_in_words
+from .turn_taking import TurnTaking
 
 
-class HangmanGame(TurnTaking):
+class HangmanGame(PlainHangman, TurnTaking):
     """Guess the letters of `target`. With no `player`, a person is asked."""
 
+    _families = ("hangman",)
+
     def __init__(self, target: str, player: Any = None, lives: int = 10) -> None:
-        self.target = as_word(target)
-        self.lives = whole_setting("lives", lives, 1, 127)
-        self.discovered = ["_"] * len(self.target)
-        self.wrong_letters: list[str] = []
-        self._guessed: list[str] = []
-        self._bots = [None if player is None else self._seat_bot(player)]
+        super().__init__(as_word(target), whole_setting("lives", lives, 1, 127), built_in_words)
+        self._seat_bots(player)
 
     @property
     def game_won(self) -> bool:
@@ -29,22 +27,14 @@ class HangmanGame(TurnTaking):
     def game_lost(self) -> bool:
         return self.lives == 0
 
-    @property
-    def game_finished(self) -> bool:
-        return self.game_won or self.game_lost
-
     def make_move(self, move: str) -> None:
         """Guesses a letter. A wrong one costs a life, also when it is repeated."""
         self._check_unfinished()
-        letter = as_letter(move)
-        self._idle = self._idle + 1 if letter in self.discovered else 0
-        self._guessed.append(letter)
-        if letter not in self.target:
-            self.lives -= 1
-            self.wrong_letters.append(letter)
-        for position, hidden in enumerate(self.target):
-            if hidden == letter:
-                self.discovered[position] = letter
+        super().make_move(move)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Release 0.1.0 pickled the moves under another name."""
+        vars(self).update({"moves": state.get("_guessed"), "known_words": built_in_words} | state)
 
     def play_game(self) -> bool:
         """Plays to the end, and says whether the game was won."""
@@ -54,24 +44,6 @@ class HangmanGame(TurnTaking):
     def __str__(self) -> str:
         wrong = " ".join(self.wrong_letters) or "none"
         return f"{' '.join(self.discovered)}\nLives: {self.lives}   Wrong: {wrong}"
-
-    def _seat_bot(self, player: Any) -> Callable[[], Any]:
-        makers = {"words": lambda: list(built_in_words()), "pnum": lambda: 1}
-        method = method_of(player, ("guess",), makers)
-        if method.required != 1:
-            return lambda: method.call(self.discovered[:], self.wrong_letters[:], self.lives)
-        bot = method.instance
-        if bot is not None:
-            if not hasattr(bot, "full_dictionary"):
-                bot.full_dictionary = list(built_in_words())
-            bot.current_dictionary = bot.full_dictionary
-
-        def guess_from_pattern() -> Any:
-            if bot is not None:
-                bot.guessed_letters = self._guessed[:]
-            return method.call(" ".join(self.discovered) + " ")
-
-        return guess_from_pattern
 
     def _prompt(self) -> str:
         return "Letter: "

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
 from ...kernels.errors import InputError
+from ...kernels.games.boards.board import TIC_TAC_TOE
+from ...kernels.games.boards.plain import PlainBoard
+from ...kernels.plain_game import game_over
 from ...kernels.whole_numbers import as_index
-from .turn_taking import Method, read_choice
-from .two_players import TwoPlayers
+from .turn_taking import TwoPlayers
 
 State = dict[str, Any]  # {"board": [nine of "-", "X", "O"], "player_x": bool}
 
 _ROWS = (slice(0, 3), slice(3, 6), slice(6, 9))
-_LINES = (*_ROWS, slice(0, 9, 3), slice(1, 9, 3), slice(2, 9, 3), slice(0, 9, 4), slice(2, 7, 2))
 
 
 class TicTacToeGame(TwoPlayers):
     """The rules, and one game in `state`. A person is asked for a seat that has no player."""
 
-    _name = "tic_tac_toe"
-    _method_names = ("choose_action",)
+    _families = "tic_tac_toe", "boards"
 
     def __init__(self, player1: Any = None, player2: Any = None) -> None:
         self.state = self.get_initial_state()
-        super().__init__((player1, player2), (3, 3, 3))
+        super().__init__(player1, player2)
 
     def get_initial_state(self) -> State:
         return {"board": ["-"] * 9, "player_x": True}
@@ -39,7 +39,7 @@ class TicTacToeGame(TwoPlayers):
         board = list(state["board"])
         actions, cell = _actions("".join(board)), as_index(action, 9)
         if not actions:
-            raise InputError("The game is over: start a new one.")
+            raise game_over()
         if cell not in actions:
             raise InputError(f"{action!r} is not a free cell: choose from {list(actions)}.")
         board[cell] = "X" if state["player_x"] else "O"
@@ -78,31 +78,21 @@ class TicTacToeGame(TwoPlayers):
         return "\n".join(" ".join(marks[row]) for row in _ROWS)
 
     @property
-    def _seat(self) -> int:
-        return 0 if self.state["player_x"] else 1
+    def _plain(self) -> PlainBoard:
+        plain = _as_plain(self.state["board"])
+        plain.curr_player, plain.moves = 1 if self.state["player_x"] else 2, tuple(self.moves)
+        return plain
 
-    def _own_shape(self, method: Method) -> Callable[[], Any]:
-        return lambda: method.call(self.state | {"board": list(self.state["board"])})
 
-    def _rules(self) -> TicTacToeGame:
-        return TicTacToeGame()
-
-    def _cells(self) -> list[int]:
-        return ["-XO".index(mark) for mark in self.state["board"]]
-
-    def _free(self) -> list[bool]:
-        return [mark == "-" for mark in self.state["board"]]
-
-    def _prompt(self) -> str:
-        return f"Cell for {'XO'[self._seat]}: "
-
-    def _read(self, typed: str) -> int:
-        return read_choice(typed, self.get_actions(self.state), "cell")
+def _as_plain(marks: Iterable[str]) -> PlainBoard:
+    plain = PlainBoard(TIC_TAC_TOE)
+    plain.set_cells(map("-XO".find, marks))
+    return plain
 
 
 @lru_cache(maxsize=3**9)
 def _winners(board: str) -> tuple[str, ...]:
-    return tuple(mark for mark in "XO" if any(board[line] == mark * 3 for line in _LINES))
+    return tuple("-XO"[player] for player in (1, 2) if _as_plain(board).in_line(player))
 
 
 @lru_cache(maxsize=3**9)

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, cast
 
 from ...kernels.errors import InputError
-
-MOST_IDLE_MOVES = 100
-
-Makers = Mapping[str, Callable[[], Any]]  # for the parameters that are filled in, by name
+from ...kernels.game import MOST_IDLE_MOVES
+from ...kernels.games.boards.plain import PlainBoard
+from ...kernels.plain_game import PlainGame, game_over
+from ..bots.instances import Instances
+from ..bots.matching import fit_of
+from ..bots.shape import shapes_for
+from ..player import Ask
 
 
 class TurnTaking(ABC):
     """A game in which each seat has a bot, or else a person at the keyboard."""
 
-    _bots: list[Callable[[], Any] | None]  # by seat: each gives its next move
-    _idle = 0  # moves in a row that changed nothing
+    _families: ClassVar[tuple[str, ...]]
+    _bots: list[Ask | None]  # by seat
 
     @property
     @abstractmethod
@@ -31,13 +32,15 @@ class TurnTaking(ABC):
     def do_turn(self) -> None:
         """Asks the seat to move for one move, and makes it."""
         self._check_unfinished()
-        bot = self._bots[self._seat]
+        bot = self._bots[self._plain.seat_to_move]
         if bot is None:
             self._ask_person()
         else:
-            self.make_move(bot())
-            if self._idle >= MOST_IDLE_MOVES:
-                raise InputError(f"The bot made {self._idle} moves in a row that changed nothing.")
+            self.make_move(bot(self._plain))
+            if self._plain.idle >= MOST_IDLE_MOVES:
+                raise InputError(
+                    f"The bot made {self._plain.idle} moves in a row that changed nothing."
+                )
         if self.game_finished and None in self._bots:
             print(f"\n{self}\n{self._ending()}")
 
@@ -47,7 +50,7 @@ class TurnTaking(ABC):
 
     def _check_unfinished(self) -> None:
         if self.game_finished:
-            raise InputError("The game is over: start a new one.")
+            raise game_over()
 
     def _ask_person(self) -> None:
         print(f"\n{self}")
@@ -59,9 +62,22 @@ class TurnTaking(ABC):
             else:
                 return
 
+    def _seat_bots(self, *players: Any) -> None:
+        self._bots = [None if p is None else self._seat_bot(p, s) for s, p in enumerate(players)]
+
+    def _seat_bot(self, player: Any, seat: int) -> Ask:
+        shapes = [shape for shape in shapes_for(self._families) if shape.block]
+        name = getattr(player, "__name__", type(player).__name__)
+        if not (fit := fit_of(shapes, player, name, set(), sure=True)):
+            usages = "; ".join(shape.usage for shape in shapes)
+            raise InputError(f"{player!r} is not a bot: write one of {usages}.")
+        bot = Instances(fit, self._plain, name, {}, copies=False).for_game(seat)
+        return fit.shape.asker(self._plain, bot, seat)
+
     @property
-    def _seat(self) -> int:
-        return 0
+    def _plain(self) -> PlainGame:
+        """The game as it stands, for a bot."""
+        return cast(PlainGame, self)
 
     @abstractmethod
     def _prompt(self) -> str: ...
@@ -74,50 +90,41 @@ class TurnTaking(ABC):
     def _ending(self) -> str: ...
 
 
-class Method(NamedTuple):
-    """The function of a bot that gives its moves."""
+class TwoPlayers(TurnTaking):
+    """A game of making lines. `winner` is None until the end, then 1, 2, or 0 for a draw."""
 
-    name: str
-    call: Callable[..., Any]
-    parameters: tuple[str, ...]  # the positional ones that are not filled in
-    required: int  # how many of those have no default
-    instance: Any
+    def __init__(self, player1: Any, player2: Any) -> None:
+        self.winner: int | None = None
+        self.moves: list[int] = []
+        self._seat_bots(player1, player2)
 
+    @property
+    def game_finished(self) -> bool:
+        return self.winner is not None
 
-def method_of(player: Any, names: tuple[str, ...], makers: Makers) -> Method:
-    """Of a function, an object or a class, made ready for a new game."""
-    if isinstance(player, type):
-        player = _bind(player, makers).call()
-    name = next((name for name in names if callable(getattr(player, name, None))), None)
-    if name is None and not callable(player):
-        raise InputError(
-            f"{player!r} is not a bot: give a function, or a class or an object with {names[0]}()."
+    def play_game(self) -> int | None:
+        """Plays to the end, and gives `winner`."""
+        self._play_out()
+        return self.winner
+
+    @property
+    @abstractmethod
+    def _plain(self) -> PlainBoard: ...
+
+    def _prompt(self) -> str:
+        return f"{self._plain.grid.move_noun.capitalize()} for {'XO'[self._plain.seat_to_move]}: "
+
+    def _read(self, typed: str) -> int:
+        """People count from 1, and code from 0."""
+        shown, noun = (
+            [str(move + 1) for move in self._plain.get_move_list()],
+            self._plain.grid.move_noun,
         )
-    if hasattr(player, "new_game"):
-        _bind(player.new_game, makers).call()
-    if name is None:
-        return _bind(player, makers)
-    return _bind(getattr(player, name), makers)._replace(name=name, instance=player)
+        if typed not in shown:
+            raise InputError(
+                f"{typed[:40]!r} is not a free {noun}: choose from {', '.join(shown)}."
+            )
+        return int(typed) - 1
 
-
-def _bind(function: Callable[..., Any], makers: Makers) -> Method:
-    declared = inspect.signature(function).parameters.values()
-    filled = {p.name: makers[p.name]() for p in declared if p.name in makers}
-    positional = [p for p in declared if p.kind <= p.POSITIONAL_OR_KEYWORD]
-    free = [p for p in positional if p.name not in filled]
-    names = tuple(p.name for p in free)
-
-    def call(*arguments: Any) -> Any:
-        return function(**dict(zip(names, arguments, strict=False)), **filled)
-
-    required = sum(p.default is p.empty for p in free)
-    name = getattr(function, "__name__", "")
-    return Method(name, call if filled else function, names, required, None)
-
-
-def read_choice(typed: str, choices: list[int], what: str) -> int:
-    """People count from 1, and code from 0."""
-    shown = [str(choice + 1) for choice in choices]
-    if typed not in shown:
-        raise InputError(f"{typed[:40]!r} is not a free {what}: choose from {', '.join(shown)}.")
-    return int(typed) - 1
+    def _ending(self) -> str:
+        return ("A draw.", "X wins.", "O wins.")[self.winner or 0]

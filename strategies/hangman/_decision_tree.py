@@ -27,7 +27,7 @@ from ...kernels.jit.cache import Tables
 from ...kernels.jit.compiling import inlined, kernel
 from ...kernels.jit.constants import width_for
 from ...kernels.word_lists.word_list import WordList
-from ..strategy import Player, Turn
+from ..player import Policy, Turn
 from ._letter_order import Order, orders_by_length
 
 _UNKNOWN, _ROOT = 0, 1
@@ -78,7 +78,7 @@ def grow_tree(known: WordList, choose: Callable[[Level], NDArray[np.int8]]) -> T
     }
 
 
-def walk(tree: Tables) -> Player:
+def walk(tree: Tables) -> Policy:
     """A player that follows the tree, and plays as `by_length` does once no known word fits."""
     nodes = tree["guess"], tree["answer"], tree["first_child"]
 

@@ -7,12 +7,12 @@ from ...kernels.game import Array
 from ...kernels.jit.compiling import kernel
 from ...kernels.word_lists.entries import LONGEST_WORD
 from ...kernels.word_lists.word_list import WordList
-from ..strategy import Player
+from ..player import Policy
 
 Order = NDArray[np.int8]  # each index of the alphabet once, along the last axis
 
 
-def follow(order: Order) -> Player:
+def follow(order: Order) -> Policy:
     """A player that guesses in this order. Every game is over by the end of it."""
     letters = order.tolist()
     return lambda turn: turn.moves.fill(letters[turn.number])

@@ -1,7 +1,8 @@
 """From a to z."""
 
 from ...kernels.games.hangman.game import Hangman
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._letter_order import follow, starting_with
 
 
@@ -12,5 +13,5 @@ class Alphabetical(Strategy[Hangman]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         return follow(starting_with("", game.alphabet))

@@ -4,7 +4,8 @@ from ...kernels.game import Array
 from ...kernels.games.hangman.batch import HangmanView
 from ...kernels.games.hangman.game import Hangman
 from ...kernels.jit.compiling import kernel
-from ..strategy import Player, Strategy, Turn
+from ..player import Policy, Turn
+from ..strategy import Strategy
 from ._letter_order import orders_by_length
 
 
@@ -15,7 +16,7 @@ class ByLength(Strategy[Hangman]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         by_turn = list(orders_by_length(game.known_words).T.copy())
 
         def play(turn: Turn[HangmanView]) -> None:

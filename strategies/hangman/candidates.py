@@ -9,7 +9,8 @@ from ...kernels.jit.bits import load, lowest_bit
 from ...kernels.jit.cache import cached_tables
 from ...kernels.jit.compiling import kernel
 from ...kernels.word_lists.word_list import MOST_LETTERS
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._decision_tree import Level, grow_tree, walk
 
 
@@ -20,7 +21,7 @@ class Candidates(Strategy[Hangman]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         known = game.known_words
         return walk(cached_tables(__name__, (known.digest,), lambda: grow_tree(known, _choose)))
 

@@ -10,7 +10,8 @@ from ...kernels.games.hangman.game import Hangman
 from ...kernels.jit.cache import Tables, cached_tables
 from ...kernels.jit.compiling import kernel
 from ...kernels.word_lists.word_list import WordList
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._decision_tree import Level, answer_to, grow_tree, walk
 
 _FRACTION_BITS = 28  # of a logarithm
@@ -24,7 +25,7 @@ class Entropy(Strategy[Hangman]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         known = game.known_words
         return walk(cached_tables(__name__, (known.digest,), lambda: _grow(known)))
 

@@ -5,7 +5,8 @@ import unicodedata
 from ...kernels.errors import InputError
 from ...kernels.games.hangman.game import Hangman
 from ...kernels.parameters import parameter
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._letter_order import follow, starting_with
 
 
@@ -29,7 +30,7 @@ class Fixed(Strategy[Hangman]):
             if self._letters.count(letter) > 1:
                 raise InputError(f"fixed: order repeats {letter!r}: give each letter once.")
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         if self.order and set(self._letters).isdisjoint(game.alphabet):
             raise InputError(
                 f"fixed: no word has any letter of {self.order!r}: choose from {game.alphabet}."

@@ -9,7 +9,8 @@ from ...kernels.games.hangman.game import Hangman
 from ...kernels.parameters import parameter
 from ...kernels.word_lists.entries import strip_accents
 from ...kernels.word_lists.text_file import read_text
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._letter_order import commonest_first, follow, starting_with
 
 _ENGLISH = "etaoihnsrdlumwcyfgpbvkxjqz"  # as in The Adventures of Sherlock Holmes
@@ -25,7 +26,7 @@ class Frequency(Strategy[Hangman]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         if self.corpus is None:
             return follow(starting_with(_ENGLISH, game.alphabet))
         text = read_text(self.corpus, "corpus", self.encoding).lower()

@@ -1,7 +1,8 @@
 """The commonest letters of the known words first."""
 
 from ...kernels.games.hangman.game import Hangman
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._letter_order import commonest_first, follow, letter_counts
 
 
@@ -12,5 +13,5 @@ class ListFrequency(Strategy[Hangman]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         return follow(commonest_first(letter_counts(game.known_words).sum(axis=0)))

@@ -13,7 +13,8 @@ from ...kernels.jit.cache import cached_tables
 from ...kernels.jit.compiling import kernel, routine
 from ...kernels.parameters import parameter
 from ...kernels.word_lists.entries import LONGEST_WORD
-from ..strategy import Player, Strategy, Turn
+from ..player import Policy, Turn
+from ..strategy import Strategy
 from ._letter_model import EMPTY, letter_model
 
 _DISCOUNT = 0.85  # chosen on a tenth of the known words, held out from the rest of them
@@ -35,7 +36,7 @@ class Ngram(Strategy[Hangman]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         known = game.known_words
         model = cached_tables(
             __name__, (known.digest, self.order), lambda: letter_model(known, self.order, _DISCOUNT)

@@ -1,16 +1,19 @@
 """The letter that wins the most words in the end, found by looking ahead."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...kernels.errors import unknown
 from ...kernels.games.hangman.game import Hangman
 from ...kernels.games.hangman.word_masks import letter_sets
 from ...kernels.jit.cache import Tables, cached_tables
-from ...kernels.parameters import parameter
+from ...kernels.parameters import declared_parameters, parameter
 from ...kernels.word_lists.word_list import MOST_LETTERS, WordList
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._decision_tree import Level, grow_tree, walk
 from ._fewest_losses import (
     CONTROL,
@@ -42,7 +45,7 @@ class Planner(Strategy[Hangman]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         return walk(self._tree(game))
 
     def upper_bounds(self, game: Hangman) -> dict[int, int]:
@@ -54,6 +57,16 @@ class Planner(Strategy[Hangman]):
         known, work = game.known_words, self.effort * _WORK_AN_EFFORT
         key = known.digest, game.lives, work
         return cached_tables(__name__, key, lambda: plan(known, game.lives, work))
+
+
+def hangman_bounds(effort: int = 10, **settings: Any) -> dict[int, int]:
+    """For each word length, a number of the known words that no strategy can win more than.
+
+    The settings are those of `hangman`, and more effort gives closer bounds.
+    """
+    if misspelt := settings.keys() - (known := declared_parameters(Hangman).keys()):
+        raise unknown("hangman parameter", min(misspelt), known)
+    return Planner(effort=effort).upper_bounds(Hangman(**settings))
 
 
 @dataclass

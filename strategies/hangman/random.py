@@ -5,13 +5,14 @@ from ...kernels.game import Array
 from ...kernels.games.hangman.game import Hangman
 from ...kernels.jit.bits import load, nth_bit
 from ...kernels.jit.compiling import kernel
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 
 
 class Random(Strategy[Hangman]):
     """Guesses any untried letter, each as likely as the next."""
 
-    def player(self, game: Hangman) -> Player:
+    def policy(self, game: Hangman) -> Policy:
         size = len(game.alphabet)
         return lambda turn: _choose(size, turn.view.tried, turn.keys, turn.number, turn.moves)
 

@@ -7,10 +7,10 @@ from ...kernels.games.scrabble.plays import find_plays
 from ...kernels.games.scrabble.search import Search, list_choices, new_search
 from ...kernels.games.scrabble.word_map import WordMap
 from ...kernels.jit.compiling import kernel
-from ..strategy import Player
+from ..player import Policy
 
 
-def best_play(game: Scrabble, per_letter: int) -> Player:
+def best_play(game: Scrabble, per_letter: int) -> Policy:
     words, points, search = game.word_map, game.points, new_search(per_letter=per_letter)
     return lambda turn: _choose(words, points, turn.view, turn.over, search, turn.moves)
 

@@ -17,7 +17,8 @@ from ...kernels.games.scrabble.tiles import RACK_SIZE, TILE_SETS
 from ...kernels.games.scrabble.word_map import WordMap
 from ...kernels.jit.compiling import inlined, kernel
 from ...kernels.parameters import parameter
-from ..strategy import Player, Strategy, Turn
+from ..player import Policy, Turn
+from ..strategy import Strategy
 from ._leave_table import BUILT_IN, MOST_PARTS, list_parts, read_leaves
 
 PER_POINT = 100  # values are whole hundredths of a point, so that they add up alike everywhere
@@ -35,11 +36,11 @@ class Equity(Strategy[Scrabble]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Scrabble) -> Player:
-        return equity_player(game, read_leaves(self.leaves or BUILT_IN).values)
+    def policy(self, game: Scrabble) -> Policy:
+        return equity_policy(game, read_leaves(self.leaves or BUILT_IN).values)
 
 
-def equity_player(game: Scrabble, values: Array) -> Player:
+def equity_policy(game: Scrabble, values: Array) -> Policy:
     """Puts each move's "value", and the "parts" of its leave (then -1s), in the turn's memory."""
     words, points, search = game.word_map, game.points, new_search(per_point=PER_POINT)
     worths = np.rint(values * PER_POINT).astype(np.int64)

@@ -1,7 +1,8 @@
 """The greedy player."""
 
 from ...kernels.games.scrabble.game import Scrabble
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._best_play import best_play
 
 
@@ -12,5 +13,5 @@ class HighestScore(Strategy[Scrabble]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Scrabble) -> Player:
+    def policy(self, game: Scrabble) -> Policy:
         return best_play(game, per_letter=0)

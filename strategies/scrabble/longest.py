@@ -1,7 +1,8 @@
 """The player of long words."""
 
 from ...kernels.games.scrabble.game import Scrabble
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 from ._best_play import best_play
 
 _MORE_THAN_ANY_SCORE = 10_000
@@ -14,5 +15,5 @@ class Longest(Strategy[Scrabble]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Scrabble) -> Player:
+    def policy(self, game: Scrabble) -> Policy:
         return best_play(game, per_letter=_MORE_THAN_ANY_SCORE)

@@ -8,13 +8,14 @@ from ...kernels.games.scrabble.board import empty_boards
 from ...kernels.games.scrabble.game import Scrabble
 from ...kernels.games.scrabble.moves import PASS
 from ...kernels.games.scrabble.tiles import EMPTY, RACK_SIZE
-from ..strategy import Player, Strategy, Turn
+from ..player import Policy, Turn
+from ..strategy import Strategy
 
 
 class Random(Strategy[Scrabble]):
     """Makes any legal play, each as likely as the next, and passes if there is none."""
 
-    def player(self, game: Scrabble) -> Player:
+    def policy(self, game: Scrabble) -> Policy:
         def play(turn: Turn[ScrabbleView]) -> None:
             for lane in np.flatnonzero(turn.over == 0).tolist():
                 plays = game.legal_plays(turn.view.boards, turn.view.rack[lane], lane)

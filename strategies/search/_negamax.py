@@ -9,7 +9,7 @@ from ...kernels.game import Array
 from ...kernels.jit.compiling import in_place_kernel, inlined, routine
 from ...kernels.jit.intrinsics import MOST_FRAMES, new_frames, on_stack
 from ...kernels.position import Positions
-from ..strategy import Player, Turn
+from ..player import Policy, Turn
 from ._memo import Memo, new_memo, recall, remember
 
 _WIN = 1_000_000  # above any evaluation
@@ -34,9 +34,9 @@ def deepest_search(positions: Positions) -> int:
     return most
 
 
-def negamax_player(
+def negamax_policy(
     positions: Positions, depth: int, evaluates: bool, lowest: bool = False
-) -> Player:
+) -> Policy:
     """Plays any of the best moves, each as likely as the next, or else the `lowest` of them.
 
     One that `evaluates` also prefers the quicker of two wins.

@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import parameter
-from ..strategy import Player, Strategy
-from ._negamax import deepest_search, negamax_player
+from ..player import Policy
+from ..strategy import Strategy
+from ._negamax import deepest_search, negamax_policy
 
 
 class AlphaBeta(Strategy[Game[Any]]):
@@ -16,11 +17,11 @@ class AlphaBeta(Strategy[Game[Any]]):
 
     searches: ClassVar = True
 
-    def player(self, game: Game[Any]) -> Player:
+    def policy(self, game: Game[Any]) -> Policy:
         depth, deepest = min(self.depth, game.positions.most_turns), deepest_search(game.positions)
         if depth > deepest:
             raise InputError(
                 f"alphabeta: depth={self.depth} is too large a search on this board: "
                 f"use at most {deepest}."
             )
-        return negamax_player(game.positions, depth, evaluates=True)
+        return negamax_policy(game.positions, depth, evaluates=True)

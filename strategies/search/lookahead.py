@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import parameter
-from ..strategy import Player, Strategy
-from ._negamax import deepest_search, negamax_player
+from ..player import Policy
+from ..strategy import Strategy
+from ._negamax import deepest_search, negamax_policy
 
 
 class Lookahead(Strategy[Game[Any]]):
@@ -21,7 +22,7 @@ class Lookahead(Strategy[Game[Any]]):
 
     searches: ClassVar = True
 
-    def player(self, game: Game[Any]) -> Player:
+    def policy(self, game: Game[Any]) -> Policy:
         positions, end = game.positions, game.positions.most_turns
         depth, deepest = min(self.max_depth or end, end), deepest_search(positions)
         if depth > deepest:
@@ -30,4 +31,4 @@ class Lookahead(Strategy[Game[Any]]):
                 f"lookahead: this board is too large to search {how_far}: "
                 f"set max_depth to at most {deepest}, as in 'lookahead(max_depth=4)'."
             )
-        return negamax_player(positions, depth, evaluates=False, lowest=self.deterministic)
+        return negamax_policy(positions, depth, evaluates=False, lowest=self.deterministic)

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import parameter
-from ..strategy import Player, Strategy, Turn
+from ..player import Policy, Turn
+from ..strategy import Strategy
 from ._uct import MOST_NODES, exploration_bonuses, search_lanes
 
 
@@ -21,7 +22,7 @@ class Mcts(Strategy[Game[Any]]):
 
     searches: ClassVar = True
 
-    def player(self, game: Game[Any]) -> Player:
+    def policy(self, game: Game[Any]) -> Policy:
         positions = game.positions
         if self.simulations > (most := MOST_NODES // positions.span.move_count):
             raise InputError(

@@ -8,13 +8,14 @@ from ...kernels.jit.compiling import in_place_kernel
 from ...kernels.jit.constants import Span
 from ...kernels.jit.lanewise import lanewise
 from ...kernels.jit.tracing import Bits
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 
 
 class Random(Strategy[Game[Any]]):
     """Plays any legal move, each as likely as the next."""
 
-    def player(self, game: Game[Any]) -> Player:
+    def policy(self, game: Game[Any]) -> Policy:
         span = game.positions.span
         return lambda turn: _choose(span, turn.view.legal, turn.keys, turn.number, turn.moves)
 

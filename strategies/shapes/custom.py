@@ -2,42 +2,34 @@
 
 from __future__ import annotations
 
-import numbers
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from ...kernels.games.custom.batch import CustomView
-from ...kernels.games.custom.custom_game import CustomGame
-from ...kernels.jit.move_sets import as_flags
-from ..strategy import Player, Turn
-from . import Bot, Candidate, IllegalMove, Shape
+from ...kernels.whole_numbers import as_flags
+from ..bots.shape import Bot, Candidate, Makers, Shape
+from ..player import Ask
 
 
-class StateAndMoves(Shape[CustomGame]):
+class StateAndMoves(Shape):
     games = ("custom",)
     usage = "move(state, legal)"
     names = ("move",)
-    fills_in = ("game", "pnum")
 
     def fits(self, candidate: Candidate) -> bool:
         return candidate.takes(2) and not candidate.is_compiled
 
-    def filled_in(self, game: CustomGame) -> dict[str, Callable[[int], Any]]:
-        return {"game": lambda seat: game.record}
+    def prepare(self, plain: Any) -> Makers:
+        return {"game": lambda: plain.game.record}
 
-    def start(self, game: CustomGame, bot: Bot, seat: int) -> Player:
-        def play(turn: Turn[CustomView]) -> None:
-            if len(turn.over) and not turn.over[0]:
-                allowed = as_flags(turn.view.legal, game.span.move_count)[0]
-                legal = np.flatnonzero(allowed).tolist()
-                move = bot.call(turn.view.states[0].tolist(), legal.copy())
-                if not isinstance(move, numbers.Integral) or move not in legal:
-                    raise IllegalMove(move)
-                turn.moves[0] = move
+    def asker(self, plain: Any, bot: Bot, seat: int) -> Ask:
+        def ask(plain: Any) -> Any:
+            view = plain.batch.view()
+            legal = np.flatnonzero(as_flags(view.legal, plain.game.span.move_count)).tolist()
+            move = bot.call(view.states[0].tolist(), legal)
+            return int(move) if isinstance(move, bool) else move
 
-        return play
+        return ask
 
 
 SHAPES = [StateAndMoves()]

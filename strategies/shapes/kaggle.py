@@ -4,51 +4,66 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...kernels.games.boards.board_game import BoardGame
-from . import Ask, Bot, Candidate
-from . import _kaggle as kaggle
-from ._board_turns import BoardShape
-from ._parameter_names import asked_for, works_on_cells
+from ...kernels.games.boards.plain import PlainBoard
+from ..bots.shape import Bot, Candidate, Shape
+from ..player import Ask
+
+# Kaggle's defaults. They never run down, so that a seed gives the same games.
+_TIMES = {
+    "episodeSteps": 1000,
+    "actTimeout": 2,
+    "agentTimeout": 60,
+    "runTimeout": 1200,
+    "timeout": 2,
+}
 
 
-class Agent(BoardShape):
+class Fields(dict[str, Any]):
+    """A dictionary whose keys are also its attributes."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        dict.__init__(self, values)
+        self.__dict__ = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Fields, (dict(self),)
+
+
+class Agent(Shape):
     games = ("connect_four",)
     usage = "agent(observation, configuration)"
-    names = kaggle.AGENT_NAMES
+    names = ("agent", "my_agent", "act")
     priority = 2
-    arguments = 2
+    is_configured = True
 
     def fits(self, candidate: Candidate) -> bool:
         if not candidate.takes(2):
             return False
-        on_board = asked_for(candidate)[0] == "board" or works_on_cells(candidate)
+        on_board = candidate.asked_for[0] == "board" or candidate.works_on_cells
         return self._observes(candidate) or not (on_board or candidate.takes(1))
 
-    def asker(self, game: BoardGame, bot: Bot, seat: int) -> Ask:
-        board = game.board
-        agent = kaggle.asker(bot.call, self.arguments, board.columns, board.rows, board.in_a_row)
-        cells = [0] * board.cells
-        gaps = list(range(board.cells - board.columns, board.cells))  # each column's lowest
-        seen = 0
+    def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
+        grid, agent = plain.grid, bot.call
+        settings = {"columns": grid.columns, "rows": grid.rows, "inarow": grid.in_a_row, **_TIMES}
 
-        def ask(moves: list[int]) -> Any:
-            nonlocal seen
-            for column in moves[seen:]:
-                cells[gaps[column]] = seen % 2 + 1
-                gaps[column] -= board.columns
-                seen += 1
-            return agent(cells, seen)
+        def ask(plain: PlainBoard) -> Any:
+            cells, step = plain.cells.tolist(), len(plain.moves)
+            seen = Fields(
+                {"board": cells, "mark": seat + 1, "step": step, "remainingOverageTime": 60}
+            )
+            return agent(seen, Fields(settings)) if self.is_configured else agent(seen)
 
         return ask
 
     def _observes(self, candidate: Candidate) -> bool:
-        return candidate.name in self.names or kaggle.is_observation(asked_for(candidate)[0])
+        first = candidate.asked_for[0].lower().lstrip("_")
+        return candidate.name in self.names or first.startswith("obs")
 
 
 class AgentWithoutConfiguration(Agent):
     usage = "agent(observation)"
     priority = 1
-    arguments = 1
+    is_configured = False
 
     def fits(self, candidate: Candidate) -> bool:
         return candidate.takes(1) and self._observes(candidate)

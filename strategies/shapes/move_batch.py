@@ -6,17 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.game import LIVE, Array
-from ...kernels.games.boards.batch import BoardView
-from ...kernels.games.boards.board_game import BoardGame
-from ...kernels.whole_numbers import as_index
-from ..game_objects.two_players import is_batched
-from ..strategy import Player, Turn
-from . import Bot, Candidate, Shape
-from ._parameter_names import asked_for
+from ...kernels.game import LIVE
+from ...kernels.games.boards.plain import PlainBoard
+from ...kernels.whole_numbers import as_flags, as_index
+from ..bots.shape import Bot, Candidate, Shape
+from ..player import Ask, Policy, Turn
 
 
-class MoveBatch(Shape[BoardGame]):
+class MoveBatch(Shape):
     games = ("boards",)
     usage = "move_batch(boards, legal)"
     names = ("move_batch",)
@@ -24,29 +21,26 @@ class MoveBatch(Shape[BoardGame]):
     priority = 3
 
     def fits(self, candidate: Candidate) -> bool:
-        return candidate.takes(2) and is_batched(candidate.name, asked_for(candidate))
+        is_batched = candidate.name in self.names or candidate.asked_for[:1] == ("boards",)
+        return candidate.takes(2) and is_batched
 
-    def start(self, game: BoardGame, bot: Bot, seat: int) -> Player:
-        board = game.board
-        cell_bits = np.array([board.bit(*cell) for cell in np.ndindex(board.rows, board.columns)])
-
-        def play(turn: Turn[BoardView]) -> None:
-            live = np.flatnonzero(turn.over == LIVE)
-            if not len(live):
-                return
-            arrays = turn.view.mine, turn.view.theirs, turn.view.legal
-            mine, theirs, legal = (_unpacked(bits[live]) for bits in arrays)
-            boards = (mine - theirs).take(cell_bits, axis=1).reshape(-1, board.rows, board.columns)
-            given = bot.call(boards, legal[:, : board.move_count].astype(bool))
-            turn.moves[live] = _as_moves(given, len(live), board.move_count)
+    def policy(self, game: Any, bot: Bot) -> Policy:
+        def play(turn: Turn[Any]) -> None:
+            if len(live := np.flatnonzero(turn.over == LIVE)):
+                legal = as_flags(turn.view.legal[live], game.board.move_count)
+                turn.moves[live] = _as_moves(bot.call(turn.view.cells(live), legal), *legal.shape)
 
         return play
 
+    def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
+        grid, signs = plain.grid, np.array([0, -1, 1] if seat else [0, 1, -1], np.int8)
 
-def _unpacked(bits: Array) -> Array:
-    """(lanes, width) of 0 and 1, lowest bit first."""
-    as_bytes = bits.view(np.uint8).reshape(len(bits), -1)
-    return np.unpackbits(as_bytes, axis=1, bitorder="little").view(np.int8)
+        def ask(plain: PlainBoard) -> int:
+            cells = signs[plain.cells.tolist()].reshape(1, grid.rows, grid.columns)
+            legal = cells.reshape(1, -1)[:, : grid.move_count] == 0
+            return _as_moves(bot.call(cells, legal), 1, grid.move_count)[0]
+
+        return ask
 
 
 def _as_moves(given: Any, boards: int, move_count: int) -> list[int]:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
-from ...kernels.games.boards.board_game import BoardGame
+from ...kernels.games.boards.plain import PlainBoard
+from ..bots.shape import Bot, Candidate, Makers, Shape
 from ..game_objects.tic_tac_toe import TicTacToeGame
-from . import Ask, Bot, Candidate
-from ._board_turns import BoardShape
+from ..player import Ask
 
 
-class ChooseAction(BoardShape):
+class ChooseAction(Shape):
     games = ("tic_tac_toe",)
     usage = "choose_action(state)"
     names = ("choose_action",)
@@ -19,17 +16,13 @@ class ChooseAction(BoardShape):
     def fits(self, candidate: Candidate) -> bool:
         return candidate.takes(1)
 
-    def filled_in(self, game: BoardGame) -> dict[str, Callable[[int], Any]]:
-        return {"game": lambda seat: TicTacToeGame()}
+    def prepare(self, plain: PlainBoard) -> Makers:
+        return {"game": TicTacToeGame}
 
-    def asker(self, game: BoardGame, bot: Bot, seat: int) -> Ask:
-        def ask(moves: list[int]) -> Any:
-            board = ["-"] * 9
-            for number, cell in enumerate(moves):
-                board[cell] = "XO"[number % 2]
-            return bot.call({"board": board, "player_x": seat == 0})
-
-        return ask
+    def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
+        return lambda plain: bot.call(
+            {"board": ["-XO"[cell] for cell in plain.cells], "player_x": seat == 0}
+        )
 
 
 SHAPES = [ChooseAction()]

@@ -13,7 +13,8 @@ from ...kernels.jit.intrinsics import prefetch
 from ...kernels.parameters import parameter
 from ...kernels.word_lists.entries import LONGEST_WORD
 from ...kernels.word_lists.word_list import MOST_LETTERS
-from ..strategy import Player, Strategy, Turn
+from ..player import Policy, Turn
+from ..strategy import Strategy
 from ._possible_words import (
     CELLS,
     Room,
@@ -44,7 +45,7 @@ class Candidates(Strategy[Words]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Words) -> Player:
+    def policy(self, game: Words) -> Policy:
         index = word_index(game.known_words)
         most = max(int(index.sizes.max()), _SHORT_LIST)
         memo = np.zeros((_MEMO_SLOTS, 2), np.uint64)

@@ -8,7 +8,8 @@ from ...kernels.games.words.game import Words
 from ...kernels.games.words.letters import only, signed, without_lowest
 from ...kernels.jit.bits import lowest_bit
 from ...kernels.jit.compiling import kernel
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 
 
 class Frequency(Strategy[Words]):
@@ -21,7 +22,7 @@ class Frequency(Strategy[Words]):
     def deterministic(self) -> bool:
         return True
 
-    def player(self, game: Words) -> Player:
+    def policy(self, game: Words) -> Policy:
         words = game.known_words
         # By (length, position, letter).
         counts = np.zeros((words.longest + 1, words.longest, len(words.alphabet)), np.int64)

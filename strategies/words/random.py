@@ -7,13 +7,14 @@ from ...kernels.games.words.game import Words
 from ...kernels.games.words.letters import first, nth_member
 from ...kernels.jit.bits import count_bits
 from ...kernels.jit.compiling import kernel
-from ..strategy import Player, Strategy
+from ..player import Policy
+from ..strategy import Strategy
 
 
 class Random(Strategy[Words]):
     """Guesses at any hidden position, any letter that is not ruled out there."""
 
-    def player(self, game: Words) -> Player:
+    def policy(self, game: Words) -> Policy:
         size = len(game.alphabet)
         return lambda turn: _choose(size, turn.view, turn.over, turn.keys, turn.number, turn.moves)
 

@@ -12,7 +12,7 @@ from playout.strategies.strategy import Strategy
 class Always(Strategy):
     move: int
 
-    def player(self, game):
+    def policy(self, game):
         return lambda turn: turn.moves.fill(self.move)
 
 

@@ -7,6 +7,7 @@ from commands import playout_json, refusal, rows
 from reference_boards import Grid
 
 from playout.bench import run
+from playout.reports import load
 from playout.reports.analysis.blunders import blunder_rate
 
 
@@ -74,3 +75,19 @@ def test_the_interval_covers_a_rate_that_varies_from_pair_to_pair(pairs, mean):
         rate = blunder_rate(pl.Series(blunders), pl.Series(moves))
         covered.append(rate.low <= mean <= rate.high)
     assert np.mean(covered) >= 0.92
+
+
+@pytest.mark.parametrize("record", ["moves", "outcomes"])
+def test_only_the_games_that_were_stored_are_judged(tmp_path, record, capsys):
+    """This bot's chance has no seed, so it never plays the same again."""
+    bot, out = tmp_path / "bot.py", tmp_path / "run"
+    bot.write_text(
+        "import secrets\ndef choose_action(state):\n"
+        "    return secrets.choice([c for c in range(9) if state['board'][c] == '-'])"
+    )
+    options = {"games": 60, "record": record, "judge": True, "jobs": 1, "report": False}
+    run("tic_tac_toe", str(bot), against="random", out=out, **options)
+    judged = pl.read_parquet(out / "judged/0000.parquet").group_by("game_index").len()
+    both = judged.join(load(out).collect(), on="game_index")
+    assert both["len"].to_list() == both["turns"].to_list()
+    assert (len(both) == 60) == (record == "moves") != ("not judged" in capsys.readouterr().err)

@@ -10,7 +10,6 @@ from commands import playout, playout_json, refusal, rows
 
 from playout.bench.planning.catalog import make_game
 from playout.bench.planning.spec import parse_spec
-from playout.bench.playing.single_game import SingleGame
 from playout.bench.screens import screen_for
 from playout.bench.screens._scrabble_typing import readings
 from playout.bench.solving import Options, solve
@@ -19,6 +18,7 @@ from playout.kernels.game import Deals
 from playout.kernels.games.scrabble.moves import Move
 from playout.kernels.games.scrabble.notation import LegalMoves, board_rows, rack_text
 from playout.kernels.games.scrabble.tiles import SYMBOLS
+from playout.kernels.single_game import SingleGame
 
 ROOT = Path(__file__).resolve().parents[2]
 EMPTY = ["." * 15] * 15
@@ -95,7 +95,7 @@ def test_the_centre_and_the_bag_are_named_in_refusals(small):
 
 def test_each_listed_move_can_be_typed_back(game):
     single, screen = SingleGame(game, Deals(3, 0, 1)), screen_for(game)
-    while not single.is_over:
+    while not single.game_finished:
         view = single.batch.view()
         board, rack = board_rows(view.boards), rack_text(view.rack[0])
         plays = game.legal_plays(view.boards, view.rack[0])

@@ -14,11 +14,10 @@ from commands import PLAYOUT, playout, refusal, wait_until
 from playout.bench.planning.bot_finder import make_strategy
 from playout.bench.planning.catalog import make_game, strategy_names
 from playout.bench.planning.spec import parse_spec
-from playout.bench.playing.single_game import SingleGame
 from playout.bench.screens import screen_for
 from playout.bench.terminal.play import play_at_terminal
 from playout.kernels.game import ILLEGAL, WON, Batch, Deals, Game
-from playout.strategies.strategy import Strategy
+from playout.kernels.single_game import SingleGame
 
 WORDS = ["bake", "cake", "cart", "dart", "jazz", "lake", "mart", "part", "tart", "zebra"]
 
@@ -142,7 +141,7 @@ def test_hangman_hints_are_untried_letters_after_any_guesses(hangman, name, word
     strategy = make_strategy(game, parse_spec(name))
     for letter in "zzaeb":
         single.make(game.alphabet.index(letter))
-    while not single.is_over:
+    while not single.game_finished:
         hint = screen.hint(single, strategy)
         assert hint not in single.moves
         assert single.make(hint)
@@ -196,11 +195,6 @@ class TakeAway(Game):
         return TakeAwayBatch(deals.count)
 
 
-class Broken(Strategy):
-    def player(self, game):
-        return lambda turn: 1 / 0
-
-
 def test_a_game_with_no_screen_shows_its_view_and_takes_numbers(typing):
     shown = typing(TakeAway(), None, ["3", "x", 10**12, "2", "2"])
     assert "stones: 4" in shown
@@ -208,11 +202,17 @@ def test_a_game_with_no_screen_shows_its_view_and_takes_numbers(typing):
     assert shown.endswith("Player 2 wins.\n")
 
 
-def test_an_opponent_that_raises_forfeits(typing, monkeypatch):
-    monkeypatch.setattr("playout.bench.terminal.play.make_strategy", lambda *_: Broken())
-    shown = typing(TakeAway(), "broken", ["hint", "1"])
-    assert "broken has no hint: ZeroDivisionError" in shown
-    assert shown.endswith("broken forfeits: ZeroDivisionError: division by zero.\nYou win.\n")
+def test_an_opponent_that_raises_forfeits(typing, tmp_path):
+    (bot := tmp_path / "bot.py").write_text("def move(board):\n    return 1 / 0\n")
+    shown = typing("connect_four", f"broken={bot}", ["hint", "1"], hints=parse_spec(f"mine={bot}"))
+    assert "mine has no hint: ZeroDivisionError" in shown
+    assert shown.endswith("broken (O) forfeits: ZeroDivisionError: division by zero.\nYou win.\n")
+
+
+def test_an_opponent_that_kills_its_process_does_not_kill_the_game(typing, tmp_path):
+    (bot := tmp_path / "bot.py").write_text("import os\ndef move(board):\n    return os._exit(0)\n")
+    shown = typing("connect_four", f"crashy={bot}", ["1"])
+    assert shown.endswith("crashy (O) forfeits: it killed its process.\nYou win.\n")
 
 
 def test_a_users_bot_draws_its_chance_from_the_seed(typing, tmp_path):

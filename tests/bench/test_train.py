@@ -1,9 +1,10 @@
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from commands import playout_json, refusal, start, wait_until
+from commands import playout, playout_json, refusal, start, wait_until
 
 from playout.bench.training import learner as trainer
 from playout.bench.training import train
@@ -130,3 +131,20 @@ def test_another_boards_database_is_refused():
     train("tic_tac_toe", BOT, games=2)
     assert "made for tic_tac_toe" in refusal("train", "connect_four", BOT, "--games", 2)
     assert "made for tic_tac_toe" in refusal("run", "connect_four", BOT, "random")
+
+
+def test_a_bot_that_hangs_times_out_in_training_as_in_a_run(tmp_path):
+    (tmp_path / "bot.py").write_text("import time\ndef move(board):\n    return time.sleep(1000)\n")
+    options = "--games", 100, "--against", "bot.py", "--move-time", 0.1
+    done = playout("train", "connect_four", "learner(database=a.sqlite)", *options, cwd=tmp_path)
+    assert done.returncode == 2 and "by passing --move-time" in done.stderr
+    assert done.stderr.splitlines()[-1].startswith("Error: bot.py:move cannot go on")
+
+
+def test_the_learner_trains_against_a_plain_bot(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "def choose_action(state):\n    return state['board'].index('-')"
+    )
+    options = "--games", 400, "--against", "bot.py"
+    done = playout("train", "tic_tac_toe", "learner(database=a.sqlite)", *options, cwd=tmp_path)
+    assert float(re.search(r"Against bot.py it scores ([\d.]+)%", done.stdout)[1]) > 95

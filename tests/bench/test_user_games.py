@@ -13,10 +13,11 @@ from playout.bench.planning.catalog import make_game
 from playout.bench.planning.plan import describe
 from playout.bench.planning.restoring import restore_game
 from playout.bench.planning.spec import parse_spec
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels import InputError
 from playout.kernels.game import WON, Deals
-from playout.strategies.shapes import Bot
+from playout.strategies.bots.shape import Bot
+from playout.strategies.player import Player
 from playout.strategies.shapes.lifted import SHAPES
 
 NIM = Path(__file__).resolve().parents[2] / "examples/nim.py"
@@ -26,7 +27,7 @@ NIM = Path(__file__).resolve().parents[2] / "examples/nim.py"
 def test_perfect_wins_exactly_the_games_that_the_nim_sum_says(arguments):
     game = pickle.loads(pickle.dumps(make_game(parse_spec(f"{NIM}:Nim({arguments})"))))
     perfect = runpy.run_path(str(NIM))["perfect"]
-    seat = Seat(SHAPES[-1].start(game, Bot(perfect, perfect, {}), 0))
+    seat = Player(SHAPES[-1].policy(game, Bot(perfect, perfect, {})))
     deals = Deals(1, 0, 2000)
     winnable = [reduce(xor, heaps) != 0 for heaps in game.start(deals).view().states.tolist()]
     assert 0 < sum(winnable) < deals.count
@@ -48,7 +49,7 @@ def test_a_game_is_restored_from_a_runs_copies(tmp_path, text):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("class Nim(Rules):", "class Nim(Rules)", "line 8: SyntaxError"),
+        ("class Nim(Rules):", "class Nim(Rules)", "line 8 .SyntaxError"),
         ("from numba import njit", "", "NameError"),
         ("class Nim(Rules)", "class Nim", "has no game"),
         ("def apply", "def play", "needs an @njit method apply"),
@@ -61,7 +62,7 @@ def test_a_broken_game_gets_one_line(tmp_path, old, new, words):
     (tmp_path / "game.py").write_text(NIM.read_text().replace(old, new))
     with pytest.raises(InputError, match=words) as refused:
         game = make_game(parse_spec("game.py", tmp_path))
-        seat = Seat(make_strategy(game, parse_spec("random")).player(game))
+        seat = Player(make_strategy(game, parse_spec("random")).policy(game))
         Referee(game, [seat, seat]).play(Deals(0, 0, 2))
     assert "\n" not in str(refused.value)
 

@@ -4,11 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reference_boards import Grid
 
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels import InputError
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.strategies.boards.tactical import Tactical
+from playout.strategies.player import Player
 from playout.strategies.search.random import Random
 
 # 32, 64, 128 and 256 bits, and boards one cell thin.
@@ -21,7 +22,7 @@ def sized(columns, rows, in_a_row):
 
 
 def self_play(game, strategy, games, keep_moves=True):
-    seats = [Seat(strategy.player(game)) for _ in range(2)]
+    seats = [Player(strategy.policy(game)) for _ in range(2)]
     return Referee(game, seats).play(Deals(1, 0, games), keep_moves)
 
 

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels.errors import InputError
 from playout.kernels.game import ILLEGAL, LIVE, LOST, STALLED, WON, Deals
 from playout.kernels.games.hangman.batch import HIDDEN, PAST_END
 from playout.kernels.games.hangman.game import Hangman
-from playout.kernels.word_lists.word_list import BUILT_IN
+from playout.kernels.word_lists.spelling import BUILT_IN
+from playout.strategies.player import Player
 
 LETTERS = [chr(0x4E00 + k) for k in range(64)]
 
@@ -99,7 +100,7 @@ def test_every_move_agrees_with_plain_python(write, size, data, lives, seed):
 
 def test_repeating_a_right_letter_stalls_and_a_wrong_one_loses(write):
     game = Hangman(words=write(["aa", "ab", "bc"]))
-    table = Referee(game, [Seat(lambda turn: turn.moves.fill(0))])
+    table = Referee(game, [Player(lambda turn: turn.moves.fill(0))])
     columns = table.play(Deals(0, 0, 3, exact=True)).columns
     assert columns["status"].tolist() == [WON, STALLED, LOST]
     assert columns["turns"].tolist() == [1, 101, 10]
@@ -108,7 +109,7 @@ def test_repeating_a_right_letter_stalls_and_a_wrong_one_loses(write):
 
 def test_a_player_who_never_quite_stalls_plays_on(write):
     game = Hangman(words=write(["abcde"]))
-    table = Referee(game, [Seat(lambda turn: turn.moves.fill(turn.number // 100))])
+    table = Referee(game, [Player(lambda turn: turn.moves.fill(turn.number // 100))])
     columns = table.play(Deals(0, 0, 1)).columns
     assert (columns["status"][0], columns["turns"][0]) == (WON, 401)
 

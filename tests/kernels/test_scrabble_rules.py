@@ -8,12 +8,13 @@ from reference_scrabble import POINTS, all_plays, run_through
 
 from playout.bench.playing.lineup import Lineup
 from playout.bench.playing.match import Match
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels import InputError
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.scrabble.game import Scrabble
 from playout.kernels.games.scrabble.moves import ACROSS, DOWN, EXCHANGE, PASS, Move, tile_symbol
 from playout.kernels.games.scrabble.tiles import EMPTY, SYMBOLS, TILE_SETS
+from playout.strategies.player import Player
 from playout.strategies.scrabble._leave_table import BUILT_IN, PARTS, read_leaves
 from playout.strategies.scrabble.equity import Equity
 from playout.strategies.scrabble.highest_score import HighestScore
@@ -176,7 +177,7 @@ def leave_value(tiles, values):
 def test_the_bounded_search_finds_the_best_of_all_the_plays(strategy):
     game = Scrabble()
     player, values = (
-        strategy.player(game),
+        strategy.policy(game),
         dict(zip(PARTS, read_leaves(BUILT_IN).values, strict=True)),
     )
 
@@ -201,7 +202,7 @@ def test_the_bounded_search_finds_the_best_of_all_the_plays(strategy):
             assert measure(chosen, plays.get(chosen, 0), board, rack) >= best
 
     for deal in range(4):
-        played = Referee(game, [Seat(checked), Seat(checked)]).play(Deals(2, deal, 1))
+        played = Referee(game, [Player(checked), Player(checked)]).play(Deals(2, deal, 1))
         assert played.columns["status"][0] in (WON, LOST, DRAWN)
 
 
@@ -211,7 +212,7 @@ def test_with_enable_the_means_and_the_strength_are_the_known_ones(enable):
         return match.settled(match.play(Deals(0, 0, count)).columns)
 
     columns = (
-        Referee(enable, [Seat(HighestScore().player(enable))] * 2).play(Deals(0, 0, 2500)).columns
+        Referee(enable, [Player(HighestScore().policy(enable))] * 2).play(Deals(0, 0, 2500)).columns
     )
     assert np.mean([columns["points"], columns["opponent_points"]]) == pytest.approx(397, abs=3)
     assert columns["turns"].mean() == pytest.approx(25.2, abs=0.3)

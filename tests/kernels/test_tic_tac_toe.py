@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reference_boards import Grid
 
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.tic_tac_toe import TicTacToe
+from playout.strategies.player import Player
 from playout.strategies.search.random import Random
 
 STATUS = {None: LIVE, 0: DRAWN, 1: WON, 2: LOST}
@@ -85,7 +86,7 @@ def test_the_chances_of_random_play_are_the_known_fractions(every_sequence):
 
 def test_random_plays_with_those_chances():
     game = TicTacToe()
-    seats = [Seat(Random().player(game)) for _ in range(2)]
+    seats = [Player(Random().policy(game)) for _ in range(2)]
     status = Referee(game, seats).play(Deals(1, 0, 2_000_000)).columns["status"]
     for result, chance in RANDOM_PLAY.items():
         assert np.mean(status == result) == pytest.approx(float(chance), abs=0.0012)

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playout.kernels.errors import InputError
-from playout.kernels.word_lists.word_list import BUILT_IN, read_word_list
+from playout.kernels.word_lists.spelling import BUILT_IN
+from playout.kernels.word_lists.word_list import read_word_list
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ import json
 import random
 import re
 import shutil
+from functools import partial
 
 import pytest
 
@@ -14,6 +15,8 @@ from playout.strategies.hangman.frequency import Frequency
 
 WORDS = ["word", "café", "apple", "zebra", "count", "null"]
 PLAIN = "\n".join(WORDS) + "\n"
+
+packed = partial(gzip.compress, mtime=0)  # the time would go into a test's name
 
 
 def each(pattern, end="\n"):
@@ -45,7 +48,7 @@ ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-
 FORMS = [
     PLAIN,
     *(PLAIN.encode(name) for name in ENCODINGS),
-    gzip.compress(PLAIN.encode("utf-16"), mtime=0),
+    packed(PLAIN.encode("utf-16"), mtime=0),
     PLAIN.encode() + PLAIN.encode("latin-1"),
     "word\n\n" + PLAIN[5:],
     "# mine, all mine\n// more\n" + PLAIN,
@@ -171,9 +174,9 @@ def test_a_few_stray_letters_cost_only_their_words(read):
         (bytes(range(256)), {}, "mine.txt is a binary file"),
         (b"cat,1\nd\0g,2\n", {}, "has control characters"),
         (bytes(64), {}, "mine.txt is a binary file"),
-        (gzip.compress(PLAIN.encode())[:-9], {}, "mine.txt is a damaged gzip"),
+        (packed(PLAIN.encode())[:-9], {}, "mine.txt is a damaged gzip"),
         ("cat\n" * 2**19, {}, "mine.txt is more than the limit of 1 MB"),
-        (gzip.compress(b"cat\n" * 2**19), {}, "mine.txt unpacks to more than"),
+        (packed(b"cat\n" * 2**19), {}, "mine.txt unpacks to more than"),
         ('["cat",\n"dog" "x"]', {}, "mend line 2"),
         ("[" * 100_000, {}, "nested too deeply"),
         ("[]", {}, "is empty"),
@@ -204,9 +207,9 @@ def test_a_large_list_is_parsed_once_for_each_content_and_options(write, monkeyp
 
 
 def test_a_corpus_is_decoded_and_folded_like_the_list(write):
-    corpus = write(gzip.compress("Été, é!".encode("utf-16")), "book.gz")
+    corpus = write(packed("Été, é!".encode("utf-16")), "book.gz")
     assert text_file.read_text(corpus, "corpus") == "Été, é!"
     only_accents = Frequency(corpus=write("é", "book.txt"))
     with pytest.raises(InputError, match="none of the words' letters"):
-        only_accents.player(Hangman(words=write("tea")))
-    assert only_accents.player(Hangman(words=write("tea"), accents="strip"))
+        only_accents.policy(Hangman(words=write("tea")))
+    assert only_accents.policy(Hangman(words=write("tea"), accents="strip"))

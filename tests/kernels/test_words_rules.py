@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference_words import PlainWords, typed
 
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels.errors import InputError
 from playout.kernels.game import ILLEGAL, LIVE, LOST, STALLED, WON, Deals
 from playout.kernels.games.words.batch import REVEAL
 from playout.kernels.games.words.game import Words
+from playout.strategies.player import Player
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +86,7 @@ def test_deals_have_the_measured_values():
     assert columns["points"].dtype == columns["turns"].dtype == np.int16
 
 
-@pytest.mark.parametrize("move", [-1, 5 << 12, 4 << 6, 26, REVEAL + 1, 2**31 - 1, -(2**31)])
+@pytest.mark.parametrize("move", [-1, 5 << 12, 4 << 6, 26, REVEAL + 2, 2**31 - 1, -(2**31)])
 def test_a_move_off_the_board_is_illegal(move):
     batch = Words(max_length=4).start(Deals(0, 0, 1))
     assert batch.step(np.array([move], np.int32)) == 0
@@ -94,11 +95,11 @@ def test_a_move_off_the_board_is_illegal(move):
 
 @pytest.mark.parametrize(("guess_every", "turns"), [(10**6, 100), (99, 32767)])
 def test_moves_that_change_nothing_stall(guess_every, turns):
-    def player(turn):
+    def policy(turn):
         turn.moves.fill(REVEAL if (turn.number + 1) % guess_every else 25)
 
     game = Words(count=100, reveals=0, attempts_divisor=1)
-    columns = Referee(game, [Seat(player)]).play(Deals(0, 0, 1)).columns
+    columns = Referee(game, [Player(policy)]).play(Deals(0, 0, 1)).columns
     assert (columns["status"][0], columns["turns"][0]) == (STALLED, turns)
 
 

@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-from playout.bench.playing.match import idle_players
+from playout.bench.playing.guarded import idle_players
 from playout.kernels.games.words.game import Words
 
 

@@ -19,12 +19,12 @@ from playout.kernels import InputError
 from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
+from playout.strategies.player import Turn
 from playout.strategies.search._uct import exploration_bonuses
 from playout.strategies.search.alphabeta import AlphaBeta
 from playout.strategies.search.lookahead import Lookahead
 from playout.strategies.search.mcts import Mcts
 from playout.strategies.search.random import Random
-from playout.strategies.strategy import Turn
 
 TIC_TAC_TOE, STANDARD, WIDE = TicTacToe(), ConnectFour(), ConnectFour(columns=10, rows=7)
 WIN = 1_000_000
@@ -120,19 +120,19 @@ def assert_stronger(scores):
 def test_the_searches_play_just_the_moves_that_plain_negamax_finds_best(game, depth, count):
     alphabeta, lookahead = AlphaBeta(depth=depth), Lookahead(max_depth=depth)
     for strategy, evaluate, haste in (alphabeta, evaluation, 1), (lookahead, lambda _: 0, 0):
-        player = strategy.player(game)
+        player = strategy.policy(game)
         for grid, moves in random_positions(game, count):
             best = plain_best_moves(grid, depth, evaluate, haste)
             assert set(choices(game, player, moves)) == best
 
 
 def test_tied_moves_are_equally_likely():
-    counts = choices(TIC_TAC_TOE, AlphaBeta(depth=9).player(TIC_TAC_TOE), [], lanes=90_000)
+    counts = choices(TIC_TAC_TOE, AlphaBeta(depth=9).policy(TIC_TAC_TOE), [], lanes=90_000)
     assert [counts[move] for move in range(9)] == pytest.approx([10_000] * 9, abs=400)
 
 
 def test_mcts_has_no_liking_for_either_side_of_the_board():
-    counts = choices(STANDARD, Mcts(simulations=10).player(STANDARD), [], lanes=50_000)
+    counts = choices(STANDARD, Mcts(simulations=10).policy(STANDARD), [], lanes=50_000)
     for column in range(3):
         left, right = counts[column], counts[6 - column]
         assert abs(left - right) < 4 * math.sqrt(left + right)
@@ -156,7 +156,7 @@ def test_what_a_player_has_searched_before_changes_no_game():
     ],
 )
 def test_lookahead_beats_random_as_often_as_is_known_and_never_loses(deterministic, seat, known):
-    player, chances = Lookahead(deterministic=deterministic).player(TIC_TAC_TOE), {}
+    player, chances = Lookahead(deterministic=deterministic).policy(TIC_TAC_TOE), {}
 
     def chance_of_a_win(grid, moves):
         if grid.winner is not None:
@@ -188,12 +188,12 @@ def test_the_best_moves_of_the_known_positions(position, best, quickest):
     moves = [(first, second)[turn % 2][turn // 2] for turn in range(len(x + o))]
 
     def played(strategy):
-        return set(choices(TIC_TAC_TOE, strategy.player(TIC_TAC_TOE), moves))
+        return set(choices(TIC_TAC_TOE, strategy.policy(TIC_TAC_TOE), moves))
 
     assert played(Lookahead()) == best
     assert played(Lookahead(deterministic=True)) == {min(best)}
     assert played(AlphaBeta(depth=9)) == quickest
-    mcts = Mcts(simulations=2000).player(TIC_TAC_TOE)
+    mcts = Mcts(simulations=2000).policy(TIC_TAC_TOE)
     assert set(choices(TIC_TAC_TOE, mcts, moves, lanes=20)) <= best
 
 
@@ -213,7 +213,7 @@ def test_lookahead_says_whether_it_uses_chance():
 )
 def test_a_search_too_large_to_finish_is_refused(game, strategy, fix):
     with pytest.raises(InputError, match=fix):
-        strategy.player(game)
+        strategy.policy(game)
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ def test_more_search_is_stronger(game, stronger, weaker):
 def test_mcts_is_no_weaker_than_open_spiels():
     simulations, games = 100, 400
     pyspiel = pytest.importorskip("pyspiel", reason="needs the open_spiel package")
-    game, ours = pyspiel.load_game("connect_four"), Mcts(simulations=simulations).player(STANDARD)
+    game, ours = pyspiel.load_game("connect_four"), Mcts(simulations=simulations).policy(STANDARD)
     rollouts = pyspiel.RandomRolloutEvaluator(1, 0)
     theirs = pyspiel.MCTSBot(game, rollouts, 2, simulations, 100, True, 0, False)
     rewards = []

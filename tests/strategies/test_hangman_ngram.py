@@ -3,11 +3,12 @@ import itertools
 import numpy as np
 import pytest
 
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels.game import WON, Deals
 from playout.kernels.games.hangman.game import Hangman
 from playout.strategies.hangman._letter_model import EMPTY, letter_model
 from playout.strategies.hangman.ngram import _DISCOUNT, Ngram
+from playout.strategies.player import Player
 
 
 def hangman(tmp_path, words, known, **settings):
@@ -17,7 +18,7 @@ def hangman(tmp_path, words, known, **settings):
 
 
 def play_all(game, strategy):
-    table = Referee(game, [Seat(strategy.player(game))])
+    table = Referee(game, [Player(strategy.policy(game))])
     return table.play(Deals(0, 0, game.exact_games(), exact=True), keep_moves=True)
 
 

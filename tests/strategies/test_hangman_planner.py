@@ -6,14 +6,16 @@ from random import Random
 import numpy as np
 import pytest
 
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels.errors import InputError
 from playout.kernels.game import WON, Deals
 from playout.kernels.games.hangman.game import Hangman
+from playout.strategies import hangman_bounds
 from playout.strategies.hangman import candidates, entropy, planner
 from playout.strategies.hangman.candidates import Candidates
 from playout.strategies.hangman.entropy import Entropy
 from playout.strategies.hangman.planner import Planner
+from playout.strategies.player import Player
 
 WIDE = "aeiou" + "".join(chr(0x4E00 + k) for k in range(59))
 
@@ -40,7 +42,7 @@ def hangman(tmp_path, monkeypatch):
 
 
 def play(game, strategy, keep_moves=False):
-    table = Referee(game, [Seat(strategy.player(game))])
+    table = Referee(game, [Player(strategy.policy(game))])
     return table.play(Deals(0, 0, game.exact_games(), exact=True), keep_moves)
 
 
@@ -188,3 +190,10 @@ def test_unseen_words_get_only_untried_letters(hangman, strategy):
     for word, letters in zip(targets, guesses(game, strategy()), strict=True):
         assert len(set(letters)) == len(letters)
         assert set(letters) >= set(word)
+
+
+def test_the_bounds_have_a_public_name(tmp_path):
+    (words := tmp_path / "words.txt").write_text("abc\nabd\naef\negh\n")
+    assert hangman_bounds(words=words, lives=1) == {3: 2}
+    with pytest.raises(ValueError, match="did you mean lives"):
+        hangman_bounds(live=1)

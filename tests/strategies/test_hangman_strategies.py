@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels.errors import InputError
 from playout.kernels.game import LOST, WON, Deals
 from playout.kernels.games.hangman.game import Hangman
@@ -19,6 +19,7 @@ from playout.strategies.hangman.frequency import Frequency
 from playout.strategies.hangman.list_frequency import ListFrequency
 from playout.strategies.hangman.random import Random
 from playout.strategies.hangman.reverse import Reverse
+from playout.strategies.player import Player
 
 ALL = [Random, Alphabetical, Reverse, Fixed, Frequency, ListFrequency, ByLength, Candidates]
 WIDE = "aeiou" + "".join(chr(0x4E00 + k) for k in range(59))
@@ -48,7 +49,7 @@ def read_only(tables):
 
 
 def play(game, strategy, deals=None, keep_moves=False):
-    table = Referee(game, [Seat(strategy.player(game))])
+    table = Referee(game, [Player(strategy.policy(game))])
     return table.play(deals or Deals(0, 0, game.exact_games(), exact=True), keep_moves)
 
 
@@ -123,7 +124,7 @@ def test_unusable_orders_and_corpora_are_refused(write):
         (lambda: Frequency(corpus="absent.txt"), "corpus absent.txt does not exist"),
     ]:
         with pytest.raises(InputError, match=cause):
-            make().player(Hangman())
+            make().policy(Hangman())
 
 
 def test_candidates_wins_one_of_four_words_where_two_can_be_won(write, no_stored_trees):

@@ -97,7 +97,7 @@ def test_a_table_is_built_once_for_each_content(tmp_path, monkeypatch):
     assert play(game, Learner(database=copy), 50) == games
     assert len(list(tmp_path.glob("tables/*"))) == 1
     sql(copy, "UPDATE positions SET wins = losses, losses = wins")
-    Learner(database=copy).player(game)
+    Learner(database=copy).policy(game)
     assert len(list(tmp_path.glob("tables/*"))) == 2
 
 
@@ -117,7 +117,7 @@ def test_an_unusable_database_is_refused(change, words, tmp_path):
     taught(TicTacToe(), path := tmp_path / "bot.sqlite", pairs=2)
     sql(path, change)
     with pytest.raises(InputError, match=words):
-        Learner(database=path).player(TicTacToe())
+        Learner(database=path).policy(TicTacToe())
 
 
 def test_changes_that_a_client_left_in_a_log_reach_the_file_before_it_is_copied(tmp_path):

@@ -9,11 +9,12 @@ from numba import njit
 from playout.bench.planning.bot_finder import make_strategy
 from playout.bench.planning.catalog import make_game
 from playout.bench.planning.spec import parse_spec
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels import InputError
 from playout.kernels.game import ILLEGAL, LOST, WON, Deals
 from playout.strategies.bots.matching import fit_of
-from playout.strategies.shapes import Bot
+from playout.strategies.bots.shape import Bot, shapes_for
+from playout.strategies.player import Player
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -22,17 +23,16 @@ def example(name, function):
     return runpy.run_path(str(EXAMPLES / "compiled" / f"{name}.py"))[function]
 
 
-def player(game, bot, **arguments):
+def policy(game, bot, **arguments):
     if isinstance(bot, str):
-        return make_strategy(game, parse_spec(bot)).player(game)
-    shape = fit_of(game, bot, bot.__name__, set(arguments)).shape
-    shape.prepare(game, Bot(bot, bot, arguments))
-    return shape.start(game, Bot(bot, bot, arguments), 0)
+        return make_strategy(game, parse_spec(bot)).policy(game)
+    shape = fit_of(shapes_for(game.families), bot, bot.__name__, set(arguments)).shape
+    return shape.policy(game, Bot(bot, bot, arguments))
 
 
 def play(spec, *bots, first=0, count=300, **arguments):
     game = make_game(parse_spec(spec))
-    seats = [Seat(player(game, bot, **arguments)) for bot in bots]
+    seats = [Player(policy(game, bot, **arguments)) for bot in bots]
     return Referee(game, seats).play(Deals(3, first, count), keep_moves=True)
 
 

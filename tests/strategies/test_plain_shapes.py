@@ -9,16 +9,17 @@ import numpy as np
 import pytest
 
 from playout.bench import run
-from playout.bench.playing.referee import Referee, Seat
-from playout.kernels.game import ILLEGAL, Deals
+from playout.bench.playing.one_by_one import OneByOne
+from playout.bench.playing.referee import Referee
+from playout.kernels.game import ILLEGAL, LOST, Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
 from playout.kernels.games.words.game import Words
 from playout.reports import summarize
 from playout.strategies import ConnectFourBoard, WordsGame
+from playout.strategies.bots.shape import Bot
+from playout.strategies.player import Player
 from playout.strategies.shapes import (
-    Bot,
-    IllegalMove,
     connect_four,
     kaggle,
     move_batch,
@@ -26,7 +27,6 @@ from playout.strategies.shapes import (
     tic_tac_toe,
     words,
 )
-from playout.strategies.shapes._open_spiel import load_game
 
 ROOT = Path(__file__).parents[2]
 WIDE = ConnectFour(columns=10, rows=7, in_a_row=5, opening=3)
@@ -34,9 +34,12 @@ WIDE = ConnectFour(columns=10, rows=7, in_a_row=5, opening=3)
 
 def play(game, module, function, lanes=1):
     """One batch, with the function in every seat."""
-    bot = Bot(function, function, {})
-    seats = [Seat(module.SHAPES[0].start(game, bot, seat)) for seat in range(game.players)]
-    return Referee(game, seats).play(Deals(0, 0, lanes), keep_moves=True)
+    bot, shape = Bot(function, function, {}), module.SHAPES[0]
+    if shape.block != 1:
+        return Referee(game, [Player(shape.policy(game, bot))] * 2).play(Deals(0, 0, lanes), True)
+    player = Player(None)
+    player.new_game = lambda seating, plain: shape.asker(plain, bot, seating.seat)
+    return OneByOne(game, [player] * game.players).play(Deals(0, 0, lanes))
 
 
 def positions(played, lane=0):
@@ -135,8 +138,8 @@ def test_move_batch_sees_the_movers_stones_as_ones():
 @pytest.mark.parametrize("given", [True, np.True_, 1.0, None, "1", -1, 256, 2**70, [1]])
 def test_what_is_not_a_move_is_illegal(given):
     for game, module in (WIDE, connect_four), (WIDE, kaggle), (TicTacToe(), tic_tac_toe):
-        with pytest.raises(IllegalMove):
-            play(game, module, lambda *_: given)
+        played = play(game, module, lambda *_: given)
+        assert played.columns["status"][0] == ILLEGAL + game.opening % 2
     for answer in given, [given, given]:
         played = play(TicTacToe(), move_batch, lambda *_, answer=answer: answer, lanes=2)
         assert played.columns["status"].tolist() == [ILLEGAL, ILLEGAL]
@@ -146,8 +149,16 @@ def test_what_is_not_a_move_is_illegal(given):
     "given", [None, "11a", (5, 0, "a"), (0, 9, "a"), (0, 0, "ab"), (0.0, 0, "a")]
 )
 def test_what_is_not_a_guess_is_illegal(given):
-    with pytest.raises(IllegalMove):
-        play(Words(), words, lambda *_: given)
+    assert play(Words(), words, lambda *_: given).columns["status"][0] == ILLEGAL
+
+
+def test_a_letter_that_no_word_has_costs_an_attempt_in_a_run_as_in_the_object():
+    def guess(discovered, missed, attempts, reveals):
+        return (0, 0, "é") if attempts else "r"
+
+    columns, game = play(Words(), words, guess).columns, WordsGame(player=guess, seed=0)
+    assert not game.play_game() and columns["status"][0] == LOST
+    assert columns["misses"][0] == sum(map(len, game.targets)) // 3
 
 
 def test_a_words_bot_sees_the_same_in_a_run_as_in_the_object():
@@ -239,4 +250,4 @@ def test_an_open_spiel_bot_hears_of_every_move_but_its_own():
 def test_without_open_spiel_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
     with pytest.raises(ValueError, match="extra openspiel: run pip install open_spiel"):
-        load_game.__wrapped__("tic_tac_toe", 3, 3, 3)
+        open_spiel.their_game.__wrapped__(TicTacToe().board)

@@ -6,10 +6,11 @@ import pytest
 import reference_words
 from reference_words import PlainWords, typed
 
-from playout.bench.playing.referee import Referee, Seat
+from playout.bench.playing.referee import Referee
 from playout.kernels.game import LOST, WON, Deals
 from playout.kernels.games.words.batch import REVEAL
 from playout.kernels.games.words.game import Words
+from playout.strategies.player import Player
 from playout.strategies.words.candidates import Candidates
 from playout.strategies.words.frequency import Frequency
 from playout.strategies.words.random import Random
@@ -18,7 +19,7 @@ GREEK_AND_RUSSIAN = "".join(map(chr, [*range(0x3B1, 0x3C2), *range(0x430, 0x45F)
 
 
 def play(game, strategy, deals):
-    return Referee(game, [Seat(strategy.player(game))]).play(deals, keep_moves=True)
+    return Referee(game, [Player(strategy.policy(game))]).play(deals, keep_moves=True)
 
 
 def made_up(tmp_path, alphabet, lengths):
@@ -80,7 +81,9 @@ def test_candidates_has_the_measured_values():
 
 def test_candidates_moves_legally_when_no_known_word_fits(tmp_path):
     stranger = Words(words=made_up(tmp_path, Words().alphabet, [*range(3, 10)] * 9))
-    columns = Referee(Words(), [Seat(Candidates().player(stranger))]).play(Deals(0, 0, 200)).columns
+    columns = (
+        Referee(Words(), [Player(Candidates().policy(stranger))]).play(Deals(0, 0, 200)).columns
+    )
     assert np.isin(columns["status"], [WON, LOST]).all()
 
 

@@ -19,6 +19,7 @@ from ...jit.compiling import in_place_kernel
 from ...jit.lanewise import Stack, lanewise
 from ...jit.tracing import Bits
 from ...lanes import count_live, gather, gather_stack, new_stack
+from ...whole_numbers import as_flags
 from .bitboards import cell_of, moves_to, playable, stones_from
 from .board import Board
 from .layers import as_bitboard, holds_line, open_moves, with_stone
@@ -39,6 +40,14 @@ class BoardView:
     @property
     def theirs(self) -> Array:
         return self._batch.stones[1 - self._batch.turn % 2]
+
+    def cells(self, lanes: Array | slice = slice(None)) -> Array:
+        """(lanes, rows, columns), row 0 on top: 1 for the mover's stones, -1 for the other's."""
+        board = self._batch.board
+        mine, theirs = (
+            as_flags(s[lanes], board.width).view(np.int8) for s in (self.mine, self.theirs)
+        )
+        return (mine - theirs).take(board.cell_bits, axis=1).reshape(-1, board.rows, board.columns)
 
 
 class BoardBatch(Batch[BoardView]):

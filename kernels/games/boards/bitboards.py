@@ -57,7 +57,7 @@ def moves_to(board: Board, cells: Bits) -> Bits:
         places = [column * board.stride for column in range(board.columns)]
     else:
         flags = cells
-        places = [board.bit(*divmod(move, board.columns)) for move in range(board.cells)]
+        places = list(board.cell_bits)
     gap, step = board.rows if board.gravity else 1, 1
     while step * gap <= places[-1] - len(places) + 1:
         shifts = [((place - move) // gap & step) * gap for move, place in enumerate(places)]

@@ -21,6 +21,8 @@ from functools import cached_property
 
 from ...jit.constants import Constant, width_for
 
+MOST_CELLS = 79  # a board ID has a base-3 digit for each, in 38 decimal digits
+
 
 @dataclass(frozen=True)
 class Board(Constant):
@@ -38,6 +40,10 @@ class Board(Constant):
     @property
     def move_count(self) -> int:
         return self.columns if self.gravity else self.cells
+
+    @property
+    def move_noun(self) -> str:
+        return "column" if self.gravity else "cell"
 
     @property
     def layers(self) -> int:
@@ -69,6 +75,11 @@ class Board(Constant):
             return column * self.stride + self.rows - 1 - row
         return row * self.stride + column
 
+    @cached_property
+    def cell_bits(self) -> tuple[int, ...]:
+        """The bit of each cell, row by row from the top left."""
+        return tuple(self.bit(*divmod(cell, self.columns)) for cell in range(self.cells))
+
     def row_mask(self, row: int) -> int:
         return sum(1 << self.bit(row, column) for column in range(self.columns))
 
@@ -85,3 +96,6 @@ class Board(Constant):
             for step in self.steps
         )
         return tuple(run for run in runs if run & self.full == run)
+
+
+TIC_TAC_TOE = Board(columns=3, rows=3, in_a_row=3, gravity=False)

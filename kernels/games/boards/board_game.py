@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -15,6 +16,7 @@ from .batch import BoardBatch, BoardView
 from .board import Board
 from .board_id import ids_from_moves
 from .openings import random_openings
+from .plain import PlainBoard
 from .position import BoardPositions
 
 if TYPE_CHECKING:
@@ -51,6 +53,10 @@ class BoardGame(Game[BoardView]):
                 batch.step(np.ascontiguousarray(moves))
                 batch.turn += 1
         return batch
+
+    def plain_games(self, deals: Deals) -> Iterable[PlainBoard]:
+        openings = random_openings(self.board, deals.keys(), self.opening).tolist()
+        return (PlainBoard(self.board, opening) for opening in openings)
 
     def check(self) -> None:
         if self.opening >= self.board.cells:

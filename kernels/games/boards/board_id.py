@@ -19,12 +19,11 @@ from ...game import Array
 from ...jit.bits import bits_dtype, load, lowest_bit, store
 from ...jit.compiling import kernel
 from .bitboards import cell_of, stones_from
-from .board import Board
+from .board import MOST_CELLS, Board
 
 if TYPE_CHECKING:
     import polars as pl
 
-MOST_CELLS = 79
 ID_TYPE = bits_dtype(128)
 
 

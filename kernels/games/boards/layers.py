@@ -58,7 +58,7 @@ def _runs(layers: list[Bits], up: int, across: int, length: int) -> list[Bits]:
 
 def _lines(board: Board) -> list[int]:
     """Without gravity: each line, as a set of moves."""
-    bits = [board.bit(*divmod(move, board.columns)) for move in range(board.cells)]
+    bits = board.cell_bits
     return [sum((line >> bit & 1) << move for move, bit in enumerate(bits)) for line in board.lines]
 
 

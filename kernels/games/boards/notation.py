@@ -82,7 +82,7 @@ def _from_cells(board: Board, text: str) -> Stones:
         raise InputError(f"{strange[0]!r} is no mark: use X, O, and - for an empty cell")
     if len(marks) != board.cells or any(len(row) % board.columns for row in rows):
         raise InputError(f"that is not {board.rows} rows of {board.columns}: write as XO-/---/---")
-    bits = [1 << board.bit(*divmod(cell, board.columns)) for cell in range(board.cells)]
+    bits = [1 << bit for bit in board.cell_bits]
     x, o = (sum(b for b, mark in zip(bits, marks, strict=True) if mark == side) for side in "XO")
     lead = x.bit_count() - o.bit_count()
     if abs(lead) > 1:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import sys
-import traceback
 from collections import namedtuple
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from types import ModuleType
@@ -17,6 +15,7 @@ from ...errors import InputError, unknown
 from ...game import Breakdown, Deals, Game
 from ...jit.constants import Span
 from ...parameters import parameter
+from ...user_code import loading, run_file
 from .batch import CustomBatch, CustomView, Loops, compile_rules
 from .position import CustomPositions
 from .rules import Rules
@@ -47,7 +46,7 @@ class CustomGame(Game[CustomView]):
                     "use numbers, booleans and text, with any name but source."
                 )
         for name, most in _LIMITS.items():
-            with blamed_on(source):
+            with loading(source.name):
                 size = getattr(rules, name, None)
             if not isinstance(size, int) or not 1 <= size <= most:
                 raise InputError(
@@ -71,7 +70,7 @@ class CustomGame(Game[CustomView]):
 
     @cached_property
     def rules(self) -> Rules:
-        with blamed_on(self.source):
+        with loading(self.source.name):
             return load_rules(self.source, self.rules_name)(**dict(self.values))
 
     @cached_property
@@ -130,27 +129,6 @@ def load_rules(source: Path, name: str | None) -> type[Rules]:
 
 @lru_cache(maxsize=16)
 def _load(source: Path, text: bytes) -> ModuleType:
-    module = ModuleType(f"playout_game_{hashlib.sha256(bytes(source) + text).hexdigest()[:16]}")
-    module.__file__ = str(source)
-    sys.modules[module.__name__] = module  # dataclasses look there for its annotations
-    with blamed_on(source), redirect_stdout(sys.stderr):
-        exec(compile(text, source, "exec", dont_inherit=True), vars(module))
-    return module
-
-
-@contextmanager
-def blamed_on(source: Path) -> Iterator[None]:
-    """Turns whatever a game's file raises into one line."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if Path(frame.filename) == source.resolve()]
-        cause = str(error)
-        if isinstance(error, SyntaxError):
-            lines, cause = lines or [error.lineno], error.msg
-        place = f"{source.name}, line {lines[-1]}" if lines else source.name
-        cause = " ".join(cause.split()).rstrip(".")
-        raise InputError(f"{place}: {type(error).__name__}: {cause}: mend the game.") from None
+    name = f"playout_game_{hashlib.sha256(bytes(source) + text).hexdigest()[:16]}"
+    with loading(source.name), redirect_stdout(sys.stderr):
+        return run_file(source, name, text)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -22,7 +22,8 @@ from ...parameters import parameter
 from ...word_lists.entries import LONGEST_WORD
 from ...word_lists.word_game import WordGame
 from ...word_lists.word_list import MOST_LETTERS, WordList
-from .batch import HangmanBatch, HangmanView
+from .batch import OTHER_LETTER, HangmanBatch, HangmanView
+from .plain import PlainHangman
 from .position import HangmanPositions
 from .word_masks import letter_sets
 
@@ -86,6 +87,18 @@ class Hangman(WordGame[HangmanView]):
             word_index = _draw_words(deals.keys(), len(self.targets))
         letters = gather(self._letter_sets, word_index)
         return HangmanBatch(self.targets, word_index, letters, self.lives)
+
+    def plain_games(self, deals: Deals) -> Iterable[PlainHangman]:
+        words, known = self.targets.as_strings(), self.known_words.as_strings
+        dealt = self.start(deals).word_index.tolist()
+        return (PlainHangman(words[index], self.lives, known) for index in dealt)
+
+    def move_codes(self, moves: Sequence[str]) -> list[int]:
+        codes = self._letter_codes
+        return [codes.get(letter, OTHER_LETTER) for letter in moves]
+
+    def plain_move(self, code: int) -> str:
+        return self.alphabet[code] if 0 <= code < len(self.alphabet) else ""
 
     def with_lists(self, targets: WordList, known: WordList) -> Hangman:
         """The same game on other lists in its alphabet. They are not sent to workers."""
@@ -151,6 +164,10 @@ class Hangman(WordGame[HangmanView]):
                 f"and the limit is {MOST_LETTERS}: use two lists in the same script."
             )
         return words.in_alphabet(alphabet), known.in_alphabet(alphabet)
+
+    @cached_property
+    def _letter_codes(self) -> dict[str, int]:
+        return {letter: index for index, letter in enumerate(self.alphabet)}
 
     @cached_property
     def _letter_sets(self) -> Array:

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from ...game import Array
-from .board import Boards
 from .moves import ACROSS, AS_BLANK, DOWN, EXCHANGE, PASS, SIZE, Move, tile_symbol
 from .tiles import EMPTY, SYMBOLS
+
+if TYPE_CHECKING:
+    from .board import Boards
 
 FREE = "."
 Square = tuple[int, int]  # row and column, from 0

@@ -1,4 +1,4 @@
-"""Scrabble's word graph, as a map from a collection of letters to the words that they spell.
+"""Scrabble's word map, from a collection of letters to the words that they spell.
 
 A collection's key is the sum of a random number for each letter, so adding a tile is one addition,
 in any order. A walk through a trie costs a cache miss a letter; here one test of a small bit filter

@@ -17,14 +17,14 @@ from ...jit.bits import count_bits, lowest_bit, select
 from ...jit.compiling import in_place_kernel, inlined, kernel
 from ...word_lists.word_list import WordList
 from .letters import copies, nth_member, only, signed, with_spare_end, without_lowest
+from .plain import HIDING_STREAM, PLAY_STREAM, POINTS_A_REVEAL, WORDS_STREAM
 
 HIDDEN, PAST_END = -1, -2  # in `WordsView.shown`
 WORD_SHIFT, POSITION_SHIFT, FIELD = 12, 6, 63
 REVEAL = 1 << 20
-POINTS_A_REVEAL = 3
+OTHER_LETTER = REVEAL + 1  # a guess of a letter that no word has, which costs an attempt
 MOST_TURNS = 32767  # an int16. Only moves that change nothing can take a game this far
 
-_WORDS, _HIDING, _PLAY = range(3)  # the streams of a deal's key
 _ANY_WORD = -1
 
 
@@ -108,10 +108,14 @@ def guess(word: int, position: int, letter: int) -> int:
     return word << WORD_SHIFT | position << POSITION_SHIFT | letter
 
 
+def guess_parts(move: int) -> tuple[int, int, int]:
+    return move >> WORD_SHIFT, move >> POSITION_SHIFT & FIELD, move & FIELD
+
+
 @kernel
 def _draw_words(keys: Array, words: int, word_index: Array) -> None:
     for i in range(len(keys)):
-        key, draws, dealt = draw(keys[i], _WORDS), 0, 0
+        key, draws, dealt = draw(keys[i], WORDS_STREAM), 0, 0
         while dealt < word_index.shape[1]:
             word_index[i, dealt] = scale(draw(key, draws), words)
             draws += 1
@@ -138,7 +142,7 @@ def _set_up(
     keys: Array, setup: Setup, answers: Array, view: WordsView, hidden_count: Array, status: Array
 ) -> None:
     for i in range(len(keys)):
-        key, draws, letters = draw(keys[i], _HIDING), 0, 0
+        key, draws, letters = draw(keys[i], HIDING_STREAM), 0, 0
         for word in range(setup.words_a_game):
             length, hidden = signed(view.lengths[i, word]), np.uint64(0)
             while count_bits(hidden) < setup.to_hide[length]:
@@ -176,20 +180,26 @@ def _step(
             continue
         move = signed(moves[i])
         word, position, letter = move >> WORD_SHIFT, move >> POSITION_SHIFT & FIELD, move & FIELD
-        if move != REVEAL and not (
-            0 <= word < answers.shape[1]
-            and position < view.lengths[i, word]
-            and letter < alphabet_size
+        if (
+            move != REVEAL
+            and move != OTHER_LETTER
+            and not (
+                0 <= word < answers.shape[1]
+                and position < view.lengths[i, word]
+                and letter < alphabet_size
+            )
         ):
             status[i] = ILLEGAL
             continue
-        key = draw(draw(keys[i], _PLAY), turns[i])
+        key = draw(draw(keys[i], PLAY_STREAM), turns[i])
         in_vain = (view.reveals[i] if move == REVEAL else view.attempts[i]) == 0
         if in_vain:
             pass
         elif move == REVEAL:
             view.reveals[i] -= 1
             _show_at_random(answers, view, i, _ANY_WORD, key)
+        elif move == OTHER_LETTER:
+            view.attempts[i] -= 1
         elif view.hidden[i, word] & only(position) and answers[i, word, position] == letter:
             _show(answers, view, i, word, letter)
             _show_at_random(answers, view, i, word, key)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -18,21 +16,19 @@ from ...word_lists.entries import LONGEST_WORD
 from ...word_lists.word_game import WordGame
 from ...word_lists.word_list import WordList
 from .batch import (
-    FIELD,
-    POINTS_A_REVEAL,
+    OTHER_LETTER,
     POSITION_SHIFT,
     REVEAL,
     WORD_SHIFT,
     Setup,
     WordsBatch,
     WordsView,
+    guess_parts,
 )
+from .plain import POINTS_A_REVEAL, Guess, PlainWords, deal_words, read_move
 
 if TYPE_CHECKING:
     import polars as pl
-
-_CLOSE_GUESS = re.compile(r"([0-9])([0-9])\s*([^\s0-9])")
-_SPACED_GUESS = re.compile(r"([0-9]{1,9})\s+([0-9]{1,9})\s*([^\s0-9])")
 
 
 class Words(WordGame[WordsView]):
@@ -121,32 +117,39 @@ class Words(WordGame[WordsView]):
         texts = [self._move_text(move) for move in different.tolist()]
         return pl.Series(texts, dtype=pl.String).gather(which)
 
-    def parse_move(self, text: str, lengths: Sequence[int] | Array | None = None) -> int:
+    def plain_games(self, deals: Deals) -> Iterable[PlainWords]:
+        known = self.known_words.as_strings
+        settings = self.hide, self.reveals_at_start, self.attempts_divisor, known
+        keys = deals.keys().tolist()
+        return (PlainWords(deal_words(known(), self.count, key), key, *settings) for key in keys)
+
+    def move_codes(self, moves: Sequence[Guess | str]) -> list[int]:
+        return [REVEAL if isinstance(move, str) else self._guess_code(*move) for move in moves]
+
+    def plain_move(self, code: int) -> Guess | str:
+        if code == REVEAL:
+            return "r"
+        word, position, letter = guess_parts(code)
+        return word, position, self.alphabet[letter]
+
+    def parse_move(self, text: str, lengths: Sequence[int] | None = None) -> int:
         """The move for `32a`, `3 2 a` or `r`. Given the words' `lengths`, it is a legal one."""
-        typed = unicodedata.normalize("NFC", text.strip().lower())
-        if typed == "r":
-            return REVEAL
-        match = _CLOSE_GUESS.fullmatch(typed) or _SPACED_GUESS.fullmatch(typed)
-        if not match:
-            raise InputError(
-                f"{text[:40]!r} is not a move: give a word, a position and a letter, "
-                "as in 32a or 3 2 a, or r to reveal."
-            )
-        word, position, letter = int(match[1]), int(match[2]), match[3]
-        if not 1 <= word <= self.count:
-            raise InputError(f"There is no word {word}: choose from 1 to {self.count}.")
-        length = self.known_words.longest if lengths is None else lengths[word - 1]
-        if not 1 <= position <= length:
-            raise InputError(f"Word {word} has no position {position}: choose from 1 to {length}.")
+        move = read_move(
+            text, [self.known_words.longest] * self.count if lengths is None else lengths
+        )
+        if (code := self.move_codes([move])[0]) == OTHER_LETTER:
+            raise InputError(f"No word has {move[2]!r}: choose from {self.alphabet}.")
+        return code
+
+    def _guess_code(self, word: int, position: int, letter: str) -> int:
         if letter not in self.alphabet:
-            raise InputError(f"No word has {letter!r}: choose from {self.alphabet}.")
-        place = (word - 1) << WORD_SHIFT | (position - 1) << POSITION_SHIFT
-        return place | self.alphabet.index(letter)
+            return OTHER_LETTER
+        return word << WORD_SHIFT | position << POSITION_SHIFT | self.alphabet.index(letter)
 
     def _move_text(self, move: int) -> str | None:
         if move == REVEAL:
             return "r"
-        word, position, letter = move >> WORD_SHIFT, move >> POSITION_SHIFT & FIELD, move & FIELD
+        word, position, letter = guess_parts(move)
         if not (0 <= word < self.count and letter < len(self.alphabet)):
             return None
         gap = " " if max(word, position) + 1 >= 10 else ""

@@ -8,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.chance import draw
 from ...kernels.errors import InputError
-from ...kernels.game import LIVE, Array, Deals
-from ...kernels.jit.compiling import kernel
-from ...kernels.jit.move_sets import as_flags
-from ..strategy import Player, Turn
-from . import Bot, Candidate, Shape
+from ...kernels.game import LIVE, Array
+from ...kernels.whole_numbers import as_flags
+from ..bots.shape import Bot, Candidate, Shape
+from ..player import Policy, Turn
 
 
 def _read_only(values: Array) -> Array:
@@ -38,11 +36,7 @@ class BoardsView(_View):
 
     @cached_property
     def cells(self) -> Array:
-        board = self._game.board
-        bits = [[board.bit(row, c) for c in range(board.columns)] for row in range(board.rows)]
-        sides = self._view.mine, self._view.theirs
-        mine, theirs = (as_flags(stones, board.width).view(np.int8) for stones in sides)
-        return _read_only((mine - theirs)[:, bits])
+        return _read_only(self._view.cells())
 
 
 class LettersView(_View):
@@ -77,12 +71,12 @@ class StatesView(_View):
         return _read_only(self._view.states)
 
 
-class WholeBatch(Shape[Any]):
+class WholeBatch(Shape):
     usage = "choose_moves(view, live, keys)"
     names = ("choose_moves",)
     block = None
     priority = 20
-    fills_in = ()
+    takes_pnum = False
 
     def __init__(self, family: str, view: type[_View]) -> None:
         self.games, self._view = (family,), view
@@ -91,23 +85,11 @@ class WholeBatch(Shape[Any]):
         named = candidate.parameters[:3] == ("view", "live", "keys")
         return named and candidate.takes(3) and not candidate.is_compiled
 
-    def prepare(self, game: Any, bot: Bot) -> None:
-        """A trial move, so that it compiles off the clock and unseeded chance is refused early."""
-        deals = Deals(0, 0, 2)
-        batch, turn = game.start(deals), Turn[Any](deals.keys)
-        turn.view, turn.over, turn.number = batch.view(), batch.status, batch.turn
-        turn.moves = np.zeros(deals.count, game.move_type)
-        try:
-            self.start(game, bot, 0)(turn)
-        except InputError:
-            raise
-        except Exception:
-            return  # in play, it forfeits the games in which it fails
-
-    def start(self, game: Any, bot: Bot, seat: int) -> Player:
+    def policy(self, game: Any, bot: Bot) -> Policy:
+        from ...kernels.chance import turn_keys
 
         def play(turn: Turn[Any]) -> None:
-            live, keys = turn.over == LIVE, _turn_keys(turn.keys, turn.number)
+            live, keys = turn.over == LIVE, turn_keys(turn.keys, turn.number)
             if not live.any():
                 return
             before = _generators()
@@ -131,15 +113,6 @@ class WholeBatch(Shape[Any]):
 def _generators() -> tuple[Any, ...]:
     state: Any = np.random.get_state()
     return random.getstate(), state[1].tobytes(), *state[2:]
-
-
-@kernel
-def _turn_keys(keys: Array, turn: int) -> Array:
-    """Signed and not negative, since NumPy makes floats of uint64 beside int64."""
-    fresh = np.empty(len(keys), np.int64)
-    for i in range(len(keys)):
-        fresh[i] = draw(keys[i], turn) >> np.uint64(1)
-    return fresh
 
 
 SHAPES = [

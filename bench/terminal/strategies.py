@@ -1,0 +1,68 @@
+"""The strategies that a person plays against, or asks for hints."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ...kernels.game import Game
+from ...kernels.single_game import SingleGame
+from ...reports.folder.chunks import Forfeit
+from ...strategies.bots.user_bot import UserBot
+from ...strategies.player import Seating
+from ...strategies.strategy import Strategy
+from ..planning.bot_finder import make_strategy
+from ..planning.spec import Spec
+from ..playing.single_moves import move_of
+from ..progress import Progress
+from ..supervision.faults import Fault
+from ..supervision.guard import Guard
+from ..supervision.supervisor import BotLost, supervise
+from ..threads import interruptibly
+from ..workers.local import ProcessWorker
+
+T = TypeVar("T")
+
+_NO_LIMIT = 1e8  # seconds
+
+
+class Strategies:
+    """Users' bots move in a supervised process, and may take their time."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        self._game, self._made = game, dict[str, Strategy[Any]]()
+        self._guard, self._process = Guard(), ProcessWorker()
+
+    def named(self, spec: Spec) -> Strategy[Any]:
+        if spec.text not in self._made:
+            strategy = self._made[spec.text] = make_strategy(self._game, spec, _NO_LIMIT)
+            if not isinstance(strategy, UserBot):
+                waiting("Getting ready", strategy.load, self._game)
+        return self._made[spec.text]
+
+    def move(self, spec: Spec, single: SingleGame, anew: bool) -> int | str:
+        """Its move, or else its fault in words. The details go to standard error."""
+        seating = Seating(self._game, single.deals, single.seat_to_move)
+        question = self.named(spec), seating, single.moves, anew
+        try:
+            if isinstance(question[0], UserBot):
+                answer = waiting("Thinking", supervise, self._process, move_of, *question)
+            else:
+                answer = waiting("Thinking", move_of, self._guard, *question)
+        except BotLost:
+            return "it killed its process"
+        if not isinstance(answer, Fault):
+            return answer
+        if answer.kind is Forfeit.ILLEGAL_MOVE:
+            return f"it chose an illegal move. {answer.detail.rstrip('.')}"
+        print(answer.detail, file=sys.stderr, flush=True)
+        return answer.detail.splitlines()[-1]
+
+    def close(self) -> None:
+        self._process.stop()
+
+
+def waiting(doing: str, function: Callable[..., T], *arguments: Any) -> T:
+    with Progress(doing):
+        return interruptibly(function, *arguments)

@@ -1,0 +1,106 @@
+"""The board games in plain Python: quick to move on, and to copy."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable
+from functools import cache, reduce
+from itertools import chain
+from operator import or_
+from typing import Any, NamedTuple
+
+from ...plain_game import IllegalMove, PlainGame, game_over
+from ...whole_numbers import as_index
+from .board import Board
+
+
+class Cell(NamedTuple):
+    place: int  # row by row, from the top left
+    stone: int  # its bit
+    id_value: int  # of a first player's stone there, in a board ID
+    lines: tuple[int, ...]  # that run through it
+
+
+@cache
+def cells_by_move(board: Board) -> tuple[tuple[Cell, ...], ...]:
+    """The cells that each move fills, in the order in which it does."""
+    cells = [
+        Cell(place, 1 << bit, 3**power, tuple(line for line in board.lines if line >> bit & 1))
+        for place, (bit, power) in enumerate(
+            zip(board.cell_bits, range(board.cells)[::-1], strict=True)
+        )
+    ]
+    return tuple(tuple(cells[move :: board.move_count][::-1]) for move in range(board.move_count))
+
+
+class PlainBoard(PlainGame):
+    """Player 1 starts. `cells` has 0 for empty, else the player, row by row from the top left."""
+
+    def __init__(self, grid: Board, opening: Iterable[int] = ()) -> None:
+        self.grid, self._by_move = grid, cells_by_move(grid)
+        self.cells = array("q", [0]) * grid.cells
+        self.curr_player = 1
+        self.moves: tuple[int, ...] = ()
+        self.state_record: list[int] = []  # the board ID after each move
+        self._stones = [0, 0, 0]  # the board ID, then each player's bitboard
+        self._result: int | None = None
+        for move in opening:
+            self.make_move(move)
+
+    @property
+    def seat_to_move(self) -> int:
+        return self.curr_player - 1
+
+    @property
+    def game_finished(self) -> bool:
+        return self._result is not None
+
+    def get_move_list(self) -> list[int]:
+        """The legal moves: none, once the game is over."""
+        if self._result is not None:
+            return []
+        cells = self.cells
+        return [move for move in range(len(self._by_move)) if not cells[move]]
+
+    def make_move(self, move: int) -> int | None:
+        """Places the current player's stone. Gives the winner, 0 for a draw, or else None."""
+        cells, player, by_move, index = self.cells, self.curr_player, self._by_move, move
+        if type(move) is not int or not 0 <= move < len(by_move):
+            index = as_index(move, len(by_move))
+        if index < 0 or cells[index] or self._result is not None:
+            raise self._refusal(move)
+        for place, stone, id_value, lines in by_move[index]:  # noqa: B007
+            if not cells[place]:
+                break
+        cells[place], stones = player, self._stones
+        stones[0] += id_value * player
+        stones[player] = mine = stones[player] | stone
+        self.state_record.append(stones[0])
+        self.moves += (index,)
+        self.curr_player = 3 - player
+        for line in lines:
+            if mine & line == line:
+                self._result = player
+                return player
+        if place == index and all(cells[: len(by_move)]):
+            self._result = 0
+        return self._result
+
+    def set_cells(self, cells: Iterable[int]) -> None:
+        """Puts these stones on the board, without looking for a line."""
+        self.cells[:], self._stones = array("q", cells), [0, 0, 0]
+        for place, stone, id_value, _ in chain(*self._by_move):
+            self._stones[0] += id_value * self.cells[place]
+            if self.cells[place] in (1, 2):
+                self._stones[self.cells[place]] |= stone
+
+    def in_line(self, player: int) -> int:
+        """The player's stones that stand in a line, as a bitboard."""
+        stones = self._stones[player]
+        return reduce(or_, (line for line in self.grid.lines if stones & line == line), 0)
+
+    def _refusal(self, move: Any) -> IllegalMove:
+        if self._result is not None:
+            return game_over()
+        fix = f"choose from {self.get_move_list()}"
+        return IllegalMove(f"{move!r} is not a free {self.grid.move_noun}: {fix}.", move)

@@ -1,0 +1,47 @@
+"""One game in plain Python, a move at a time, for bots that are asked about one game at once.
+
+A game's `plain.py` is the twin of its kernels, several times quicker than a batch of one lane. In
+a run it only says when to stop asking: the kernels then play the same moves, and theirs is the
+result. `tests/test_contract.py` plays the two against each other.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from .errors import InputError
+
+
+class IllegalMove(InputError):
+    """Raised with a line for people, and the `answer` that was no legal move."""
+
+    def __init__(self, line: str, answer: Any = None) -> None:
+        super().__init__(line)
+        self._answer = answer
+
+    @property
+    def detail(self) -> str:
+        return f"It returned {self._answer!r:.200}."
+
+
+class PlainGame(ABC):
+    moves: Sequence[Any]  # so far, those of the opening included
+    idle = 0  # moves in a row that changed nothing
+
+    @property
+    def seat_to_move(self) -> int:
+        return 0
+
+    @property
+    @abstractmethod
+    def game_finished(self) -> bool: ...
+
+    @abstractmethod
+    def make_move(self, move: Any) -> Any:
+        """Takes a move as a plain bot writes it. `IllegalMove` changes nothing."""
+
+
+def game_over() -> IllegalMove:
+    return IllegalMove("The game is over: start a new one.")

@@ -1,0 +1,113 @@
+"""A player's life, the same for a built-in strategy and for any bot, in every command.
+
+Strategy.load -> for each game or batch: new_game or new_batch -> moves -> end_game; then close
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+from typing import Any, Generic, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels.game import Array, Deals, Game, View
+from ..kernels.plain_game import PlainGame
+from ..kernels.single_game import SingleGame
+
+
+class Turn(Generic[View]):
+    """One seat's turn on a batch of boards. Each array has one value a lane.
+
+    Lanes that are `over` may be given any move. Between turns they may be dropped, from `memory`
+    too, so a player keeps what it knows about a game there and nowhere else.
+    """
+
+    view: View  # what this seat may see
+    over: NDArray[np.int8]  # 0 while the lane is live
+    number: int  # moves made so far, by both seats
+    moves: Array  # to fill in
+
+    def __init__(self, make_keys: Callable[[], NDArray[np.uint64]]) -> None:
+        self._make_keys = make_keys
+        self.memory: dict[str, Array] = {}  # starts empty in each batch
+
+    @property
+    def keys(self) -> NDArray[np.uint64]:
+        """This seat's random key in each game, for `playout.kernels.chance`."""
+        if "keys" not in self.memory:
+            self.memory["keys"] = self._make_keys()
+        return self.memory["keys"]
+
+    def ask(self, policy: Policy, single: SingleGame, view: Any = None) -> int:
+        """The policy's move in one game. It is not made."""
+        self.view = single.batch.view() if view is None else view
+        self.over, self.number = single.batch.status.copy(), single.batch.turn
+        self.moves = single.lane(0)
+        policy(self)
+        return int(self.moves[0])
+
+
+Policy = Callable[[Turn[Any]], None]
+Ask = Callable[[Any], Any]  # from a `PlainGame` to the move in it
+
+
+class Seating(NamedTuple):
+    """A player's place in some games."""
+
+    game: Game[Any]
+    deals: Deals
+    seat: int
+    swapped: bool = False  # in the second game of each pair
+
+    @property
+    def first_game(self) -> int:
+        return self.deals.first * self.game.players + self.swapped
+
+    def new_turn(self) -> Turn[Any]:
+        """With this seat's random keys."""
+        from ..kernels.chance import DEAL_STREAM, stream_keys
+
+        games = self.first_game, self.game.players, self.deals.count
+        return Turn(partial(stream_keys, self.deals.seed, DEAL_STREAM + 1 + self.seat, *games))
+
+
+class Player:
+    """A loaded strategy, and the tally of its work. This base follows a policy."""
+
+    # Deals that it plays at once. 1 suits a bot with state in globals. A larger number is always
+    # played as a whole, aligned block, so that a bot's seeded chance does not depend on --jobs.
+    # None is for a function of the view and the keys alone, which takes batches of any size.
+    block: int | None = None
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self.seconds, self.moves = 0.0, 0
+
+    def new_batch(self, seating: Seating) -> Policy:
+        def timed(turn: Turn[Any]) -> None:
+            began = perf_counter()
+            self.policy(turn)
+            self.seconds += perf_counter() - began
+
+        return timed
+
+    def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
+        """For one game. A policy gets a batch of one lane, which follows that game's moves."""
+        game, policy, turn = seating.game, self.new_batch(seating), seating.new_turn()
+        lane = plain if isinstance(plain, SingleGame) else SingleGame(game, seating.deals)
+
+        def ask(plain: PlainGame) -> Any:
+            for code in game.move_codes(plain.moves[len(lane.moves) :]):
+                lane.make(code)
+            return game.plain_move(turn.ask(policy, lane))
+
+        return ask
+
+    def end_game(self, failed: bool) -> None:
+        """After a game or a batch. `failed` if its own fault cut that short."""
+
+    def close(self) -> None:
+        """It will not play again."""
