@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .game import Array
 from .jit.bits import as_int, resize
 from .jit.compiling import inlined, kernel
 from .jit.move_sets import count_moves, nth_move
@@ -68,7 +67,7 @@ def any_move(span: Any, moves: Bits, key: Bits, turn: int) -> int:
 
 
 @kernel
-def turn_keys(keys: Array, turn: int) -> Array:
+def turn_keys(keys: NDArray[np.uint64], turn: int) -> NDArray[np.int64]:
     """Signed and not negative, since NumPy makes floats of uint64 beside int64."""
     fresh = np.empty(len(keys), np.int64)
     for i in range(len(keys)):

@@ -15,17 +15,13 @@ G = TypeVar("G", bound=Game[Any])
 class Strategy(Configurable, ABC, Generic[G]):
     """A way to play. A module in a game's folder holds one subclass, and that registers it."""
 
+    deterministic: ClassVar[bool] = False  # it uses no chance
     searches: ClassVar[bool] = False
 
     @classmethod
     def suits(cls, game: type[Game[Any]] | Game[Any]) -> bool:
         """Whether it can play this game, which has its folder among its `families`."""
         return game.can_be_searched or not cls.searches
-
-    @property
-    def deterministic(self) -> bool:
-        """Whether it uses no chance."""
-        return False
 
     @abstractmethod
     def policy(self, game: G) -> Policy:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, ClassVar, Generic
 
-import numpy as np
 from rich.text import Text
 
 from ...kernels.errors import InputError
@@ -19,7 +16,6 @@ from ...strategies.player import Policy, Seating, Turn
 from ...strategies.strategy import G, Strategy
 
 SEAT_STYLES = "bold red", "bold yellow"
-_MOST_NAMED_MOVES = 1 << 16
 
 
 class Screen(Generic[G]):
@@ -45,7 +41,7 @@ class Screen(Generic[G]):
 
     def draw(self, single: SingleGame, seat: int | None) -> list[Text]:
         """The position as that seat may see it, or for None as an onlooker does."""
-        return [Text(printable(line)) for line in _view_text(single.batch.view()).splitlines()]
+        return [Text(printable(line)) for line in str(single.batch.view()).splitlines()]
 
     def read(self, single: SingleGame, typed: str) -> int:
         """The move that a person typed, or an `InputError` that says what is wrong with it."""
@@ -76,7 +72,7 @@ class Screen(Generic[G]):
 
     def stored_move(self, single: SingleGame, stored: Any) -> int:
         """The move for an item of the `moves` column."""
-        return stored if isinstance(stored, int) else self._named_moves[stored]
+        return int(stored)
 
     def picture(self, single: SingleGame, caption: str) -> Picture:
         """The finished game, for the report."""
@@ -92,30 +88,6 @@ class Screen(Generic[G]):
         if id(strategy) not in self._policies:
             self._policies[id(strategy)] = strategy.policy(self.game)
         return self._policies[id(strategy)]
-
-    @cached_property
-    def _named_moves(self) -> dict[Any, int]:
-        most = min(np.iinfo(self.game.move_type).max + 1, _MOST_NAMED_MOVES)
-        names = self.game.stored_moves(np.arange(most).astype(self.game.move_type))
-        return {name: move for move, name in reversed(list(enumerate(names)))}
-
-
-def _view_text(view: Any) -> str:
-    """Arrays have one value a lane, and there is one lane."""
-    if isinstance(view, np.ndarray):
-        return str(view[0] if view.ndim and len(view) == 1 else view)
-    if any("__str__" in vars(kind) for kind in type(view).__mro__[:-1]):
-        return str(view)
-    if hasattr(view, "_asdict"):
-        parts = view._asdict()
-    elif dataclasses.is_dataclass(view):
-        parts = {field.name: getattr(view, field.name) for field in dataclasses.fields(view)}
-    elif isinstance(view, tuple | list):
-        return "\n".join(map(_view_text, view))
-    else:
-        parts = view if isinstance(view, dict) else getattr(view, "__dict__", {})
-    shown = {name: part for name, part in parts.items() if not str(name).startswith("_")}
-    return "\n".join(f"{name}: {_view_text(part)}" for name, part in shown.items()) or str(view)
 
 
 def new_turn(single: SingleGame) -> Turn[Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.board_game import BoardGame
-from ...kernels.games.boards.notation import Stones, draw_board, move_number, parse_position
+from ...kernels.games.boards.notation import Stones, draw_marks, move_number, parse_position
 from ...kernels.solver.solver import Solver, solver_for
 from ..progress import Progress
 from ..threads import in_thread
@@ -88,8 +88,8 @@ def _ending(board: Board, position: Stones, score: int) -> str:
 
 def _picture(board: Board, position: Stones) -> list[str]:
     """The board, with the number of each column or empty cell."""
-    sides = position.mine, position.theirs
-    rows = [list(row) for row in draw_board(board, *sides[:: 1 if position.mover == "X" else -1])]
+    marks = {position.mover: position.mine, "O" if position.mover == "X" else "X": position.theirs}
+    rows = [list(row) for row in draw_marks(board, marks)]
     if board.gravity:
         rows.append([str(move_number(board, move)) for move in range(board.columns)])
     else:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..games.boards.bitboards import cell_of, has_line
 from ..games.boards.board import Board
+from ..games.boards.notation import draw_marks
 from .opening_book import BOOK_BOARD
 from .solver import solver_for
 
@@ -42,13 +43,7 @@ def draw_blunder(board: Board, moves: Sequence[int], grade: Grade) -> list[str]:
         if cell and _value(board, theirs, mine | cell) == -grade.before:
             marks["+"] |= cell
 
-    def mark(bit: int) -> str:
-        return next((symbol for symbol, cells in marks.items() if cells >> bit & 1), ".")
-
-    columns = range(board.columns)
-    return [
-        "".join(mark(board.bit(row, column)) for column in columns) for row in range(board.rows)
-    ]
+    return draw_marks(board, marks)
 
 
 def _positions(board: Board, moves: Sequence[int]) -> list[tuple[int, int]]:

@@ -6,6 +6,8 @@ lets the opponent win at once, so below the root the side to move has no playabl
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..game import Array
@@ -15,7 +17,7 @@ from ..jit.bits import bits_dtype, count_bits, load, lowest_bit, select, store
 from ..jit.compiling import inlined, kernel, routine
 from ..jit.tracing import Bits, traced
 from .opening_book import BOOK_STONES, NOT_IN_BOOK, book_score
-from .transpositions import bounds, expect, key_of, mirrored, record
+from .transpositions import bounds, expect, key_of, mirrored, new_table, record
 
 OUT_OF_NODES = 1000
 _UNBOUNDED = 63
@@ -27,9 +29,19 @@ _LOWER, _UPPER, _BEST, _LEFT, _BEGAN = range(5)  # a move has its rank
 _FIELDS = 5
 
 
-def new_stack(board: Board) -> tuple[Array, Array]:
+class Memory(NamedTuple):
+    table: Array
+    book: Array
+    weights: Array
+    cells: Array
+    notes: Array
+    counter: Array  # of the nodes, as they are searched
+
+
+def new_memory(board: Board, book: Array) -> Memory:
     size = (board.cells + 1) * _frame_size(board)
-    return np.zeros(size, bits_dtype(board.width)), np.zeros(size, np.int64)
+    stack = np.zeros(size, bits_dtype(board.width)), np.zeros(size, np.int64)
+    return Memory(new_table(board), book, centrality(board), *stack, np.zeros(1, np.int64))
 
 
 def _frame_size(board: Board) -> int:
@@ -111,19 +123,10 @@ def _key(board: Board, mine: Bits, occupied: Bits, stones: int) -> Bits:
 
 @routine
 def _test(
-    board: Board,
-    mine: Bits,
-    occupied: Bits,
-    goal: int,
-    table: Array,
-    book: Array,
-    weights: Array,
-    cells: Array,
-    notes: Array,
-    counter: Array,
-    last_node: int,
+    board: Board, mine: Bits, occupied: Bits, goal: int, memory: Memory, last_node: int
 ) -> int:
     """A lower bound on the score that is at least `goal`, or an upper bound that is below it."""
+    table, book, weights, cells, notes, counter = memory
     root = stones = count_bits(occupied)
     threats = winning_cells(board, occupied ^ mine, occupied)
     nodes = counter[0]
@@ -211,21 +214,11 @@ def _test(
 
 @kernel
 def search(
-    board: Board,
-    position: Array,
-    floor: int,
-    ceiling: int,
-    table: Array,
-    book: Array,
-    weights: Array,
-    cells: Array,
-    notes: Array,
-    counter: Array,
-    last_node: int,
+    board: Board, position: Array, floor: int, ceiling: int, memory: Memory, last_node: int
 ) -> int:
     """The score of `position` (the mover's stones, then the others), kept within two limits.
 
-    `counter[0]` counts nodes as they are searched. Past `last_node` the result is OUT_OF_NODES.
+    Past `last_node` the result is OUT_OF_NODES.
     """
     mine = load(position, 0)
     occupied = mine | load(position, 1)
@@ -241,9 +234,7 @@ def search(
         middle = (low + high) >> 1
         middle = min(middle, -(-low >> 1)) if middle <= 0 else max(middle, high >> 1)
         goal = max(middle, low) + 1
-        value = _test(
-            board, mine, occupied, goal, table, book, weights, cells, notes, counter, last_node
-        )
+        value = _test(board, mine, occupied, goal, memory, last_node)
         if value == OUT_OF_NODES:
             return OUT_OF_NODES
         lower, upper = (value, upper) if value >= goal else (lower, value)

@@ -15,8 +15,7 @@ from ..games.boards.bitboards import has_line, playable, reach
 from ..games.boards.board import Board
 from ..jit.bits import bits_dtype
 from .opening_book import BOOK_BOARD, NO_BOOK, open_book
-from .search import OUT_OF_NODES, centrality, new_stack, search, win_score
-from .transpositions import new_table
+from .search import OUT_OF_NODES, new_memory, search, win_score
 
 _NO_LIMIT = 1 << 62
 _LARGEST_SEARCH = 5e12  # by `search_size`: takes in 6 x 6, 7 x 5 and 8 x 4
@@ -28,18 +27,15 @@ class Solver:
 
     def __init__(self, board: Board, book: bool = True) -> None:
         self.board = board
-        self._book = open_book() if book and board == BOOK_BOARD else NO_BOOK
-        self._table, self._weights = new_table(board), centrality(board)
-        self._stack = new_stack(board)
+        self._memory = new_memory(board, open_book() if book and board == BOOK_BOARD else NO_BOOK)
         self._reaches = [reach(board, move) for move in range(board.move_count)]
         self._dtype = bits_dtype(board.width)
-        self._counter = np.zeros(1, np.int64)
         self._lock = threading.Lock()
 
     @property
     def nodes(self) -> int:
         """Positions searched so far. Another thread may read it during a search."""
-        return int(self._counter[0])
+        return int(self._memory.counter[0])
 
     def score(
         self, mine: int, theirs: int, weak: bool = False, most_nodes: int | None = None
@@ -67,7 +63,7 @@ class Solver:
     def forget(self) -> None:
         """Empties the table, as before timing a search."""
         with self._lock:
-            self._table.view(np.uint8).fill(0)
+            self._memory.table.view(np.uint8).fill(0)
 
     def _moves_within(self, mine: int, theirs: int, floor: int, ceiling: int) -> dict[int, int]:
         scores, free = {}, playable(self.board, mine | theirs)
@@ -87,10 +83,9 @@ class Solver:
         size = self._dtype.itemsize
         packed = int(mine).to_bytes(size, "little") + int(theirs).to_bytes(size, "little")
         position = np.frombuffer(packed, self._dtype)
-        memory = self._table, self._book, self._weights, *self._stack, self._counter
         with self._lock:
             last_node = _NO_LIMIT if most_nodes is None else self.nodes + min(most_nodes, _NO_LIMIT)
-            return search(self.board, position, floor, ceiling, *memory, last_node)
+            return search(self.board, position, floor, ceiling, self._memory, last_node)
 
 
 _solvers: dict[tuple[Board, bool], Solver] = {}

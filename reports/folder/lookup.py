@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ..errors import ReportError
-from ..statistics.tally import Integers
 
 MOST_ROWS_HELD = 1 << 18  # a longer table stays on disk, since its text would fill the memory
 
@@ -19,8 +20,8 @@ class Grouping:
     """Numbers the distinct values of a column from 0. Both are None if each row has its own."""
 
     size: int
-    group_of_row: Integers | None = None
-    row_of_group: Integers | None = None
+    group_of_row: NDArray[Any] | None = None
+    row_of_group: NDArray[Any] | None = None
 
 
 class Lookup:
@@ -37,9 +38,9 @@ class Lookup:
             raise ReportError(f"{path} is missing or damaged: restore it.") from error
         self.key = self.schema.names()[0]
         self._groupings: dict[str, Grouping] = {}
-        self._numbers: dict[str, Integers] = {}
+        self._numbers: dict[str, NDArray[Any]] = {}
 
-    def numbers(self, column: str) -> Integers:
+    def numbers(self, column: str) -> NDArray[Any]:
         """The whole of a column of whole numbers."""
         if column not in self._numbers:
             self._numbers[column] = self._read(pl.col(column))
@@ -50,7 +51,7 @@ class Lookup:
             self._groupings[column] = self._group(column)
         return self._groupings[column]
 
-    def values(self, column: str, groups: Integers) -> pl.Series:
+    def values(self, column: str, groups: NDArray[Any]) -> pl.Series:
         """The column's value for each of a few groups."""
         row_of_group = self.grouping(column).row_of_group
         rows = (groups if row_of_group is None else row_of_group[groups]).tolist()
@@ -77,5 +78,5 @@ class Lookup:
         row_of_group[group_of_row] = np.arange(self.rows, dtype=np.int32)
         return Grouping(len(distinct), group_of_row, row_of_group)
 
-    def _read(self, column: pl.Expr) -> Integers:
+    def _read(self, column: pl.Expr) -> NDArray[Any]:
         return self.table.select(column).collect(engine="streaming").to_series().to_numpy()

@@ -14,7 +14,7 @@ from ...kernels.chance import any_move, below, draw, scale
 from ...kernels.game import Array
 from ...kernels.games.boards.bitboards import cell_of, moves_to, playable, stones_from
 from ...kernels.games.boards.board import Board
-from ...kernels.games.boards.board_id import ID_TYPE, place_values
+from ...kernels.games.boards.board_id import ID_TYPE, as_decimals, place_values
 from ...kernels.jit.bits import as_int, load, lowest_bit, select, store
 from ...kernels.jit.compiling import inlined, kernel
 from ...kernels.jit.tracing import Bits
@@ -75,8 +75,8 @@ class Records:
     def learn(self, moves: Array, turns: Array, outcomes: Array) -> None:
         """Counts each game in every position that it passed. Outcomes are the first player's."""
         self._make_room(int(turns.sum(dtype=np.int64)))
-        arrays = *self.table, self._counts, self._changed
-        self.size = _learn(self._board, *self._places, *arrays, self.size, moves, turns, outcomes)
+        arrays = self.table, self._counts, self._changed
+        self.size = _learn(self._board, self._places, *arrays, self.size, moves, turns, outcomes)
 
     def changed(self) -> pl.DataFrame:
         """The records changed since the last call: `board_id` as text, wins, draws and losses."""
@@ -84,9 +84,7 @@ class Records:
 
         which = np.flatnonzero(self._changed)
         self._changed[which] = False
-        words = pl.DataFrame({name: self.table.ids[name][which] for name in ("word0", "word1")})
-        number = pl.col("word1") * pl.lit(2**64, pl.Int128) + pl.col("word0")
-        ids = words.cast(pl.Int128).select(board_id=number.cast(pl.String))
+        ids = as_decimals(self.table.ids[which]).cast(pl.String).to_frame()
         wins, draws, losses = (pl.Series(self._counts[which, k]) for k in range(3))
         return ids.with_columns(wins=wins, draws=draws, losses=losses)
 
@@ -142,11 +140,8 @@ def _index(slots: Array, ids: Array, first: int, end: int) -> None:
 @kernel
 def _learn(
     board: Board,
-    plain: Array,
-    mirrored: Array,
-    slots: Array,
-    ids: Array,
-    values: Array,
+    places: tuple[Array, Array],
+    table: Values,
     counts: Array,
     changed: Array,
     size: int,
@@ -154,6 +149,7 @@ def _learn(
     turns: Array,
     outcomes: Array,
 ) -> int:
+    (plain, mirrored), (slots, ids, values) = places, table
     for i in range(len(moves)):
         occupied = stones_from(board, 0)
         number = twin = load(plain, 0) & 0
@@ -179,11 +175,8 @@ def _learn(
 @kernel
 def choose_by_record(
     board: Board,
-    plain: Array,
-    mirrored: Array,
-    slots: Array,
-    ids: Array,
-    values: Array,
+    places: tuple[Array, Array],
+    table: Values,
     exploration: float,
     mine: Array,
     theirs: Array,
@@ -193,7 +186,7 @@ def choose_by_record(
     moves: Array,
 ) -> None:
     """One of the best moves at random, or with a chance of `exploration` any move."""
-    seat = turn % 2
+    (plain, mirrored), (slots, ids, values), seat = places, table, turn % 2
     for i in range(len(moves)):
         if over[i]:
             continue

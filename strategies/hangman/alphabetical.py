@@ -1,5 +1,7 @@
 """From a to z."""
 
+from typing import ClassVar
+
 from ...kernels.games.hangman.game import Hangman
 from ..player import Policy
 from ..strategy import Strategy
@@ -9,9 +11,7 @@ from ._letter_order import follow, starting_with
 class Alphabetical(Strategy[Hangman]):
     """Guesses the alphabet from its first letter to its last."""
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Hangman) -> Policy:
         return follow(starting_with("", game.alphabet))

@@ -1,5 +1,7 @@
 """The commonest letters for the word's length first."""
 
+from typing import ClassVar
+
 from ...kernels.game import Array
 from ...kernels.games.hangman.batch import HangmanView
 from ...kernels.games.hangman.game import Hangman
@@ -12,9 +14,7 @@ from ._letter_order import orders_by_length
 class ByLength(Strategy[Hangman]):
     """Guesses by how often each letter occurs in the known words of that length."""
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Hangman) -> Policy:
         by_turn = list(orders_by_length(game.known_words).T.copy())

@@ -1,5 +1,7 @@
 """The likeliest letter among the words that still fit."""
 
+from typing import ClassVar
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,9 +19,7 @@ from ._decision_tree import Level, grow_tree, walk
 class Candidates(Strategy[Hangman]):
     """Guesses the letter that most of the still-possible words contain."""
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Hangman) -> Policy:
         known = game.known_words

@@ -1,6 +1,7 @@
 """The letter whose answer tells the most about the word."""
 
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +22,7 @@ _SCATTER = 0x2545F4914F6CDD1D
 class Entropy(Strategy[Hangman]):
     """Guesses the letter that splits the still-possible words best, whatever it may cost."""
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Hangman) -> Policy:
         known = game.known_words

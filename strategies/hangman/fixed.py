@@ -1,6 +1,7 @@
 """An order of the user's choice."""
 
 import unicodedata
+from typing import ClassVar
 
 from ...kernels.errors import InputError
 from ...kernels.games.hangman.game import Hangman
@@ -15,9 +16,7 @@ class Fixed(Strategy[Hangman]):
 
     order: str = parameter(default="aeiou", help="the letters to guess first")
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     @property
     def _letters(self) -> str:

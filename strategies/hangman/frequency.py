@@ -1,6 +1,7 @@
 """The commonest letters of a text first."""
 
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
@@ -22,9 +23,7 @@ class Frequency(Strategy[Hangman]):
     corpus: Path | None = parameter(default=None, help="a text to count; else English prose")
     encoding: str | None = parameter(default=None, help="the corpus's; else it is worked out")
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Hangman) -> Policy:
         if self.corpus is None:

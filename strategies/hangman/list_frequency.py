@@ -1,5 +1,7 @@
 """The commonest letters of the known words first."""
 
+from typing import ClassVar
+
 from ...kernels.games.hangman.game import Hangman
 from ..player import Policy
 from ..strategy import Strategy
@@ -9,9 +11,7 @@ from ._letter_order import commonest_first, follow, letter_counts
 class ListFrequency(Strategy[Hangman]):
     """Guesses by how often each letter occurs in the known words."""
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Hangman) -> Policy:
         return follow(commonest_first(letter_counts(game.known_words).sum(axis=0)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 
@@ -32,9 +33,7 @@ class Ngram(Strategy[Hangman]):
         high=50_000,
     )
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Hangman) -> Policy:
         known = game.known_words

@@ -1,7 +1,7 @@
 """The letter that wins the most words in the end, found by looking ahead."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,9 +41,7 @@ class Planner(Strategy[Hangman]):
         default=10, help="how much to search; the time grows in step with it", low=0, high=300
     )
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Hangman) -> Policy:
         return walk(self._tree(game))

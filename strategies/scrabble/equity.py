@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
@@ -32,9 +33,7 @@ class Equity(Strategy[Scrabble]):
         default=None, help="a table from `playout train`; else the built-in one"
     )
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Scrabble) -> Policy:
         return equity_policy(game, read_leaves(self.leaves or BUILT_IN).values)

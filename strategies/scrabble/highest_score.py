@@ -1,5 +1,7 @@
 """The greedy player."""
 
+from typing import ClassVar
+
 from ...kernels.games.scrabble.game import Scrabble
 from ..player import Policy
 from ..strategy import Strategy
@@ -9,9 +11,7 @@ from ._best_play import best_play
 class HighestScore(Strategy[Scrabble]):
     """Makes the play that scores most, and never exchanges."""
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Scrabble) -> Policy:
         return best_play(game, per_letter=0)

@@ -16,7 +16,7 @@ class Lookahead(Strategy[Game[Any]]):
     max_depth: int | None = parameter(
         default=None, help="moves to look ahead, counting both sides'; None is to the end", low=1
     )
-    deterministic: bool = parameter(
+    deterministic: bool = parameter(  # type: ignore[misc]
         default=False, help="take the lowest of the best moves, not a random one"
     )
 

@@ -1,5 +1,7 @@
 """The likeliest guess over all still-possible words."""
 
+from typing import ClassVar, NamedTuple
+
 import numpy as np
 
 from ...kernels.chance import draw
@@ -41,9 +43,7 @@ class Candidates(Strategy[Words]):
         default=0.0, help="spend a reveal when the best guess is less likely", low=0, high=1
     )
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Words) -> Policy:
         index = word_index(game.known_words)
@@ -62,8 +62,8 @@ class Candidates(Strategy[Words]):
                 np.zeros(CELLS, np.int32),
                 np.empty(LONGEST_WORD, np.uint64),
             )
-            known = index, game.to_hide, memo, turn.memory["facts"], turn.memory["lists"]
-            _choose(self.reveal_below, turn.view, turn.over, turn.moves, *known, room)
+            notes = _Notes(index, game.to_hide, memo, turn.memory["facts"], turn.memory["lists"])
+            _choose(self.reveal_below, turn.view, turn.over, turn.moves, notes, room)
 
         return play
 
@@ -84,23 +84,23 @@ _FACTS = np.dtype(
 )
 
 
+class _Notes(NamedTuple):
+    known: WordIndex
+    to_hide: Array
+    memo: Array
+    facts: Array  # (lanes, words)
+    lists: Array  # (lanes, words, _SHORT_LIST)
+
+
 @in_place_kernel
 def _choose(
-    reveal_below: float,
-    view: WordsView,
-    over: Array,
-    moves: Array,
-    index: WordIndex,
-    to_hide: Array,
-    memo: Array,
-    facts: Array,
-    lists: Array,
-    room: Room,
+    reveal_below: float, view: WordsView, over: Array, moves: Array, notes: _Notes, room: Room
 ) -> None:
     """Ties go to the first word, so those after a sure guess need not be weighed yet."""
+    facts = notes.facts
     for i in range(len(moves)):
         if i + _LANES_AHEAD < len(moves) and not over[i + _LANES_AHEAD]:
-            _look_ahead(view, i + _LANES_AHEAD, to_hide, memo, facts)
+            _look_ahead(view, i + _LANES_AHEAD, notes.to_hide, notes.memo, facts)
         moves[i] = REVEAL
         if over[i] or not view.attempts[i]:
             continue
@@ -118,7 +118,7 @@ def _choose(
             is_stale = (known["hidden"] != hidden) | (known["misses"] != misses)
             if is_stale | (known["twins"] != twins):
                 known["twins"] = twins
-                _weigh(view, i, word, index, to_hide, memo, facts, lists, room)
+                _weigh(view, i, word, notes, room)
                 known["hidden"], known["misses"] = hidden, misses
                 known["letters_shown"] = view.letters_shown[i, word]
             if known["hits"] * possible > hits * max(known["possible"], 1):
@@ -165,18 +165,9 @@ def _count_twins(view: WordsView, i: int, word: int) -> int:
 
 
 @inlined
-def _weigh(
-    view: WordsView,
-    i: int,
-    word: int,
-    index: WordIndex,
-    to_hide: Array,
-    memo: Array,
-    facts: Array,
-    lists: Array,
-    room: Room,
-) -> None:
+def _weigh(view: WordsView, i: int, word: int, notes: _Notes, room: Room) -> None:
     """Brings a word's facts and its short list up to date."""
+    index, to_hide, memo, facts, lists = notes
     known, length = facts[i, word], signed(view.lengths[i, word])
     text = index.text[index.text_starts[length] :]
     hidden, at_start = view.hidden[i, word], view.hidden_at_start[i, word]

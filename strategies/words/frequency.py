@@ -1,5 +1,7 @@
 """The commonest letter for a length and a position."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from ...kernels.game import Array
@@ -18,9 +20,7 @@ class Frequency(Strategy[Words]):
     It takes the position where that letter has the largest share of the letters left.
     """
 
-    @property
-    def deterministic(self) -> bool:
-        return True
+    deterministic: ClassVar = True
 
     def policy(self, game: Words) -> Policy:
         words = game.known_words

@@ -197,7 +197,7 @@ class TakeAway(Game):
 
 def test_a_game_with_no_screen_shows_its_view_and_takes_numbers(typing):
     shown = typing(TakeAway(), None, ["3", "x", 10**12, "2", "2"])
-    assert "stones: 4" in shown
+    assert "stones=array([4" in shown
     assert shown.count("not a legal move") == 2
     assert shown.endswith("Player 2 wins.\n")
 

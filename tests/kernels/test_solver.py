@@ -9,7 +9,7 @@ from reference_boards import Grid
 
 from playout.kernels.errors import InputError
 from playout.kernels.games.boards.board import Board
-from playout.kernels.games.boards.notation import draw_board, parse_position
+from playout.kernels.games.boards.notation import draw_marks, parse_position
 from playout.kernels.solver.solver import Solver, solver_for
 
 STANDARD = Board(7, 6, 4, gravity=True)
@@ -125,7 +125,11 @@ def test_threads_can_share_a_solver():
 
 
 def test_positions_are_drawn_as_people_read_them():
-    assert draw_board(STANDARD, *sides(STANDARD, "4453"))[-3:] == [".......", "...O...", "..OXX.."]
+    assert draw_marks(STANDARD, dict(zip("XO", sides(STANDARD, "4453"), strict=True)))[-3:] == [
+        ".......",
+        "...O...",
+        "..OXX..",
+    ]
 
 
 @pytest.mark.parametrize(

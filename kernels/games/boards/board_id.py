@@ -38,7 +38,7 @@ def board_ids(boards: ArrayLike) -> pl.Series:
     digits = np.ascontiguousarray(cells, np.int8).reshape(len(cells), np.prod(cells.shape[1:]))
     ids = np.zeros(len(cells), ID_TYPE)
     _read_digits(digits, ids)
-    return _as_decimals(ids)
+    return as_decimals(ids)
 
 
 def boards_from_ids(ids: Iterable[Any], rows: int = 6, columns: int = 7) -> NDArray[np.int8]:
@@ -55,7 +55,7 @@ def ids_from_moves(board: Board, moves: Array, turns: Array, every_move: bool) -
     """See `Game.board_ids`."""
     ids = np.zeros(moves.size if every_move else len(moves), ID_TYPE)
     _follow_moves(board, place_values(board), moves, turns, every_move, ids)
-    return _as_decimals(ids)
+    return as_decimals(ids)
 
 
 def place_values(board: Board) -> Array:
@@ -86,7 +86,7 @@ def _whole_id(value: Any, rows: int, columns: int) -> int:
     return number
 
 
-def _as_decimals(ids: Array) -> pl.Series:
+def as_decimals(ids: Array) -> pl.Series:
     import polars as pl
 
     words = pl.DataFrame({name: np.ascontiguousarray(ids[name]) for name in ("word0", "word1")})

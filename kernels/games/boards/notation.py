@@ -6,6 +6,7 @@ Without, it is its cells, row by row: `-OO/XX-/---`.
 
 from __future__ import annotations
 
+import textwrap
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -26,16 +27,10 @@ def move_number(board: Board, move: int) -> int:
     return move + 1 if board.gravity else move
 
 
-def draw_board(board: Board, first: int, second: int) -> list[str]:
-    """Rows of X for the first player, O for the second and dots, from the top."""
-
-    def mark(bit: int) -> str:
-        return "X" if int(first) >> bit & 1 else "O" if int(second) >> bit & 1 else "."
-
-    return [
-        "".join(mark(board.bit(row, column)) for column in range(board.columns))
-        for row in range(board.rows)
-    ]
+def draw_marks(board: Board, marks: dict[str, int]) -> list[str]:
+    """Rows from the top, with each mark on its bitboard's cells, and dots on the others."""
+    cells = (next((m for m in marks if marks[m] >> bit & 1), ".") for bit in board.cell_bits)
+    return textwrap.wrap("".join(cells), board.columns)
 
 
 def parse_position(board: Board, text: str) -> Stones:
