@@ -19,10 +19,9 @@ lint: $(VENV)/has-dev
 	@for part in bench kernels reports strategies; do ln -sfn ../../../$$part build/typing/playout/$$part; done
 	MYPYPATH=build/typing $(BIN)/mypy -p playout
 
-# For a part of it: make speed ONLY="-k connect_four"
-speed: bytecode $(VENV)/has-dev $(VENV)/has-peers
-	$(BIN)/python -m pytest tests/speed -o addopts=--import-mode=importlib --timeout 0 -q -rs \
-		--benchmark-columns min,max --benchmark-sort name $(ONLY)
+# Takes ONLY="mcts solver", ROUNDS=5 and AGAINST=<revision>: see docs/speed.md.
+speed: $(VENV)/has-dev $(VENV)/has-peers
+	@$(BIN)/python tests/speed $(ONLY) $(ROUNDS:%=--rounds %) $(AGAINST:%=--against '%')
 
 # Where Python may not cache it, every worker would compile the source again.
 bytecode: $(VENV)/has-playout

@@ -1,18 +1,19 @@
+"""GAMES WORD_LIST: Words in NumPy."""
+
+import json
 import random
+import sys
+from pathlib import Path
 
 import numpy as np
-
-from playout.bench.playing.match import idle_players
-from playout.kernels.games.words.game import Words
 
 
 class NumpyWords:
     """Words and `candidates` as a NumPy user would write them: one game at a time, a list of
     possible words for each word in play, and only the lists that a move touched filtered again."""
 
-    def __init__(self):
-        known = Words().known_words
-        self.words = [[ord(c) - ord("a") for c in word] for word in known.spellings()]
+    def __init__(self, known):
+        self.words = [[ord(c) - ord("a") for c in word] for word in known if 3 <= len(word) <= 9]
         self.by_length = {  # (position, word), so that each comparison reads one row
             length: np.array([w for w in self.words if len(w) == length], np.uint8).T.copy()
             for length in range(3, 10)
@@ -73,21 +74,7 @@ class NumpyWords:
         return 0 if best else 3 * reveals + attempts
 
 
-def test_words(race, stored, ratio):
-    numpy_words = NumpyWords()
-
-    def with_numpy():
-        chance = random.Random(0)
-        # About as long a round as ours: the best of short rounds would catch only quiet spells.
-        points = [numpy_words.play(chance) for _ in range(5000)]
-        assert 15.7 < np.mean(points) < 16.7
-        return len(points)
-
-    play = stored("words", "candidates", 1_000_000)
-
-    def afresh():
-        idle_players.clear()  # else its memo would have met these very games
-        return play()
-
-    ours, peer = race(afresh, with_numpy)
-    ratio("Words, candidates", ours, "NumPy", peer, 200)
+games, word_list = sys.argv[1:]
+game, chance = NumpyWords(Path(word_list).read_text().split()), random.Random(0)
+points = [game.play(chance) for _ in range(int(games))]
+print(json.dumps([{"games": len(points), "mean_points": np.mean(points)}]))

@@ -1,0 +1,5 @@
+import random
+
+
+def agent(observation, configuration):
+    return random.choice([c for c in range(configuration.columns) if observation.board[c] == 0])
