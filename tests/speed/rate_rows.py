@@ -130,7 +130,7 @@ RATE_ROWS = [
     ),
     mcts(100, games=12_000, peer_games=100, mean_turns=(27, 32)),
     mcts(1000, games=800, peer_games=20, mean_turns=(28, 36)),
-    Row("alphabeta", [connect_four("Connect four, `alphabeta`", "alphabeta", games=80_000)]),
+    Row("alphabeta", [connect_four("Connect four, `alphabeta`", "alphabeta", games=250_000)]),
     solver("L2_R2", 1000),
     solver("L1_R1", 1000),
     solver("L1_R2", 60),
