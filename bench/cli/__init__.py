@@ -11,6 +11,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -50,6 +51,7 @@ def main() -> NoReturn:
     # at the exit, is a fifth of a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    sys.warnoptions.append("ignore:resource_tracker")  # it tidies up after a stop, and says so
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -73,12 +75,21 @@ def main() -> NoReturn:
         _fail(f"Error: {error.strerror or error}{where}. Mend that and try again.", BAD_INPUT)
     except (KeyboardInterrupt, click.Abort) as error:
         _fail(str(error) or "Stopped.", INTERRUPTED)
+    except RuntimeError as error:
+        if not isinstance(error.__context__, KeyboardInterrupt):
+            raise
+        _fail("Stopped.", INTERRUPTED)  # it came while `threading` had let go of a lock
     sys.exit(0)
 
 
 def _fail(line: str, code: int) -> NoReturn:
     """Exits without waiting for a thread that is still in a kernel or in the compiler."""
+    import psutil
+
     print(printable(line), file=sys.stderr, flush=True)
+    for child in psutil.Process().children():  # a worker that is starting would fail aloud
+        with suppress(psutil.Error):
+            child.terminate()
     atexit._run_exitfuncs()
     try:
         sys.stdout.flush()

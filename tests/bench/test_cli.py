@@ -79,6 +79,24 @@ def test_a_disk_that_takes_no_more_loses_no_finished_chunk(tmp_path):
 
 
 @posix_only
+@pytest.mark.parametrize("strategy", ["random", "bot.py"])
+def test_ctrl_c_while_a_worker_starts_gets_one_line(tmp_path, strategy):
+    (tmp_path / "bot.py").write_text("def guess(word):\n    return 'e'\n")
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys, time\n"
+        "if '--process-name' in sys.orig_argv:\n"
+        "    open('starting', 'w').close()\n"
+        "    time.sleep(3)\n"
+    )
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path)}}
+    process = start("run", "hangman", strategy, "--games", "1e10", "--jobs", 2, **options)
+    wait_until((tmp_path / "starting").exists)
+    os.killpg(process.pid, signal.SIGINT)
+    output, errors = process.communicate(timeout=60)
+    assert (process.returncode, output, errors.count("\n")) == (130, "", 1)
+
+
+@posix_only
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_keeps_its_chunks_and_resumes_to_the_same_rows(tmp_path, how):
     arguments = "run", "connect_four(columns=10,rows=7)", "tactical", "--jobs", 2, "--no-report"
