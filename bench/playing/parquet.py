@@ -108,17 +108,19 @@ def _physical_type(dtype: np.dtype[Any]) -> int:
 def _encode(column: Column, rows: int) -> _Encoded:
     if isinstance(column, range):  # every delta equals the least, so the blocks hold no bits
         header = b"".join(map(_varint, (_DELTA_BLOCK, _MINIBLOCKS, rows))) + _zigzag(column.start)
-        blocks = (_zigzag(1) + bytes(_MINIBLOCKS)) * -(-(rows - 1) // _DELTA_BLOCK)
-        data = [header, blocks]
-        return _Encoded(np.dtype(np.int64), _DELTA_BINARY_PACKED, data, column[0], column[-1])
+        blocks = (_zigzag(column.step) + bytes(_MINIBLOCKS)) * -(-(rows - 1) // _DELTA_BLOCK)
+        ends = sorted([column[0], column[-1]])
+        return _Encoded(np.dtype(np.int64), _DELTA_BINARY_PACKED, [header, blocks], *ends)
     if isinstance(column, Constant):
         return _Encoded(np.dtype(np.int32), _RLE_DICTIONARY, _zeros(rows), *column, *column)
     if column.dtype == bool:
         bits = np.packbits(column, bitorder="little")
         return _Encoded(column.dtype, _PLAIN, [bits], bool(column.all()), bool(column.any()))
+    if column.dtype.kind != "i":
+        raise TypeError(f"A column of {column.dtype} cannot be stored: use a signed integer.")
     low, high = int(column.min()), int(column.max())
     if column.itemsize == 8 or high - low >= min(1 << 16, rows):
-        plain = column.astype("<i8" if column.itemsize == 8 else "<i4", copy=False)
+        plain = np.ascontiguousarray(column, "<i8" if column.itemsize == 8 else "<i4")
         return _Encoded(column.dtype, _PLAIN, [plain], low, high)
     data = _zeros(rows) if low == high else _bit_packed(column, low, (high - low).bit_length())
     return _Encoded(column.dtype, _RLE_DICTIONARY, data, low, high)

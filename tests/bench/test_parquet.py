@@ -1,7 +1,10 @@
+import io
+
 import duckdb
 import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -52,3 +55,17 @@ def test_polars_arrow_and_duckdb_read_back_what_was_written(tmp_path_factory, si
     assert pl.read_parquet_metadata(path)["key"] == "välue"
     chosen = pl.col("c0") == kinds[0][2]  # a filter trusts the stored least and greatest
     assert pl.scan_parquet(path).filter(chosen).collect().equals(expected.filter(chosen))
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "u1", "u2", "u4", "u8", "M8[s]", "O"])
+def test_a_column_that_would_be_stored_wrongly_is_refused(dtype):
+    with pytest.raises(TypeError, match="signed integer"):
+        ParquetWriter(io.BytesIO()).write({"column": np.array([1, 200], dtype)}, 2)
+
+
+@pytest.mark.parametrize("column", [range(9, 0, -3), np.arange(6)[::2], np.array([1, 2, 1], ">i2")])
+def test_steps_and_byte_order_change_no_value(column):
+    writer = ParquetWriter(file := io.BytesIO())
+    writer.write({"column": column}, 3)
+    writer.close({"key": "value"})
+    assert pl.read_parquet(file.getvalue())["column"].to_list() == list(column)
