@@ -87,11 +87,13 @@ class Parameter:
     def wanted(self) -> str:
         """The values that it takes, in words."""
         if self.choices:
-            return " or ".join(self.choices)
+            return " or ".join(map(str, self.choices))
         nouns = {int: "a whole number", float: "a number", bool: "True or False", Path: "a file"}
         noun = nouns.get(self.kind, "text")
         if self.low is not None and self.high is not None:
             return f"{noun} from {self.low:_} to {self.high:_}"
+        if self.high is not None:
+            return f"{noun}, at most {self.high:_}"
         return noun if self.low is None else f"{noun}, at least {self.low:_}"
 
     def convert(self, owner: str, value: Any) -> Any:
