@@ -32,7 +32,7 @@ def spec_for(bot: Any, label: str | None = None) -> Spec:
         if by_value:
             with suppress(ValueError):
                 cloudpickle.unregister_pickle_by_value(module)
-    folder = cache_folder() / "bots" / hashlib.sha256(content).hexdigest()[:16]
+    folder = cache_folder("bots") / hashlib.sha256(content).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{name}.pickle").write_bytes(content)
     keywords = Spec(name, getattr(bot, "keywords", {})).text

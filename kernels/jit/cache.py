@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import hashlib
 import importlib.util
@@ -25,18 +26,16 @@ _RELATIVE_IMPORT = re.compile(r"^from (\.+[\w.]*) import", re.MULTILINE)
 
 
 @cache
-def cache_folder() -> Path:
-    """`PLAYOUT_CACHE`, else the user's cache folder, else a temporary one for this run."""
-    folder = Path(os.environ.get("PLAYOUT_CACHE") or platformdirs.user_cache_dir("playout"))
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
+def cache_folder(*parts: str) -> Path:
+    """A writable folder in `PLAYOUT_CACHE`, else in the user's cache, else in a temporary one."""
+    with contextlib.suppress(OSError, RuntimeError):  # the latter if there is no home folder
+        root = os.environ.get("PLAYOUT_CACHE") or platformdirs.user_cache_dir("playout")
+        (folder := Path(root, *parts)).mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        import atexit
-
-        folder = Path(tempfile.mkdtemp(prefix="playout-cache-"))
-        os.environ["PLAYOUT_CACHE"] = str(folder)  # workers inherit it
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        return folder
+    root = os.environ["PLAYOUT_CACHE"] = tempfile.mkdtemp(prefix="playout-")  # workers inherit it
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    (folder := Path(root, *parts)).mkdir(parents=True, exist_ok=True)
     return folder
 
 

@@ -41,7 +41,8 @@ def in_place_kernel(function: F) -> F:
 def _cached(function: F, **options: Any) -> F:
     dispatcher = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     if not numba.config.DISABLE_JIT:
-        dispatcher._cache = _SharedCache(function)
+        with contextlib.suppress(RuntimeError):  # Numba may write nowhere
+            dispatcher._cache = _SharedCache(function)
     return dispatcher
 
 
@@ -69,7 +70,7 @@ class _SharedCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         users_choice = numba.config.CACHE_DIR
         version = f"{numba.__version__}-{source_hash(function.__module__)}"
-        numba.config.CACHE_DIR = str(cache_folder() / "kernels" / version)
+        numba.config.CACHE_DIR = str(cache_folder("kernels", version))
         try:
             super().__init__(function)
         finally:

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 from playout.kernels.jit import cache
 
@@ -38,8 +39,24 @@ def test_the_source_hash_follows_relative_imports(tmp_path, monkeypatch):
     assert len(hashes) == 2
 
 
-def test_kernels_run_where_the_cache_cannot_be_written(tmp_path):
-    (tmp_path / "file").touch()
+@pytest.mark.parametrize("blocked", ["cache", "cache/kernels"])
+def test_kernels_run_where_the_cache_cannot_be_written(tmp_path, blocked):
+    """A file in a folder's place stops even root. Numba is left no folder of its own choice."""
+    (tmp_path / blocked).parent.mkdir(exist_ok=True)
+    (tmp_path / blocked).touch()
     code = "from playout.kernels import board_ids; print(board_ids([[[1, 2]]])[0])"
-    environment = os.environ | {"PLAYOUT_CACHE": str(tmp_path / "file" / "cache")}
+    environment = os.environ | {
+        "PLAYOUT_CACHE": str(tmp_path / "cache"),
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+    }
     assert subprocess.check_output([sys.executable, "-c", code], env=environment).strip() == b"5"
+
+
+def test_with_no_home_folder_the_cache_is_temporary_and_workers_share_it(monkeypatch):
+    def no_home(name):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.setenv("PLAYOUT_CACHE", "")
+    monkeypatch.setattr(cache.platformdirs, "user_cache_dir", no_home)
+    folder = cache.cache_folder.__wrapped__("bots")
+    assert folder.is_dir() and str(folder.parent) == os.environ["PLAYOUT_CACHE"]
