@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
@@ -172,9 +173,8 @@ class Database:
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         # "Immutable" needs no lock and no side file, so a read-only folder will do.
-        address = f"{self._path.as_uri()}?mode=ro&immutable=1"
         try:
-            with closing(sqlite3.connect(address, uri=True)) as connection:
+            with _opened(self._path, "mode=ro&immutable=1") as connection:
                 yield connection
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", None)
@@ -217,10 +217,7 @@ def recover(path: Path) -> None:
 
     if not path.is_file() or not unsettled():
         return
-    with (
-        suppress(sqlite3.Error),
-        closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=1)) as connection,
-    ):
+    with suppress(sqlite3.Error), _opened(path, "mode=rw") as connection:
         if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
             return
         connection.execute("PRAGMA journal_mode = DELETE")
@@ -229,6 +226,12 @@ def recover(path: Path) -> None:
             f"Another program has unfinished changes to {path.name}: close it, and see that the "
             "folder is writable."
         )
+
+
+def _opened(path: Path, options: str) -> closing[sqlite3.Connection]:
+    """Not by `as_uri`, which gives a UNC path a host, and SQLite takes none."""
+    address = f"file:{quote(bytes(path), safe='')}?{options}"
+    return closing(sqlite3.connect(address, uri=True, timeout=1))
 
 
 def _in_words(game: str, columns: int, rows: int, in_a_row: int) -> str:

@@ -1,7 +1,9 @@
+import os
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
 from fractions import Fraction
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pytest
@@ -14,7 +16,7 @@ from playout.kernels.game import Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
 from playout.strategies.boards import learner
-from playout.strategies.boards._database import Database, write_records
+from playout.strategies.boards._database import Database, _opened, write_records
 from playout.strategies.boards._records import Records
 from playout.strategies.boards.learner import Learner
 from playout.strategies.boards.random import Random
@@ -130,3 +132,12 @@ def test_changes_that_a_client_left_in_a_log_reach_the_file_before_it_is_copied(
     Learner(database=tmp_path / "left.sqlite")
     (tmp_path / "copy").write_bytes((tmp_path / "left.sqlite").read_bytes())
     assert sql(tmp_path / "copy", "SELECT count(*) FROM positions") == [(0,)]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="there, each of these is a plain file's name")
+@pytest.mark.parametrize("name", [r"\\server\share\bot.sqlite", r"C:\50% #1?\bot é.sqlite"])
+def test_sqlite_is_handed_a_windows_path_as_it_is(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    taught(TicTacToe(), Path(name), pairs=2)
+    with _opened(PureWindowsPath(name), "mode=ro") as connection:
+        assert connection.execute("SELECT game FROM settings").fetchall() == [("tic_tac_toe",)]
