@@ -17,6 +17,8 @@ def gcg(single: SingleGame, names: Sequence[str]) -> str:
     """The names are in seat order. A game cut short ends with the rack of the player to move."""
     nicknames = _nicknames(names)
     lines = ["#character-encoding UTF-8"]
+    if (tiles := single.game.settings()["tiles"]) != "english":  # which readers assume
+        lines.append(f"#tile-distribution {tiles}")
     for seat, name in enumerate(names):
         full_name = printable(" ".join(name.split())) or nicknames[seat]
         lines.append(f"#player{seat + 1} {nicknames[seat]} {full_name}")

@@ -142,6 +142,12 @@ def test_gcg_of_six_scoreless_turns_keeps_names_safe(game):
         assert int(lost) == sum(game.points[SYMBOLS.index(tile)] for tile in rack)
 
 
+def test_gcg_names_tiles_that_are_not_english():
+    game = make_game(parse_spec("scrabble(tiles=french)"))
+    exported = screen_for(game).export("gcg", SingleGame(game, Deals(1, 0, 1)), ["a", "b"])
+    assert exported.splitlines()[:2] == ["#character-encoding UTF-8", "#tile-distribution french"]
+
+
 def test_the_example_bot_plays_and_its_gcg_rebuilds_the_game(tmp_path):
     bot, out = ROOT / "examples/bots/scrabble_choose.py", tmp_path / "run"
     done = playout("run", "scrabble", bot, "highest_score", "--games", 2, "--jobs", 1, "--out", out)
