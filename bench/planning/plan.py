@@ -56,8 +56,17 @@ def plan(experiment: Experiment, unloaded: dict[str, str] | None = None) -> list
             )
         for game_spec in contest.game.settings():
             for item in _pair_up(contest, game_spec, finder):
-                planned.setdefault(item.matchup.key, item)
+                key = item.matchup.key
+                planned[key] = _both(planned[key], item) if key in planned else item
     return list(planned.values())
+
+
+def _both(first: Planned, again: Planned) -> Planned:
+    """A matchup that is asked for twice is played once, with the larger counts."""
+    if first.matchup.exact != again.matchup.exact:
+        raise InputError(f"{again.matchup.title} is asked for with and without exact: keep one.")
+    matchup = replace(first.matchup, games=max(first.matchup.games, again.matchup.games))
+    return replace(first, matchup=matchup, judged=max(first.judged, again.judged))
 
 
 def _with_bots(contest: Contest, finder: BotFinder) -> Contest | None:

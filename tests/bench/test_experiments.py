@@ -40,6 +40,18 @@ def test_paths_are_relative_to_the_file_and_a_run_inherits_from_the_top(tmp_path
     assert [item.matchup.games for item in plan(read_experiment(tmp_path / "e.toml"))] == [3, 2000]
 
 
+def test_a_matchup_that_is_asked_for_twice_gets_the_larger_counts(tmp_path):
+    def planned(game, *runs):
+        top = f"game = '{game}'\nstrategies = ['random']"
+        (tmp_path / "e.toml").write_text("\n[[run]]\n".join([top, *runs]))
+        return plan(read_experiment(tmp_path / "e.toml"))
+
+    [item] = planned("tic_tac_toe", "games = 10", "games = 50", "games = 20\njudge = 8")
+    assert (item.matchup.games, item.judged) == (50, 8)
+    with pytest.raises(InputError, match="with and without exact"):
+        planned("hangman", "games = 10", "exact = true")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
