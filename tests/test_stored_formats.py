@@ -81,6 +81,14 @@ def test_a_run_is_extended_and_keeps_its_chunks(expected):
     assert_holds("run", expected["run"]["games"])
 
 
+def test_a_run_is_extended_by_other_paths(expected):
+    options = "--games 50 --seed 3 --out run"
+    play(f"{HANGMAN.replace('fruit', '../1/fruit')} random candidates {options}")
+    play(f"tic_tac_toe ../1/middle.py tactical --against random {options}")
+    assert summarize("run")["games"].to_list() == [50] * 4
+    assert_holds("run", {key: expected["run"]["games"][key] for key in ("matchup", "game_index")})
+
+
 def test_lost_chunks_are_played_again_move_for_move(expected):
     for path in chunks("moves"):
         path.unlink()

@@ -8,10 +8,11 @@ from pathlib import Path
 from time import monotonic
 
 from ...reports.folder.chunks import FINGERPRINTED_GAMES, list_chunks
-from ...reports.folder.manifest import FILE_NAME, Matchup, read_manifest
+from ...reports.folder.manifest import Matchup
 from ..planning.experiment import Experiment
 from ..planning.plan import Planned, plan
 from ..playing.task import TaskResult
+from ..store.consistency import stored_as_asked
 from ..threads import interruptibly
 from ..workers.backlog import Backlog, Pending, gaps_between
 from ..workers.local import local_pool
@@ -77,8 +78,8 @@ def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Foreca
 
 
 def _missing(planned: list[Planned], out: Path | None) -> list[int]:
-    if out is None or not (out / FILE_NAME).exists():
+    if out is None or not (manifest := stored_as_asked(out, planned)):
         return [item.matchup.games for item in planned]
-    stored = {matchup.key: list_chunks(out, matchup) for matchup in read_manifest(out).matchups}
+    stored = {matchup.key: list_chunks(out, matchup) for matchup in manifest.matchups}
     gaps = (gaps_between(stored.get(item.matchup.key, ()), item.matchup.games) for item in planned)
     return [sum(stop - start for start, stop in each) for each in gaps]

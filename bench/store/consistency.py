@@ -2,15 +2,61 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import json
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ...kernels.errors import InputError
-from ...reports.folder.manifest import Manifest, Matchup
+from ...reports.folder.manifest import FILE_NAME, Entry, Manifest, Matchup, read_manifest
 from ..planning.experiment import Experiment
 from ..planning.plan import Planned
+from ..progress import warn
 
 ELSEWHERE = "or give another --out"
+
+
+def stored_as_asked(folder: Path, planned: list[Planned]) -> Manifest | None:
+    """The folder's manifest, with each input under the path that reaches its content now.
+
+    They are paired one to one, so that two bots with the same code stay two players.
+    """
+    if not (folder / FILE_NAME).exists():
+        return None
+    stored = read_manifest(folder)
+    old = {_identity(e): e for matchup in stored.matchups for e in matchup.entries if e.inputs}
+    new = {_identity(e): e for item in planned for e in item.matchup.entries if e.inputs}
+    arrivals = defaultdict(list)
+    for (key, content), entry in new.items():
+        if (key, content) not in old:
+            arrivals[content].append(entry)
+    moved = {
+        (key, content): arrivals[content].pop(0)
+        for key, content in old
+        if (key, content) not in new and arrivals[content]
+    }
+    if was := next((each for each in moved if old[each].name != moved[each].name), None):
+        warn(f"{moved[was].name} has the same code as {old[was].name}, and takes over its games.")
+
+    def as_asked(entry: Any) -> Any:
+        now = entry and entry.inputs and moved.get(_identity(entry))
+        return replace(now, version=entry.version, move_time=entry.move_time) if now else entry
+
+    matchups = (
+        replace(
+            m, game=as_asked(m.game), strategy=as_asked(m.strategy), opponent=as_asked(m.opponent)
+        )
+        for m in stored.matchups
+    )
+    return replace(stored, matchups=tuple(matchups))
+
+
+def _identity(entry: Entry) -> tuple[str, str]:
+    """Its key, and the same with each file's hash and type in place of its path."""
+    files = {name: (copy.split("/")[1], Path(copy).suffix) for name, copy in entry.inputs.items()}
+    name = PureWindowsPath(entry.name).name  # a bot's, after either kind of slash
+    return entry.key, json.dumps([name, entry.parameters | files], sort_keys=True)
 
 
 def check_consistent(
@@ -35,7 +81,7 @@ def check_consistent(
 def _check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) -> None:
     """One name must mean one thing: the same code, the same files and the same settings."""
     versions: dict[Any, int] = {}
-    files: dict[tuple[str, str], str] = {}
+    files: dict[Any, str] = {}
     labels: dict[Any, str] = {}
     relabelled = {matchup.key for matchup in asked}
     for matchup, is_new in [*((m, False) for m in stored), *((m, True) for m in asked)]:
@@ -48,11 +94,12 @@ def _check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) 
                 )
             for name, copy in entry.inputs.items():
                 original = entry.parameters.get(name, entry.name)  # else it is a bot's code
-                if files.setdefault((original, name), copy) != copy:
-                    raise InputError(
-                        f"{original} has changed since {folder} was played: restore "
-                        f"it from {folder / files[original, name]}, {ELSEWHERE}."
-                    )
+                for known_as in original, (scope, entry.label, entry.spec):
+                    if (kept := files.setdefault((known_as, name), copy)) != copy:
+                        raise InputError(
+                            f"{original} has changed since {folder} was played: restore "
+                            f"it from {folder / kept}, {ELSEWHERE}."
+                        )
             keeps_label = is_new or matchup.key not in relabelled
             if keeps_label and labels.setdefault((scope, entry.label), entry.key) != entry.key:
                 raise InputError(

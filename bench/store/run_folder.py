@@ -34,7 +34,7 @@ from ..playing.lineup import Lineup
 from ..playing.task import TaskResult
 from ..progress import warn
 from ..workers.backlog import Backlog, Pending, gaps_between
-from .consistency import ELSEWHERE, check_consistent
+from .consistency import ELSEWHERE, check_consistent, stored_as_asked
 from .machine import describe_machine, library_versions
 
 C = TypeVar("C", bound=Configurable)
@@ -83,7 +83,8 @@ class RunFolder:
 
     def check(self, experiment: Experiment, planned: list[Planned]) -> None:
         """Refuses an experiment whose games would not belong with those already here."""
-        check_consistent(self.path, self._stored(), experiment, planned)
+        self._stored = stored_as_asked(self.path, planned)
+        check_consistent(self.path, self._stored, experiment, planned)
 
     def enter(
         self,
@@ -92,9 +93,9 @@ class RunFolder:
         in_order: bool = False,
         unloaded: dict[str, str] | None = None,
     ) -> Backlog:
-        """Adds the matchups to the folder, and gives the games that they still lack."""
+        """After `check`, adds the matchups to the folder, and gives the games that they lack."""
         self.scratch.mkdir(exist_ok=True)
-        stored = self._stored() or Manifest(
+        stored = self._stored or Manifest(
             experiment.seed,
             experiment.record,
             (),
@@ -147,9 +148,6 @@ class RunFolder:
         folder = chunk_folder(self.path, self._matchups[number])
         folder.mkdir(parents=True, exist_ok=True)
         done.path.replace(folder / done.name)
-
-    def _stored(self) -> Manifest | None:
-        return read_manifest(self.path) if (self.path / FILE_NAME).exists() else None
 
     def write(self, name: str, content: bytes | Path) -> None:
         partial = self.scratch / "file"
