@@ -9,6 +9,7 @@ import math
 import numbers
 import os
 import typing
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Self, dataclass_transform
@@ -111,10 +112,19 @@ class Parameter:
         return converted
 
 
+def user_path(text: str | os.PathLike[str]) -> Path:
+    """`~` and `~ann` stand for home folders that exist, and `~words.txt` is a file."""
+    path = Path(text)
+    with suppress(RuntimeError, OSError):
+        if Path(*path.parts[:1]).expanduser().is_dir():
+            return path.expanduser()
+    return path
+
+
 def _as_kind(kind: Any, value: Any) -> Any:
     if kind is Path:
         usable = isinstance(value, os.PathLike) or (isinstance(value, str) and value)
-        return Path(value).expanduser() if usable else None
+        return user_path(value) if usable else None
     if kind in (int, float):
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
             return None

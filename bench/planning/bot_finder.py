@@ -15,6 +15,7 @@ from typing import Any, Self
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
+from ...kernels.parameters import user_path
 from ...strategies.bots.matching import bots_in
 from ...strategies.bots.sources import bot_files_in, files_of, imported_names
 from ...strategies.bots.user_bot import UserBot, how_to_write, load_failure
@@ -157,12 +158,12 @@ def make_strategy(game: Game[Any], spec: Spec) -> Strategy[Any]:
 
 def _path(spec: Spec) -> Path:
     named = _NAMED.fullmatch(spec.name)
-    return spec.folder / Path(named[1] if named else spec.name).expanduser()
+    return spec.folder / user_path(named[1] if named else spec.name)
 
 
 def _as_input(value: Any, folder: Path) -> Any:
     with suppress(OSError, ValueError):
-        if isinstance(value, str) and (path := folder / Path(value).expanduser()).is_file():
+        if isinstance(value, str) and (path := folder / user_path(value)).is_file():
             return path
     return value
 

@@ -12,7 +12,7 @@ from ...kernels.errors import InputError, unknown
 from ...kernels.game import Game
 from ...kernels.games.custom.custom_game import CustomGame, blamed_on, load_rules
 from ...kernels.games.custom.rules import Rules
-from ...kernels.parameters import Configurable, declared_parameters
+from ...kernels.parameters import Configurable, declared_parameters, user_path
 from ...kernels.plugins import plugins
 from ...strategies.strategy import Strategy
 from .spec import Spec
@@ -89,4 +89,4 @@ def find_rules(spec: Spec) -> type[Rules]:
 def _file_and_class(spec: Spec) -> tuple[Path, str | None]:
     stem, colon, name = spec.name.rpartition(".py:")
     file = f"{stem}.py" if colon else spec.name
-    return spec.folder / Path(file).expanduser(), name if colon else None
+    return spec.folder / user_path(file), name if colon else None

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ...kernels.errors import InputError
+from ...kernels.parameters import user_path
 
 _LABELLED = re.compile(r"([^=()]+)=(.*)", re.DOTALL)
 _CALL = re.compile(r"(.+?\.py(?::[\w.]+)?|[^()]+?)\s*(?:\((.*)\))?", re.DOTALL)
@@ -183,7 +184,7 @@ def _swept(function: str, arguments: list[Any], folder: Path) -> Sequence[Any]:
     if function == "glob":
         if kinds != [str]:
             raise _Malformed('write glob("pattern")')
-        pattern = str(Path(arguments[0]).expanduser())
+        pattern = str(user_path(arguments[0]))
         return sorted(glob.glob(pattern, root_dir=folder, recursive=True), key=_natural)  # noqa: PTH207
     if function == "range":
         if not 1 <= len(kinds) <= 3 or set(kinds) != {int} or arguments[2:] == [0]:

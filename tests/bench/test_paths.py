@@ -79,3 +79,20 @@ def test_bots_with_the_same_code_stay_two_players(lab, capsys):
     summary = run("hangman", f"{lab}/class", out="run").summary
     assert [Path(name).parent.name for name in summary["strategy"]] == ["ann", "bob", "cy"]
     assert "takes over its games" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy"),
+    [
+        ("hangman(words=~words.txt)", "~bot.py:guess(model=~words.txt)"),
+        ("hangman(words=glob('~w*.txt'))", "~bot.py:guess(model=~no file)"),
+        ("hangman(words=~/~words.txt)", "~/~bot.py"),
+        ("~nim.py", "random"),
+    ],
+)
+def test_a_tilde_is_a_home_folder_only_where_there_is_one(lab, monkeypatch, game, strategy):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(lab))
+    for path in list(lab.iterdir()):
+        path.rename(f"~{path.name}")
+    assert run(game, strategy).summary.select("games", "forfeits").rows() == [(4, 0)]
