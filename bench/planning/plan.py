@@ -15,7 +15,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import Configurable
-from ...reports.folder.manifest import Entry, Matchup
+from ...reports.folder.manifest import Entry, Matchup, as_unicode
 from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
@@ -176,7 +176,7 @@ def describe(item: Configurable, spec: Spec) -> Entry:
     return Entry(
         name=item.name,
         spec=spec.text,
-        label=spec.label or spec.text,
+        label=as_unicode(spec.label or spec.text),
         parameters=settings
         | {name: path.as_posix() for name, path in files.items() if name not in code},
         version=item.version,

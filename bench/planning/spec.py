@@ -124,7 +124,7 @@ def value_text(value: Any) -> str:
         return repr(swept) if isinstance(swept, range) else f"[{', '.join(map(value_text, swept))}]"
     if isinstance(value, str | Path):
         text = value.as_posix() if isinstance(value, Path) else value
-        return repr(text) if re.search(r'["\\]', text) or not text.isprintable() else f'"{text}"'
+        return repr(text) if re.search(r'["\\]', text) else f'"{text}"'
     return repr(value)
 
 

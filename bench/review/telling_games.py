@@ -15,7 +15,7 @@ import polars as pl
 
 from ...kernels.game import Array
 from ...reports.folder.manifest import Matchup, read_manifest
-from ...reports.folder.stored_games import find_chunks
+from ...reports.folder.stored_games import find_chunks, scan_files
 from ...reports.folder.telling_games import TellingGame, write_telling_games
 from ..planning.restoring import restore_lineup
 from .past_games import rerun
@@ -89,8 +89,7 @@ def _scan(folder: Path, matchup: Matchup, most_rows: int) -> _Scan | None:
         for chunk in find_chunks(folder, matchup)[:_MOST_CHUNKS_EACH]:
             if wanted := most_rows - sum(map(len, parts)):
                 seconds, timed = seconds + chunk.notes().seconds, timed + chunk.stop - chunk.start
-                rows = pl.scan_parquet(chunk.path.absolute(), glob=False, hive_partitioning=False)
-                columns = rows.select("game_index", "outcome", "turns", "forfeit")
+                columns = scan_files(chunk.path).select("game_index", "outcome", "turns", "forfeit")
                 parts.append(columns.head(wanted).collect())
     except (OSError, KeyError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return None

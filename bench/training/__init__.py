@@ -9,6 +9,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.plugins import find_plugin, plugins
+from ...reports.folder.manifest import as_unicode
 from ...strategies.strategy import Strategy
 from ..planning.bot_finder import make_strategy
 from ..planning.catalog import make_game, strategy_names
@@ -47,6 +48,6 @@ def train(
     opponent = text = None
     if against is not None:
         spec = parse_spec(against)
-        opponent, text = make_strategy(rules, spec), spec.text
+        opponent, text = make_strategy(rules, spec), as_unicode(spec.text)
     request = TrainingRequest(rules, pupil, count + -count % rules.players, seed, opponent, text)
     return trainer.train(request)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from ..folder.manifest import Entry
+from ..folder.manifest import Entry, as_unicode
 from ..statistics.intervals import Estimate
 from .best_setting import Best, best_by_rating, best_by_score
 from .differences import Field, comparable, is_round_robin
@@ -92,7 +92,7 @@ def score_sweep(
     for side in sorted(sides, key=lambda side: side != role):
         for name, family in sides[side].items():
             for parameter, values in family.axes.items():
-                owner = "opponent " * (side == "opponent") + f"{name} "
+                owner = "opponent " * (side == "opponent") + f"{as_unicode(name)} "
                 axis = parameter if side == role != "opponent" else owner + parameter
                 axis_names[side, name, parameter], axes[axis] = axis, values
     own_axes = tuple(axis for (side, _, _), axis in axis_names.items() if side == role)
@@ -110,7 +110,8 @@ def score_sweep(
                     names.append(entry.name if family.axes else entry.label)
         setting = {axis: setting[axis] for axis in axes if axis in setting}
         pace, player = result.seconds_per_move, result.matchup.strategy
-        points.append(Point(" vs ".join(names), setting, result.score, result.points, pace, player))
+        series = as_unicode(" vs ".join(names))
+        points.append(Point(series, setting, result.score, result.points, pace, player))
     has_draws = any(each.draws or each.matchup.opponent for each in results)
     measure = "Score" if has_draws else "Win rate"
     return Sweep(role, subject, measure, axes, own_axes, tuple(points), best)
@@ -132,8 +133,9 @@ def _rating_sweeps(
     ratings = {each.player.key: each.elo for each in tournament.ratings if each.is_known}
     sweeps = []
     for name, family in _families(entries).items():
+        series = as_unicode(name)
         points = tuple(
-            Point(name, family.setting(entry), ratings[key], None, _mean(paces[key]), entry)
+            Point(series, family.setting(entry), ratings[key], None, _mean(paces[key]), entry)
             for entry in family.entries
             if (key := entry.key) in ratings
         )
@@ -164,9 +166,9 @@ class _Family:
 
     def _value(self, entry: Entry, name: str) -> Value:
         value: Value = entry.parameters.get(name, "(default)")
-        if name in self._numeric or isinstance(value, str):
+        if name in self._numeric:
             return value
-        return json.dumps(value) if isinstance(value, dict) else str(value)
+        return json.dumps(value) if isinstance(value, dict) else as_unicode(str(value))
 
 
 def _families(entries: Iterable[Entry]) -> dict[str, _Family]:

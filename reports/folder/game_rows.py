@@ -11,7 +11,7 @@ from .chunks import Chunk
 from .lookup import Lookup
 from .manifest import read_manifest
 from .matchup_table import ROLES, matchup_table
-from .stored_games import find_chunks, sound_chunks
+from .stored_games import find_chunks, scan_files, sound_chunks
 
 EVERY_GAME_HAS = pl.Schema(
     {
@@ -31,12 +31,12 @@ def scan_games(folder: Path) -> tuple[pl.LazyFrame, list[Chunk]]:
     alike: dict[tuple[str | None, str], list[Path]] = defaultdict(list)  # by lookup and columns
     for matchup in manifest.matchups:
         chunks = sound_chunks(find_chunks(folder, matchup), left_out)
-        if paths := [chunk.path.absolute() for chunk in chunks]:
-            alike[matchup.traits.lookup, str(_scan(paths[:1]).collect_schema())] += paths
+        if paths := [chunk.path for chunk in chunks]:
+            alike[matchup.traits.lookup, str(scan_files(paths[0]).collect_schema())] += paths
 
     parts = [pl.LazyFrame(schema=EVERY_GAME_HAS)]
     for (lookup_name, _), paths in alike.items():
-        part = _scan(paths)
+        part = scan_files(*paths)
         if lookup_name:
             lookup = Lookup(folder, lookup_name)
             key = pl.col(lookup.key).cast(part.collect_schema()[lookup.key])
@@ -49,7 +49,3 @@ def scan_games(folder: Path) -> tuple[pl.LazyFrame, list[Chunk]]:
     games = games.join(names, on="matchup", how="left", maintain_order="left")
     first = ["matchup", *ROLES]
     return games.select(*first, pl.exclude(first)), left_out
-
-
-def _scan(paths: list[Path]) -> pl.LazyFrame:
-    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)

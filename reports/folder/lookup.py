@@ -10,6 +10,7 @@ import polars as pl
 
 from ..errors import ReportError
 from ..statistics.tally import Integers
+from .stored_games import scan_files
 
 MOST_ROWS_HELD = 1 << 18  # a longer table stays on disk, since its text would fill the memory
 
@@ -29,7 +30,7 @@ class Lookup:
     def __init__(self, folder: Path, name: str) -> None:
         path = (folder / name).absolute()
         try:
-            self.table = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+            self.table = scan_files(path)
             self.schema = self.table.collect_schema()
             self.rows: int = self.table.select(pl.len()).collect().item()
             self._held = self.table.collect() if self.rows <= MOST_ROWS_HELD else None

@@ -99,6 +99,11 @@ class Manifest:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
 
 
+def as_unicode(text: str) -> str:
+    """Spells out the bytes of a file's name that are not UTF-8, which polars and SQLite refuse."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def read_manifest(folder: Path) -> Manifest:
     """The manifest of a run folder, or a `ReportError` that says why there is none."""
     path = folder / FILE_NAME

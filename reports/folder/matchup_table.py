@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from .manifest import Entry, Manifest
+from .manifest import Entry, Manifest, as_unicode
 from .whole_file import write_whole
 
 FILE_NAME = "matchups.parquet"
@@ -51,4 +51,4 @@ def _column(name: str, values: list[Any]) -> pl.Series:
         each if each is None or isinstance(each, str) else json.dumps(each, ensure_ascii=False)
         for each in values
     ]
-    return pl.Series(name, texts, pl.String)
+    return pl.Series(name, [text and as_unicode(text) for text in texts], pl.String)

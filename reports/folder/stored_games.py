@@ -36,6 +36,13 @@ def sound_chunks(chunks: Iterable[Chunk], left_out: list[Chunk]) -> Iterator[Chu
             left_out.append(chunk)
 
 
+def scan_files(*paths: Path) -> pl.LazyFrame:
+    """polars would read patterns into a path, and takes none that is not UTF-8."""
+    whole = [path.absolute() for path in paths]
+    sources = whole if str(whole[0]).isprintable() else [path.read_bytes() for path in whole]
+    return pl.scan_parquet(sources, glob=False, hive_partitioning=False)
+
+
 def read_columns(chunk: Chunk, columns: Collection[str]) -> pl.DataFrame:
     """Those of `columns` that the chunk has."""
     try:

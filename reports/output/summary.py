@@ -11,6 +11,7 @@ from ..analysis.game_results import GameResults
 from ..analysis.results import Result
 from ..analysis.run_analysis import Analysis
 from ..analysis.tournament import Tournament, tournament
+from ..folder.manifest import as_unicode
 from ..folder.matchup_table import ROLES, matchup_table
 from ..statistics.intervals import Estimate
 
@@ -142,9 +143,9 @@ def _row(result: Result) -> dict[str, object]:
         **_keys(other.rate if other else None, *_BLUNDER_KEYS[3:]),
         "judged_moves": own.moves if own else None,
         "opponent_judged_moves": other.moves if other else None,
-        "game_spec": matchup.game.spec,
-        "strategy_spec": matchup.strategy.spec,
-        "opponent_spec": opponent.spec if opponent else None,
+        "game_spec": as_unicode(matchup.game.spec),
+        "strategy_spec": as_unicode(matchup.strategy.spec),
+        "opponent_spec": as_unicode(opponent.spec) if opponent else None,
     }
 
 

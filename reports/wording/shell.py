@@ -6,10 +6,12 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
+from .user_text import printable
+
 
 def shell_line(words: Iterable[str], for_cmd: bool = os.name == "nt") -> str:
     """Quoted for a POSIX shell, or on Windows for `cmd.exe`."""
-    return " ".join(map(_for_cmd, words)) if for_cmd else shlex.join(words)
+    return " ".join(map(_for_cmd if for_cmd else _for_posix, words))
 
 
 def replay_command(folder: Path, matchup: int, index: int) -> str:
@@ -17,6 +19,14 @@ def replay_command(folder: Path, matchup: int, index: int) -> str:
     return shell_line(
         ["playout", "replay", where, "--matchup", f"{matchup}", "--index", f"{index}"]
     )
+
+
+def _for_posix(word: str) -> str:
+    """What would not be printed as it is, such as a Latin-1 letter in a file's name, is octal."""
+    if printable(word) == word:
+        return shlex.quote(word)
+    spelt = re.sub(rb"[^ -~]|['\\]", lambda byte: b"\\%03o" % ord(byte[0]), os.fsencode(word))
+    return f"$'{spelt.decode()}'"
 
 
 def _for_cmd(word: str) -> str:

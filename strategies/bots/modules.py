@@ -24,7 +24,7 @@ class Modules:
             name.partition("/")[0].removesuffix(".py") for name in files if name.endswith(".py")
         }
         shadows = main.stem in sys.stdlib_module_names or main.stem in ("playout", "numpy", "numba")
-        self._name = f"{main.stem}_bot" if shadows else main.stem
+        self._name = f"{main.stem}_bot" if shadows else main.stem.encode(errors="replace").decode()
         self._tops = names - {main.stem} | {self._name}
         self._own: dict[str, ModuleType] = {}
         self._displaced: dict[str, ModuleType] = {}

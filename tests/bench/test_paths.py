@@ -1,12 +1,16 @@
 """An input is its content, whatever its name and whichever path reaches it."""
 
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
-from commands import chunk_files, playout_json, refusal
+from commands import chunk_files, playout, playout_json, refusal
 
 from playout.bench import run as run_with_report
+from playout.bench.training import train
+from playout.reports import load
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BOT = """
@@ -96,3 +100,32 @@ def test_a_tilde_is_a_home_folder_only_where_there_is_one(lab, monkeypatch, game
     for path in list(lab.iterdir()):
         path.rename(f"~{path.name}")
     assert run(game, strategy).summary.select("games", "forfeits").rows() == [(4, 0)]
+
+
+latin_1 = pytest.mark.skipif(sys.platform != "linux", reason="only there is a name any bytes")
+CAFE = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else ""
+
+
+@latin_1
+def test_latin_1_names_play_and_reach_every_output(lab):
+    words = ["the", "quick", "brown", "fox", "jumps", "over", "lazy", "dog"]
+    Path(f"{CAFE}.txt").write_text("\n".join(words))
+    Path("bot.py").rename(f"{CAFE}.py")
+    specs = f"hangman(words={CAFE}.txt)", f"{CAFE}.py:guess(model=[{CAFE}.txt, 2])"
+    rows = playout_json("run", *specs, "--games", 4, "--out", CAFE)
+    assert [(row["game.words"], row["games"]) for row in rows] == [(r"caf\udce9.txt", 4)] * 2
+    assert set(load(CAFE).collect()["word"]) <= set(words)
+    assert "picture" in Path(CAFE, "telling_games.json").read_text()
+    assert "matches the stored row" in playout("replay", CAFE, "--index", 0).stdout
+    assert playout("report", CAFE, "--figures", f"{CAFE} figures").stderr == ""
+    assert list(Path(f"{CAFE} figures").glob("*.svg"))
+    assert run(*specs, games=6, out=CAFE).summary["games"].to_list() == [6, 6]
+
+
+@latin_1
+def test_latin_1_names_compile_and_train(lab):
+    shutil.copy(EXAMPLES / "compiled/tactical.py", f"{CAFE}.py")
+    assert run("connect_four", f"{CAFE}.py", out=CAFE).summary["forfeits"].to_list() == [0]
+    learner = f"learner(database={CAFE}.sqlite)"
+    for against in None, learner:
+        assert train("tic_tac_toe", learner, games=2, against=against).report.is_file()

@@ -24,6 +24,7 @@ from playout.kernels import InputError
             {"a": (1, 2), "b": None, "c": True, "d": -0.5},
         ),
         ("bots (2)/my_bot.py:Player(depth=3)", "bots (2)/my_bot.py:Player", {"depth": 3}),
+        ("x(a=caf\udce9\xa0.txt)", "x", {"a": "caf\udce9\xa0.txt"}),
         ("x(a=print('hi'))", "x", {"a": "print('hi')"}),
     ],
 )
