@@ -48,6 +48,7 @@ def test_each_help_has_examples_that_parse(name):
     shown = command.get_help(click.Context(command, info_name=name))
     examples = re.findall(r"^ +(playout .*)", shown.partition("Example")[2], re.MULTILINE)
     assert {parse(example) for example in examples} == {name}
+    assert "'" not in "".join(examples)  # cmd.exe knows only double quotes
 
 
 @each_page

@@ -49,7 +49,7 @@ def command(
 
     \b
     Examples:
-      playout compare connect_four 'mcts(simulations=200)' 'mcts(simulations=100)'
+      playout compare connect_four "mcts(simulations=200)" "mcts(simulations=100)"
       playout compare hangman planner candidates --margin 0.001
     """
     from ..running.comparisons import Hypotheses, compare

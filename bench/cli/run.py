@@ -65,7 +65,7 @@ def command(
     \b
     Examples:
       playout run hangman frequency candidates --exact
-      playout run 'connect_four(columns=8)' tactical --against random --games 1M
+      playout run "connect_four(columns=8)" tactical --against random --games 1M
       playout run connect_four my_bot.py --against mcts --games 200
       playout run scrabble equity highest_score --games 1000 --out results/scrabble
     """

@@ -52,7 +52,7 @@ def command(
     Examples:
       playout solve connect_four 4453 --explain
       playout solve tic_tac_toe -OO/XX-/--- --format json
-      playout solve 'connect_four(columns=5, rows=4)' ""
+      playout solve "connect_four(columns=5, rows=4)" ""
       playout solve scrabble < positions.jsonl
     """
     from ..planning.catalog import make_game

@@ -20,9 +20,9 @@ def command(game: str, strategy: str, games: str, against: str | None, seed: int
 
     \b
     Examples:
-      playout train tic_tac_toe 'learner(database="noughts.sqlite")' --games 100k
-      playout train connect_four 'learner(database="bot.sqlite")' --games 1M --against random
-      playout train scrabble 'equity(leaves="my.parquet")' --games 40k
+      playout train tic_tac_toe "learner(database=noughts.sqlite)" --games 100k
+      playout train connect_four "learner(database=bot.sqlite)" --games 1M --against random
+      playout train scrabble "equity(leaves=my.parquet)" --games 40k
     """
     from ..training import train
 

@@ -35,9 +35,8 @@ class Contest:
         if self.exact and self.games is not None:
             raise InputError("--exact sets the number of games itself: leave out --games.")
         if not self.strategies:
-            raise InputError(
-                f"Name at least one strategy: `playout list {self.game.name}` has them."
-            )
+            listing = shell_line(["playout", "list", self.game.name])
+            raise InputError(f"Name at least one strategy: `{listing}` has them.")
 
 
 @dataclass(frozen=True)

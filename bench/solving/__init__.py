@@ -30,5 +30,5 @@ class Solution(NamedTuple):
 def solve(game: Game[Any], positions: Iterable[str], options: Options) -> Iterator[Solution]:
     """Solves each position in turn."""
     if not (module := find_plugin(__name__, game.families)):
-        raise InputError(f"{game.name} has no solver: try `playout run {game.name}` instead.")
+        raise InputError(f"{game.name} has no solver: try `playout run` instead.")
     return module.solutions(game, positions, options)

@@ -38,7 +38,7 @@ _GAMES_A_TASK = 256
 def train(request: TrainingRequest) -> Trained:
     game, path = cast(Scrabble, request.game), cast(Equity, request.strategy).leaves
     if path is None:
-        raise InputError("""Name the table to write: 'equity(leaves="my.parquet")'.""")
+        raise InputError('Name the table to write: "equity(leaves=my.parquet)".')
     if request.opponent is not None:
         raise InputError("equity learns by self-play: leave out --against.")
     if not path.parent.is_dir():

@@ -43,7 +43,7 @@ def train(request: TrainingRequest) -> Trained:
     assert isinstance(game, BoardGame) and isinstance(strategy, Learner)
     if (path := strategy.database) is None:
         raise InputError(
-            "learner needs a file for what it learns: write 'learner(database=\"bot.sqlite\")'."
+            'learner needs a file for what it learns: write "learner(database=bot.sqlite)".'
         )
     database, stop = Database(path, game), threading.Event()
     try:

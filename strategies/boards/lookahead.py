@@ -24,6 +24,6 @@ class Lookahead(Strategy[BoardGame]):
             how_far = "to the end" if depth == board.cells else f"{depth} moves ahead"
             raise InputError(
                 f"lookahead: this board is too large to search {how_far}: "
-                f"set max_depth to at most {deepest}, as in 'lookahead(max_depth=4)'."
+                f'set max_depth to at most {deepest}, as in "lookahead(max_depth=4)".'
             )
         return negamax_player(board, depth, evaluates=False, lowest=self.deterministic)
