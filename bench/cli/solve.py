@@ -3,16 +3,18 @@ from __future__ import annotations
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable
+from io import BufferedReader
 from itertools import pairwise
+from typing import cast
 
 import click
 
-from ...kernels.errors import InputError
 from ..planning.spec import parse_spec
 
 # Dashes and a word, unless the word is only marks, as in `--xo-----`.
 _OPTION = re.compile(r"-h|--|--?(?![xo]+\b)[a-z]{2}.*", re.IGNORECASE)
+_LONE_SCORE = re.compile(r"\n(0|[-+]\d+)$", re.MULTILINE)  # as in `4453 -2` without quotes
 _SHIELD = "\0"  # which no real argument can hold
 
 
@@ -43,7 +45,7 @@ def command(
 
     A connect-four position is its moves, as columns from 1. A tic-tac-toe position is its nine
     cells, which are numbered from 0. "" is the empty board. With no POSITION, it reads one a line
-    from standard input.
+    from standard input. A score after a position, quotes and # comments are ignored.
 
     A Scrabble position is a line of JSON with "board" (15 rows of 15, with . for a free square)
     and "rack". Its answer is the ten plays that score most.
@@ -58,7 +60,7 @@ def command(
     from ..planning.catalog import make_game
     from ..solving import Options, solve
 
-    texts = [text.removeprefix(_SHIELD) for text in positions] or _input_lines()
+    texts = _positions(positions)
     options = Options(explain, score_only, book=not no_book)
     solutions = solve(make_game(parse_spec(game.removeprefix(_SHIELD))), texts, options)
     if form == "json":
@@ -69,13 +71,13 @@ def command(
             print(solution.text, flush=True)
 
 
-def _input_lines() -> Iterator[str]:
-    """Blank lines are skipped, and `""` is the empty board."""
+def _positions(arguments: tuple[str, ...]) -> Iterable[str]:
+    from ...kernels.word_lists.position_lines import positions_in
+    from ...kernels.word_lists.text_file import read_lines
+
+    if arguments:
+        text = "\n".join(word.removeprefix(_SHIELD).strip() or '""' for word in arguments)
+        return list(positions_in(_LONE_SCORE.sub("", text).splitlines()))
     if sys.stdin.isatty():
         print("Type one position a line; Ctrl-D ends.", file=sys.stderr)
-    try:
-        for line in sys.stdin:
-            if text := line.removeprefix("\ufeff").strip():
-                yield "" if text == '""' else text
-    except UnicodeDecodeError:
-        raise InputError("Standard input is not UTF-8 text: give one position a line.") from None
+    return positions_in(read_lines(cast(BufferedReader, sys.stdin.buffer), "Standard input"))

@@ -26,7 +26,8 @@ def solutions(game: Scrabble, positions: Iterable[str], options: Options) -> Ite
         try:
             board, rack = _read(game, text)
         except InputError as fault:
-            raise InputError(f"Position on line {number} (blank lines aside): {fault}") from None
+            place = f"line {number} (blank lines and comments aside)"
+            raise InputError(f"Position on {place}: {fault}") from None
         with Progress("Finding plays"):
             solution = interruptibly(_solve, game, number, board, rack, options)
         yield solution

@@ -2,9 +2,11 @@
 
 import codecs
 import gzip
+import io
 import re
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import InputError
@@ -34,6 +36,14 @@ _WESTERN = {code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code
 def read_text(path: Path, what: str, encoding: str | None = None) -> str:
     """The file's text, with accents composed and `\\n` for every line end. `what` is for errors."""
     return decode(read_bytes(path, what), f"The {what} {path.name}", encoding)[0]
+
+
+def read_lines(stream: io.BufferedReader, subject: str) -> Iterator[str]:
+    """Each line as soon as it has come, for a pipe or a terminal. Stray bytes become U+FFFD."""
+    if head := stream.peek():
+        encoding = _marked_encoding(head) or _wide_encoding(head) or "UTF-8"
+        for line in io.TextIOWrapper(stream, encoding, errors="replace"):
+            yield from decode(line.encode(), subject)[0].splitlines()
 
 
 def read_bytes(path: Path, what: str) -> bytes:
@@ -71,8 +81,8 @@ def decode(data: bytes, subject: str, encoding: str | None = None) -> tuple[str,
     binary = InputError(
         f"{subject} is a binary file, or has control characters: save it as text or CSV."
     )
-    marked = [name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)]
-    name = marked[0] if marked else encoding or _wide_encoding(data[:_SAMPLE])
+    marked = _marked_encoding(data)
+    name = marked or encoding or _wide_encoding(data[:_SAMPLE])
     if name:
         try:
             text = data.decode(name)
@@ -97,6 +107,10 @@ def decode(data: bytes, subject: str, encoding: str | None = None) -> tuple[str,
     for line_end in ("\r\n", *"\r\v\f\x85\u2028\u2029"):
         text = text.replace(line_end, "\n")
     return unicodedata.normalize("NFC", text), name
+
+
+def _marked_encoding(head: bytes) -> str | None:
+    return next((name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark)), None)
 
 
 def _wide_encoding(head: bytes) -> str | None:

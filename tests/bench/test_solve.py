@@ -1,4 +1,5 @@
 import signal
+import subprocess
 
 import pytest
 from commands import playout, playout_json, refusal, start
@@ -23,6 +24,32 @@ def test_tic_tac_toe_has_its_known_values_and_positions_may_start_with_a_dash():
 def test_standard_input_gives_one_position_a_line():
     answers = playout_json("solve", "connect_four", "--score-only", input='""\n\n1\r\n')
     assert answers == [{"position": "", "score": 1}, {"position": "1", "score": 2}]
+
+
+@pytest.mark.parametrize("options", [(), ("--score-only",), ("--format", "json")])
+def test_it_reads_its_own_output(options):
+    answers = playout("solve", "connect_four", "", "4453", *options).stdout
+    assert playout("solve", "connect_four", *options, input=answers).stdout == answers != ""
+
+
+def test_arguments_are_read_as_lines_are():
+    given = "4453", "-2", "'1'", "6146 18 # Pons", "# none", '""'
+    done = playout("solve", "connect_four", "--score-only", *given)
+    assert done.stdout == '4453 -2\n1 2\n6146 18\n"" 1\n'
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_pipe_gets_each_answer_before_it_gives_the_next_position(encoding):
+    with start("solve", "connect_four", "--score-only", stdin=subprocess.PIPE) as process:
+        for line, answer in ("\ufeff4453\r\n", "4453 -2\n"), ("# next\r\n1\r\n", "1 2\n"):
+            process.stdin.buffer.write(line.encode(encoding))
+            process.stdin.flush()
+            assert process.stdout.readline() == answer
+
+
+def test_a_published_test_set_is_read_as_it_is(shared):
+    lines = (shared / "data/connect-four/Test_L3_R1").read_text()
+    assert playout("solve", "connect_four", "--score-only", input=lines).stdout == lines
 
 
 def test_explain_draws_the_board_and_values_each_move():
