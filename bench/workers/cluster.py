@@ -13,105 +13,146 @@ import multiprocessing
 import pickle
 import queue
 import re
+import sys
 import tempfile
-import threading
+import time
 import uuid
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.jit.cache import cache_folder
-from ..playing.referee import Stopped
+from ...reports.wording.shell import shell_line
 from ..playing.task import Task, TaskResult
+from ..progress import warn
 from ..threads import in_thread, interruptibly
 from .local import ProcessWorker, Worker, WorkerPool
 
-_PATIENCE = 10  # seconds, for the scheduler to answer, and then for a first worker
-_PATIENCE_WITHOUT_WORKERS = 60  # in mid-run
+_PATIENCE = 10  # seconds for the scheduler to answer. Workers may take as long as they like
+_POLL = 0.5  # seconds
 _idle_processes: queue.SimpleQueue[ProcessWorker] = queue.SimpleQueue()  # on a Dask worker
 
 
 @contextmanager
 def cluster_pool(address: str) -> Iterator[WorkerPool]:
-    client, threads = interruptibly(_connect, address)
-
-    def pool(scratch: Path) -> list[Worker]:
-        slots = threads + -(-threads // 4)  # the spare ones hide the time on the network
-        return [_ClusterWorker(client, scratch) for _ in range(slots)]
-
+    client = interruptibly(_connect, address)
     try:
-        yield pool
+        yield lambda scratch: _Cluster(client, address, scratch).slots
     finally:
-        in_thread(client.close).exception(_PATIENCE)
+        wait([in_thread(client.close)], timeout=2)
 
 
-def _connect(address: str) -> tuple[Any, int]:
+def _connect(address: str) -> Any:
     try:
         import distributed
     except ImportError:
         raise InputError(
             '--cluster needs Dask: run `pip install ".[cluster]"` in the checkout.'
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # its errors get one line here
+    for name in "distributed", "distributed.client":
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # its errors get one line here
     warnings.filterwarnings("ignore", module="distributed")
     try:
         # Dask's own timeout misses a port that accepts the connection and then says nothing.
         connect = partial(distributed.Client, address, timeout=_PATIENCE, set_as_default=False)
-        client = in_thread(connect).result(_PATIENCE + 2)
+        return in_thread(connect).result(_PATIENCE + 2)
     except (OSError, ValueError, AssertionError):
         raise InputError(
             f"No Dask scheduler answers at {address}: check the address, such as tcp://host:8786, "
             "and that `dask scheduler` is running."
         ) from None
-    try:
-        client.wait_for_workers(1, timeout=_PATIENCE)
-        ask = partial(client.run, identity, on_error="return")
-        for worker, theirs in in_thread(ask).result(_PATIENCE).items():
-            _check_identity(
-                worker, theirs if isinstance(theirs, str) else "no usable Playout", identity()
-            )
-        return client, sum(client.nthreads().values())
-    except BaseException as error:
-        client.close()
-        if isinstance(error, TimeoutError):
-            raise InputError(
-                f"The cluster has no workers that answer: start `dask worker {address}`."
-            ) from None
-        raise
+    except Exception as error:
+        raise InputError(
+            f"The scheduler at {address} seems to have another version of Dask ({error}): "
+            f"install {_dask()} there, and restart it."
+        ) from None
+
+
+def _dask() -> str:
+    return f"Dask {metadata.version('distributed')}"
 
 
 @cache
 def identity() -> str:
-    """The version, and a hash of the code: two checkouts may share a version number."""
+    """What a worker must share. Two checkouts may share a version number, so the code is hashed."""
     root, code = Path(__file__).parents[2], hashlib.sha256()
     for part in "bench", "kernels", "reports", "strategies":
         for path in sorted((root / part).rglob("*.py"), key=Path.as_posix):
             code.update(path.read_text(encoding="utf-8").encode())
-    return f"Playout {metadata.version('playout')} (code {code.hexdigest()[:8]})"
+    python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+    return f"Playout {metadata.version('playout')} (code {code.hexdigest()[:8]}) on {python}"
 
 
-def _check_identity(worker: str, theirs: str, ours: str) -> None:
-    if theirs != ours:
-        raise InputError(
-            f"The worker {worker} has {theirs}, and this is {ours}: "
-            "install the same version there, and restart it."
-        )
+class _Cluster:
+    """Keeps a slot for each of the workers' threads, and hears if the scheduler falls silent."""
+
+    def __init__(self, client: Any, address: str, scratch: Path) -> None:
+        self._client, self._address, self.scratch = client, address, scratch
+        # A task that waits is what makes an adaptive cluster start its first worker.
+        self.slots: list[Worker] = [_Slot(self)]
+        self._watching = in_thread(self._watch)
+
+    def _watch(self) -> None:
+        """Ends only by an error, which closing the client also brings."""
+        before = None
+        while True:
+            threads = self._threads()
+            wanted = threads + -(-threads // 4)  # the spare ones hide the time on the network
+            self.slots += [_Slot(self) for _ in range(wanted - len(self.slots))]
+            if not threads and before != 0:
+                start = shell_line(["dask", "worker", self._address])
+                warn(f"Waiting for the cluster to have a worker: `{start}`, with {_dask()}.")
+            before = threads
+            time.sleep(_POLL)
+
+    def _threads(self) -> int:
+        try:
+            return sum(in_thread(self._client.nthreads).result(_PATIENCE).values())
+        except BaseException as error:  # a client that has lost its scheduler fails in many ways
+            raise InputError(
+                f"The Dask scheduler at {self._address} has stopped answering: start it again."
+            ) from error
+
+    def call(self, task: Task, files: dict[Path, bytes]) -> Any:
+        from distributed import KilledWorker
+
+        sent = {_cache_name(path): content for path, content in files.items()}
+        task = replace(task, lineup=task.lineup.with_paths(_cache_name))
+        payload = pickle.dumps(_Call(identity(), pickle.dumps((task, sent))))
+        try:
+            future = self._client.submit(pickle.loads, payload, key=f"playout-{uuid.uuid4().hex}")
+            ended, _ = wait([in_thread(future.result), self._watching], None, FIRST_COMPLETED)
+            return ended.pop().result()
+        except (InputError, BrokenExecutor):
+            raise
+        except KilledWorker:
+            raise BrokenExecutor from None
+        except ImportError as error:
+            raise InputError(
+                f"A worker cannot import this Playout ({error}): install the same version there."
+            ) from None
+        except BaseException as error:
+            self._threads()  # the likeliest cause
+            if not isinstance(error, CancelledError | OSError):
+                raise
+            raise InputError(
+                "The scheduler has dropped a task, after a restart or for having another version: "
+                f"see that it runs {_dask()}."
+            ) from error
 
 
-class _ClusterWorker:
+class _Slot:
     """One task's place on the cluster. Dask moves the task if its worker dies."""
 
-    def __init__(self, client: Any, scratch: Path) -> None:
-        self._client, self._scratch = client, scratch
-        self._stop = threading.Event()
+    def __init__(self, cluster: _Cluster) -> None:
+        self._cluster = cluster
 
     def start(self) -> Future[Any]:
         return in_thread(int)
@@ -120,43 +161,14 @@ class _ClusterWorker:
         return in_thread(self._perform, task)
 
     def stop(self) -> None:
-        self._stop.set()
+        """Closing the client withdraws its task."""
 
     def _perform(self, task: Task) -> TaskResult:
-        if (answer := self._call(task, {})) is None:
-            answer = self._call(task, {path: path.read_bytes() for path in task.lineup.files()})
-        done, content = answer
-        path = self._scratch / uuid.uuid4().hex
+        call = partial(self._cluster.call, task)
+        done, content = call({}) or call({path: path.read_bytes() for path in task.lineup.files()})
+        path = self._cluster.scratch / uuid.uuid4().hex
         path.write_bytes(content)
         return replace(done, path=path)
-
-    def _call(self, task: Task, files: dict[Path, bytes]) -> Any:
-        from distributed import KilledWorker
-
-        sent = {_cache_name(path): content for path, content in files.items()}
-        task = replace(task, lineup=task.lineup.with_paths(_cache_name))
-        payload = pickle.dumps(_Call(identity(), task, sent))
-        try:
-            future = self._client.submit(pickle.loads, payload, key=f"playout-{uuid.uuid4().hex}")
-            staffed = monotonic()
-            while not self._stop.is_set():
-                try:
-                    return future.result(timeout=2)
-                except TimeoutError:
-                    staffed = monotonic() if self._client.nthreads() else staffed
-                if monotonic() - staffed > _PATIENCE_WITHOUT_WORKERS:
-                    raise InputError("The cluster has lost all its workers: start some.")
-        except KilledWorker:
-            raise BrokenExecutor from None
-        except ImportError:
-            raise InputError(
-                "A worker without this Playout has joined: install it there."
-            ) from None
-        except (OSError, CancelledError, AttributeError, RuntimeError) as error:
-            if isinstance(error, BrokenExecutor):
-                raise
-            raise InputError("The cluster has stopped answering: start it again.") from error
-        raise Stopped
 
 
 def _cache_name(path: Path) -> Path:
@@ -174,14 +186,17 @@ class _Call:
         return _perform_on_worker, self._arguments
 
 
-def _perform_on_worker(
-    ours: str, task: Task, sent: dict[Path, bytes]
-) -> tuple[TaskResult, bytes] | None:
-    """None if a file is missing."""
+def _perform_on_worker(ours: str, work: bytes) -> tuple[TaskResult, bytes] | None:
+    """None if a file is missing. Only the same code on the same Python can unpickle `work`."""
     from distributed import get_worker
 
-    address, inputs = get_worker().address, cache_folder().resolve() / "inputs"
-    _check_identity(address, identity(), ours)
+    address, inputs = get_worker().address, cache_folder("inputs").resolve()
+    if identity() != ours:
+        raise InputError(
+            f"The worker {address} has {identity()}, and this is {ours}: "
+            "install the same version there, and restart it."
+        )
+    task, sent = pickle.loads(work)
     try:
         for name, content in sent.items():
             (inputs / name).parent.mkdir(parents=True, exist_ok=True)

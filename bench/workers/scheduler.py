@@ -42,7 +42,6 @@ class Scheduler:
     ) -> None:
         self._folder, self._backlog, self._chunk_seconds = folder, backlog, chunk_seconds
         self._workers = pool(folder.scratch)
-        self._unstarted = list(self._workers)
         self._idle: list[Worker] = []
         self._busy: dict[Future[Any], tuple[Worker, Task | None]] = {}  # None while it starts
         self._deaths: Counter[int | None] = Counter()
@@ -70,9 +69,10 @@ class Scheduler:
 
     def _start_workers(self) -> None:
         long_run = monotonic() - self._began > _ALONE_FOR
-        while self._unstarted and (long_run or not (self._busy or self._idle)):
-            worker = self._unstarted.pop(0)
-            self._busy[worker.start()] = worker, None
+        started = {*self._idle, *(worker for worker, _ in self._busy.values())}
+        for worker in self._workers:  # a cluster adds to them
+            if worker not in started and (long_run or not (self._busy or self._idle)):
+                self._busy[worker.start()] = worker, None
 
     def _hand_out(self) -> None:
         seconds = min(max((monotonic() - self._began) / 20, _SHORTEST_CHUNK), _LONGEST_CHUNK)
@@ -93,14 +93,14 @@ class Scheduler:
             try:
                 self._busy[worker.submit(task)] = worker, task
             except BrokenExecutor:
-                self._replace(worker, task)
+                self._count_death(task)
 
     def _collect(self, future: Future[Any]) -> None:
         worker, task = self._busy.pop(future)
         try:
             done = future.result()
         except BrokenExecutor:
-            self._replace(worker, task)
+            self._count_death(task)
             return
         self._idle.append(worker)
         if task is not None:
@@ -112,7 +112,8 @@ class Scheduler:
         self._fault_log.record(task, done)
         self._deaths[task.matchup] = self._deaths[None] = 0
 
-    def _replace(self, worker: Worker, task: Task | None) -> None:
+    def _count_death(self, task: Task | None) -> None:
+        """The worker is now neither idle nor busy, so it will be started again."""
         culprit = task.matchup if task else None
         self._deaths[culprit] += 1
         if self._deaths[culprit] >= _MOST_DEATHS * len(self._workers):
@@ -122,7 +123,6 @@ class Scheduler:
             )
         if task is not None:
             self._backlog.record(task.matchup, task.start, task.start, task.stop, 0.0)
-        self._unstarted.append(worker)
 
     def _wind_up(self) -> None:
         """Keeps the chunks that are finished, however the run ends."""
