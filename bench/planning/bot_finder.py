@@ -14,6 +14,7 @@ from typing import Any, Self
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
+from ...kernels.parameters import user_path
 from ...kernels.user_code import loading
 from ...reports.folder.chunks import Forfeit
 from ...strategies.bots.matching import bots_in
@@ -162,12 +163,12 @@ def make_strategy(
 
 def _path(spec: Spec) -> Path:
     named = _NAMED.fullmatch(spec.name)
-    return spec.folder / Path(named[1] if named else spec.name).expanduser()
+    return spec.folder / user_path(named[1] if named else spec.name)
 
 
 def _as_input(value: Any, folder: Path) -> Any:
     with suppress(OSError, ValueError):
-        if isinstance(value, str) and (path := folder / Path(value).expanduser()).is_file():
+        if isinstance(value, str) and (path := folder / user_path(value)).is_file():
             return path
     return value
 

@@ -39,7 +39,7 @@ def spec_for(bot: Any, label: str | None, out: Path | None) -> Spec:
                 cloudpickle.unregister_pickle_by_value(module)
     stored = (path.read_bytes() for path in (out.glob(f"inputs/*/{name}.pickle") if out else ()))
     content = next((each for each in stored if same_bot(each, content)), content)
-    folder = cache_folder() / "bots" / hashlib.sha256(content).hexdigest()[:16]
+    folder = cache_folder("bots") / hashlib.sha256(content).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{name}.pickle").write_bytes(content)
     keywords = Spec(name, getattr(bot, "keywords", {})).text

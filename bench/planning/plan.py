@@ -15,7 +15,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import Configurable
-from ...reports.folder.manifest import Entry, Matchup
+from ...reports.folder.manifest import Entry, Matchup, as_unicode
 from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
@@ -56,8 +56,17 @@ def plan(experiment: Experiment, unloaded: dict[str, str] | None = None) -> list
             )
         for game_spec in contest.game.settings():
             for item in _pair_up(contest, game_spec, finder):
-                planned.setdefault(item.matchup.key, item)
+                key = item.matchup.key
+                planned[key] = _both(planned[key], item) if key in planned else item
     return list(planned.values())
+
+
+def _both(first: Planned, again: Planned) -> Planned:
+    """A matchup that is asked for twice is played once, with the larger counts."""
+    if first.matchup.exact != again.matchup.exact:
+        raise InputError(f"{again.matchup.title} is asked for with and without exact: keep one.")
+    matchup = replace(first.matchup, games=max(first.matchup.games, again.matchup.games))
+    return replace(first, matchup=matchup, judged=max(first.judged, again.judged))
 
 
 def _with_bots(contest: Contest, finder: BotFinder) -> Contest | None:
@@ -167,7 +176,7 @@ def describe(item: Configurable, spec: Spec) -> Entry:
     return Entry(
         name=item.name,
         spec=spec.text,
-        label=spec.label or spec.text,
+        label=as_unicode(spec.label or spec.text),
         parameters=settings
         | {name: path.as_posix() for name, path in files.items() if name not in code},
         version=item.version,

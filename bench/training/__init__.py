@@ -11,6 +11,7 @@ from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.plugins import find_plugin, plugins
 from ...reports.folder.chunks import Forfeit
+from ...reports.folder.manifest import as_unicode
 from ...strategies.bots.user_bot import UserBot
 from ...strategies.strategy import Strategy
 from ..planning.bot_finder import make_strategy
@@ -61,7 +62,7 @@ def train(
     opponent = text = None
     if against is not None:
         spec = parse_spec(against)
-        opponent, text = make_strategy(rules, spec, move_time), spec.text
+        opponent, text = make_strategy(rules, spec, move_time), as_unicode(spec.text)
     request = TrainingRequest(rules, pupil, count + -count % rules.players, seed, opponent, text)
     if not isinstance(opponent, UserBot):
         return trainer.train(request)

@@ -29,6 +29,6 @@ class Lookahead(Strategy[Game[Any]]):
             how_far = "to the end" if depth == end else f"{depth} moves ahead"
             raise InputError(
                 f"lookahead: this board is too large to search {how_far}: "
-                f"set max_depth to at most {deepest}, as in 'lookahead(max_depth=4)'."
+                f'set max_depth to at most {deepest}, as in "lookahead(max_depth=4)".'
             )
         return negamax_policy(positions, depth, evaluates=False, lowest=self.deterministic)
