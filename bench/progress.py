@@ -1,7 +1,5 @@
 """Progress on standard error: a bar on a terminal, else a line a minute."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from collections.abc import Callable

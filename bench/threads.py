@@ -1,7 +1,5 @@
 """Running a call beside the main thread, which then still hears Ctrl-C."""
 
-from __future__ import annotations
-
 import signal
 import threading
 from collections.abc import Callable

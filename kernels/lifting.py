@@ -1,7 +1,5 @@
 """Compiles a user's `@njit` function of one position into a loop over a batch."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Parameters of games and strategies: declared once, then checked, listed and swept from that."""
 
-from __future__ import annotations
-
 import copy
 import dataclasses
 import inspect

@@ -5,8 +5,6 @@ a run it only says when to stop asking: the kernels then play the same moves, an
 result. `tests/test_contract.py` plays the two against each other.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any

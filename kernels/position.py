@@ -18,8 +18,6 @@ searchers in `strategies/search`. A position is a value: a move gives a new one.
 which would cost a search a fifth of its time.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, ClassVar
 

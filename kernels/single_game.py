@@ -1,7 +1,5 @@
 """One game, moved a step at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

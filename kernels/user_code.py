@@ -1,7 +1,5 @@
 """Loading a user's file, a bot or a game, and telling of its faults in the user's terms."""
 
-from __future__ import annotations
-
 import sys
 import traceback
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What a strategy is: its parameters, and a policy that fills in one move for each live board."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Generic, TypeVar
 

@@ -3,8 +3,6 @@
 They import heavy things only when called, so that `--help` is quick.
 """
 
-from __future__ import annotations
-
 import atexit
 import builtins
 import gc

@@ -1,7 +1,5 @@
 """Prints what `run --dry-run` finds."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import click
 
 from ...reports.wording.user_text import printable

@@ -1,7 +1,5 @@
 """A table's folder. A move is made when the one table file is replaced; the trays only follow."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """Players' names. Each is also a folder's name, so it must suit every kind of disk."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

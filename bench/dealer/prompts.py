@@ -1,7 +1,5 @@
 """A game run by questions. No lock is held while one waits for its answer."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...kernels.errors import InputError

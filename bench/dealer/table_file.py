@@ -1,7 +1,5 @@
 """The stored form of a table: a line with the version, then JSON that is packed past reading."""
 
-from __future__ import annotations
-
 import base64
 import json
 import re

@@ -1,7 +1,5 @@
 """What each person reads. Before the end, only `tray_text` may name a tile."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from ...kernels.games.scrabble.tiles import SYMBOLS, TILE_SETS, rack_points

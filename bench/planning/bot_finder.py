@@ -3,8 +3,6 @@
 The code is tried out in a worker process, where it cannot hang or crash the command.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from contextlib import suppress

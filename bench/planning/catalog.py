@@ -1,7 +1,5 @@
 """Finds games and strategies by name: each is a module, and there is no list of them."""
 
-from __future__ import annotations
-
 import dataclasses
 from importlib import import_module
 from importlib.util import find_spec

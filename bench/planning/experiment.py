@@ -1,7 +1,5 @@
 """An experiment: what to play, as the user asked for it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Experiment files, in TOML. docs/experiments.md describes them."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager

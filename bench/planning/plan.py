@@ -1,7 +1,5 @@
 """From an experiment to its matchups: sweeps expanded, strategies paired, settings checked."""
 
-from __future__ import annotations
-
 import bisect
 import hashlib
 import itertools

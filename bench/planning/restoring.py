@@ -1,7 +1,5 @@
 """Rebuilds a stored matchup's game and strategies, from the run folder alone."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Loads strategies, and puts each of users' bots under a watch."""
 
-from __future__ import annotations
-
 from functools import cache, partial
 from typing import Any, cast
 

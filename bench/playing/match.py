@@ -1,7 +1,5 @@
 """Plays a stretch of a matchup's games, and turns them into rows."""
 
-from __future__ import annotations
-
 import itertools
 import threading
 

@@ -1,7 +1,5 @@
 """The loop for a bot that plays one game at a time. The kernels then referee all the games."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any

@@ -6,8 +6,6 @@ subtraction and some bit packing. The files are ordinary Parquet. With polars wr
 50M random games of connect four takes 1.7 times as long, and 3.6 times the disk.
 """
 
-from __future__ import annotations
-
 import struct
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple

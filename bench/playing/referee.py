@@ -1,7 +1,5 @@
 """The loop between a game and its players. It knows no game's rules."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

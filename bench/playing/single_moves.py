@@ -1,7 +1,5 @@
 """A strategy's moves in one game that is refereed elsewhere, as at the terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """A task: one chunk's worth of play. This is all that a worker does."""
 
-from __future__ import annotations
-
 import threading
 import uuid
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """`run --judge`: the solver grades every move of each matchup's first games."""
 
-from __future__ import annotations
-
 import io
 from functools import partial
 from typing import Any, cast

@@ -1,7 +1,5 @@
 """A run's games with their moves: the stored ones, or else played again from the seed."""
 
-from __future__ import annotations
-
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence

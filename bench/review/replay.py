@@ -1,7 +1,5 @@
 """`playout replay`: one game of a run, from its stored moves, or else from the seed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Picks a few telling games from a run, plays them again and draws them for the report."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 from collections import Counter, defaultdict

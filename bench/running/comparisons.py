@@ -1,7 +1,5 @@
 """`playout compare`: plays until the sequential test decides."""
 
-from __future__ import annotations
-
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path

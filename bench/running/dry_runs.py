@@ -1,7 +1,5 @@
 """`run --dry-run`: what an experiment would play, and about what that would cost."""
 
-from __future__ import annotations
-
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path

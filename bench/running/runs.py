@@ -106,11 +106,7 @@ def run(
         drawn,
     )
     folder = play(
-        Experiment((contest,), seed, record, (), move_time, keep_going),
-        jobs,
-        path,
-        cluster,
-        report,
+        Experiment((contest,), seed, record, (), move_time, keep_going), jobs, path, cluster, report
     )
     if report:
         write_report(analyse_with_progress(folder))

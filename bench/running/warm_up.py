@@ -1,7 +1,5 @@
 """Compiles and builds tables once, before play, or every worker would do so at the same time."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from ...kernels.jit.compiling import compilations

@@ -4,8 +4,6 @@ A game takes part through one module here, named for the game or for its family,
 is a subclass of `Screen`. A game with no module gets `Screen` itself.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from ...kernels.game import Game

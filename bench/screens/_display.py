@@ -1,7 +1,5 @@
 """Writes games to standard output: in colour on a terminal, unless NO_COLOR is set."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """GCG, the text format in which Scrabble programs share games."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

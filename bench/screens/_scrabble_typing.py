@@ -1,7 +1,5 @@
 """Reads a Scrabble move as players write it, and says what is wrong with one that is not legal."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

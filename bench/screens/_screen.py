@@ -1,7 +1,5 @@
 """What a screen does, and the plain one that suits any game."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any, ClassVar, Generic

@@ -1,7 +1,5 @@
 """Tic-tac-toe and connect four."""
 
-from __future__ import annotations
-
 import textwrap
 from typing import ClassVar
 

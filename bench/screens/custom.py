@@ -1,7 +1,5 @@
 """A user's game that is written as `Rules`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from rich.text import Text

@@ -1,7 +1,5 @@
 """Hangman."""
 
-from __future__ import annotations
-
 import unicodedata
 from dataclasses import replace
 from typing import Any, ClassVar

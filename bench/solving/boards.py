@@ -1,7 +1,5 @@
 """`playout solve` for tic-tac-toe and connect four."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sized
 from concurrent.futures import wait
 from typing import Any

@@ -1,7 +1,5 @@
 """The highest-scoring plays in a Scrabble position."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator

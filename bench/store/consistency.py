@@ -1,7 +1,5 @@
 """Whether new games would belong with those that a run folder already holds."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from dataclasses import replace

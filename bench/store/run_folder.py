@@ -1,7 +1,5 @@
 """A run folder, held for writing. `playout.reports` defines its format."""
 
-from __future__ import annotations
-
 import dataclasses
 import hashlib
 import io

@@ -1,7 +1,5 @@
 """Tells of bots' faults as they come, and retires a bot that keeps costing time."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Container, Sequence

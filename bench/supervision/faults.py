@@ -1,7 +1,5 @@
 """What a bot can do wrong, and when that retires it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple

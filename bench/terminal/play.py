@@ -1,7 +1,5 @@
 """`playout play`: a person at the terminal."""
 
-from __future__ import annotations
-
 import secrets
 import sys
 from contextlib import closing, suppress

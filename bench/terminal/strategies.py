@@ -1,7 +1,5 @@
 """The strategies that a person plays against, or asks for hints."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar

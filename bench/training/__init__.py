@@ -1,7 +1,5 @@
 """`playout train`. Each module here trains the strategy of its name, by its function `train`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path

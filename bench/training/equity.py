@@ -4,8 +4,6 @@ Each generation plays with the table so far, and fits the next by least squares:
 should add up to the value (points, plus the next leave's) of the move that its player makes next.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any, cast
 

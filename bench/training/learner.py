@@ -1,7 +1,5 @@
 """Trains `learner`: play a batch, count it in the records, and now and then measure and save."""
 
-from __future__ import annotations
-
 import threading
 from datetime import UTC, datetime
 from pathlib import Path

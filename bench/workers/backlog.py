@@ -1,7 +1,5 @@
 """The games that are still to play, and which stretch of them a free worker takes next."""
 
-from __future__ import annotations
-
 import bisect
 import heapq
 import math

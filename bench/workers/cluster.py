@@ -5,8 +5,6 @@ input files asks for it, and keeps it in its cache. Each of a worker's threads d
 its own, as a local run does, and the chunk comes back as bytes.
 """
 
-from __future__ import annotations
-
 import hashlib
 import logging
 import multiprocessing

@@ -3,8 +3,6 @@
 The main thread never runs a kernel, so it always hears Ctrl-C.
 """
 
-from __future__ import annotations
-
 import tempfile
 import threading
 import uuid

@@ -1,7 +1,5 @@
 """Calls one function on many items, on several cores, by `joblib.Parallel`."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence

@@ -4,8 +4,6 @@ killed takes only its own task with it.
 A new process spends seconds on its imports. So the stages of a command hand theirs on.
 """
 
-from __future__ import annotations
-
 import gc
 import os
 import signal

@@ -1,7 +1,5 @@
 """Keeps every worker busy until the backlog is empty."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait

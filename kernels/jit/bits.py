@@ -1,7 +1,5 @@
 """Operations on `Bits`, the unsigned integers of any width that `tracing.py` gives Numba."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The cache on disk: compiled kernels, and tables that are costly to build."""
 
-from __future__ import annotations
-
 import atexit
 import contextlib
 import hashlib

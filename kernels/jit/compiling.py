@@ -3,8 +3,6 @@
 No `fastmath`: a seed gives the same games on every processor.
 """
 
-from __future__ import annotations
-
 import contextlib
 import pickle
 from collections.abc import Callable

@@ -3,8 +3,6 @@
 Left alone, LLVM sizes vectors by a loop's widest value, and often judges four lanes not worth it.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -6,8 +6,6 @@ each operation into as few instructions as its width needs. Without it, a run of
 games of connect four takes 1.3 times as long, and so does one of 100M of hangman.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -3,8 +3,6 @@
 They live in registers, and their methods merge into the caller, so a loop around them vectorises.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, ClassVar
 

@@ -1,7 +1,5 @@
 """Compiling users' `@njit` functions into Playout's loops, and saying in a line why one fails."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Any

@@ -5,8 +5,6 @@ five-byte records: a big-endian signed code for the position, then a signed byte
 draw, else 100 less the moves left to play, negative if the first player loses.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..errors import InputError

@@ -4,8 +4,6 @@ A *threat* is an empty cell that would give a player a line. The search never ma
 lets the opponent win at once, so below the root the side to move has no playable threat.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -4,8 +4,6 @@ A score is for the side to move: 0 for a draw, else (cells + 1) // 2 + 1 less th
 at the end, and negative for a loss. Positions are bitboards in Python integers, with no line yet.
 """
 
-from __future__ import annotations
-
 import threading
 from functools import cache
 

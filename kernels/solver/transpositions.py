@@ -8,8 +8,6 @@ a bucket and the entry keeps all the others, so two positions are never confused
 All zeros therefore says nothing. A bucket has two entries: the costliest so far, and the latest.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..game import Array

@@ -1,7 +1,5 @@
 """What the word games share: a word list, and the options that say how to read one."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The best of a strategy's settings, those that cannot be told from it, and how to confirm it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Paired differences between strategies that met the same deals."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence

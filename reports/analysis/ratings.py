@@ -1,7 +1,5 @@
 """A game's joint ratings: which results they stand on, and their errors, from the chunks."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

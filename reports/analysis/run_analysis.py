@@ -1,7 +1,5 @@
 """Turns a run folder into the one record that the summary and the report are made from."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor

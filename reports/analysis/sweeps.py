@@ -1,7 +1,5 @@
 """Finds the parameters that a run varies, and lays its results out along them."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

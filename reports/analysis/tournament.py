@@ -1,7 +1,5 @@
 """A game's ratings, and the results that one rating scale cannot explain."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

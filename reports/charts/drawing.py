@@ -1,7 +1,5 @@
 """Draws a game's charts from their data: rows of intervals, and lines."""
 
-from __future__ import annotations
-
 import math
 
 import polars as pl

@@ -1,7 +1,5 @@
 """The charts of one game, each as a title, its data, and a function that draws that data."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import replace

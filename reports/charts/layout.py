@@ -4,8 +4,6 @@ Charts are about as wide as a phone, with names above their marks and not beside
 long names and small screens never shrink the text. All lengths are in points.
 """
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

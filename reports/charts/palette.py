@@ -1,7 +1,5 @@
 """The report's colours. Charts are drawn in the light ones, and the page swaps them by name."""
 
-from __future__ import annotations
-
 # CSS variable -> (light, dark). The series follow Okabe and Ito's colour-blind safe hues, with
 # their yellow, which is lost on white, replaced by a grey.
 COLORS = {

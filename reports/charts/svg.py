@@ -1,7 +1,5 @@
 """Draws a chart as SVG, with its text kept as text."""
 
-from __future__ import annotations
-
 import io
 import re
 import warnings

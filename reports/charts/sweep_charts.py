@@ -1,7 +1,5 @@
 """A sweep's charts: strength along each parameter, over two, and against thinking time."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Draws a sweep: estimates along one parameter, and heat maps over two."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import pairwise, takewhile

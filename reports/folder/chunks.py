@@ -6,8 +6,6 @@ matchup's chunks never overlap, but an unfinished run may have gaps, and two mat
 end at different games.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from dataclasses import asdict, dataclass, field

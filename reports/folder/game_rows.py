@@ -1,7 +1,5 @@
 """Every stored game of a run as one lazy table."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`judged/<matchup>.parquet`: the moves that the solver graded."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

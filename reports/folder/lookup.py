@@ -1,7 +1,5 @@
 """A game's lookup table: what its rows store by index, such as words."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """`manifest.json`: what a run folder holds. docs/formats.md describes each field."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path

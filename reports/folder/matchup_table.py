@@ -1,7 +1,5 @@
 """`matchups.parquet`: each matchup's names, and a column for each parameter."""
 
-from __future__ import annotations
-
 import io
 import json
 from pathlib import Path

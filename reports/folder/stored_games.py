@@ -1,7 +1,5 @@
 """Reads chunks, and tells the sound ones from those that must be left out."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path

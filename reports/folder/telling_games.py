@@ -1,7 +1,5 @@
 """`telling_games.json`: a few of a run's games, drawn for the report."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass

@@ -1,7 +1,5 @@
 """Writes a file so that a reader finds the old one or the new one, never a part."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Writes each chart as an SVG file, with its data as CSV beside it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """`report.html`: one file that opens offline."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The summary as data: one row a matchup, a rating or a paired difference."""
 
-from __future__ import annotations
-
 import math
 
 import polars as pl

@@ -1,7 +1,5 @@
 """The summary as text: for a terminal, for a program, for a spreadsheet or for a document."""
 
-from __future__ import annotations
-
 import io
 import json
 import math

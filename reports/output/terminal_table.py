@@ -1,7 +1,5 @@
 """Fits a table to a terminal's width."""
 
-from __future__ import annotations
-
 import math
 import textwrap
 

@@ -3,8 +3,6 @@
 Players are numbered from 0, and strengths are log odds until they are ranked.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import TypeAlias

@@ -1,7 +1,5 @@
 """Logistic Elo differences."""
 
-from __future__ import annotations
-
 import math
 
 from .intervals import Estimate

@@ -1,7 +1,5 @@
 """The generalized sequential probability ratio test, on the mean of a bounded value."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

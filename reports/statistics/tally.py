@@ -1,7 +1,5 @@
 """Tallies: how often each value occurs. Their size does not grow with the number of games."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, TypeAlias

@@ -1,7 +1,5 @@
 """Warnings about a run: one line each, with the cause and what to do."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..analysis.results import Result

@@ -1,7 +1,5 @@
 """The result of `playout compare`, as data and as sentences."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """Numbers as text, with only the digits that their intervals support."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import NamedTuple

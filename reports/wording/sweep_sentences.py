@@ -1,7 +1,5 @@
 """What a sweep shows, in sentences."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 

@@ -1,7 +1,5 @@
 """The tables that people read, as text, for the terminal, Markdown and HTML alike."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from ..analysis.blunders import Judged

@@ -1,7 +1,5 @@
 """A table of text, ready for a terminal, Markdown, LaTeX or HTML."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from .digits import Shown

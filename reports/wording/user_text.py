@@ -1,7 +1,5 @@
 """Keeps labels, words and paths as plain text in each kind of output."""
 
-from __future__ import annotations
-
 import re
 
 # Control codes, line separators, changes of direction, and what XML or UTF-8 cannot hold.

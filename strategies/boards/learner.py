@@ -1,7 +1,5 @@
 """Plays from the record of past games. `playout train` makes that record."""
 
-from __future__ import annotations
-
 import hashlib
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Seeds the global generators that bots draw from."""
 
-from __future__ import annotations
-
 import random
 import sys
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Gives a bot a new start for each game: an instance, and its parameters filled in."""
 
-from __future__ import annotations
-
 import copy
 from typing import Any
 

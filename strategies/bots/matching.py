@@ -1,7 +1,5 @@
 """Tells a bot's shape from its names and parameters, and binds its arguments."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from collections.abc import Callable, Mapping

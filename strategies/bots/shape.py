@@ -1,7 +1,5 @@
 """What a shape is: one way to write a bot. A module in `strategies/shapes` lists its `SHAPES`."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

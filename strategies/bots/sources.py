@@ -1,7 +1,5 @@
 """The files that a bot needs, found by reading its code and never by running it."""
 
-from __future__ import annotations
-
 import ast
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """One game of connect four."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from .connect_four_board import ConnectFourBoard

@@ -1,7 +1,5 @@
 """Tic-tac-toe: its rules, as functions of a state, and one game."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any

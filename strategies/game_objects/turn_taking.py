@@ -1,7 +1,5 @@
 """What the game objects share: taking turns, asking a person, and calling a bot."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, cast
 

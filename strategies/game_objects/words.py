@@ -1,7 +1,5 @@
 """One game of Words."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Sequence
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """Guessing words that the known list does not have."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import ClassVar
 

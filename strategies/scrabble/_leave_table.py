@@ -4,8 +4,6 @@ A leave's value is a sum of parts: one for each tile, one for each two tiles, an
 of vowels and consonants. Some hundred parts can be learnt from far fewer games than 900,000 leaves.
 """
 
-from __future__ import annotations
-
 import io
 import itertools
 import json

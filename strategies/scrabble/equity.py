@@ -1,7 +1,5 @@
 """Points now, and what the tiles kept will earn later."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """The best moves of positions already met: a hash table that saves time and changes no move."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Depth-limited negamax with alpha-beta pruning, which finds every best move of a position."""
 
-from __future__ import annotations
-
 import math
 from typing import Any, NamedTuple
 

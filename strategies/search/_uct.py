@@ -3,8 +3,6 @@
 It uses only arithmetic that IEEE 754 rounds exactly, so every processor grows the same tree.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """`move(board)`, for connect four."""
 
-from __future__ import annotations
-
 from ...kernels.games.boards.plain import PlainBoard
 from ..bots.shape import Bot, Candidate, Makers, Shape
 from ..game_objects.connect_four_board import ConnectFourBoard

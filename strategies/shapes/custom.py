@@ -1,7 +1,5 @@
 """`move(state, legal)`: plain Python, for any game that a user's file adds."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Plain Python hangman players."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ...kernels.games.hangman.plain import PlainHangman

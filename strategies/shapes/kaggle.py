@@ -1,7 +1,5 @@
 """A Kaggle ConnectX agent."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ...kernels.games.boards.plain import PlainBoard

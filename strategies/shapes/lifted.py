@@ -1,7 +1,5 @@
 """One `@njit` function of one position, lifted into a compiled loop over the batch."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ...kernels.game import Game

@@ -1,7 +1,5 @@
 """`move_batch(boards, legal)`: many positions at once, for neural networks."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

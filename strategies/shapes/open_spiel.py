@@ -1,7 +1,5 @@
 """A function `(game, player)` that returns an OpenSpiel bot. It numbers moves as Playout does."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

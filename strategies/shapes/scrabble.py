@@ -1,7 +1,5 @@
 """`choose(moves, state)`, for Scrabble."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from ...kernels.games.scrabble.notation import (

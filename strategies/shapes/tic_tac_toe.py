@@ -1,7 +1,5 @@
 """`choose_action(state)`, for tic-tac-toe."""
 
-from __future__ import annotations
-
 from ...kernels.games.boards.plain import PlainBoard
 from ..bots.shape import Bot, Candidate, Makers, Shape
 from ..game_objects.tic_tac_toe import TicTacToeGame

@@ -1,7 +1,5 @@
 """`choose_moves(view, live, keys)`: a whole batch at once, as read-only NumPy arrays."""
 
-from __future__ import annotations
-
 import random
 from functools import cached_property
 from typing import Any

@@ -1,7 +1,5 @@
 """`guess(discovered, missed, attempts, reveals)`, for Words."""
 
-from __future__ import annotations
-
 from ...kernels.games.words.plain import PlainWords
 from ..bots.shape import Bot, Candidate, Makers, Shape
 from ..player import Ask

@@ -3,8 +3,6 @@
 They work on Python integers, and compile for each size of board.
 """
 
-from __future__ import annotations
-
 from functools import reduce
 from operator import or_
 

@@ -14,8 +14,6 @@ gravity), so that no line runs over an edge. Connect four and tic-tac-toe:
 A *move* is a column, or without gravity a cell's number, row by row. A *cell* is a single bit.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

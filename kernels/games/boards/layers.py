@@ -8,8 +8,6 @@ alone, a run of 50M random games of connect four takes 1.6 times as long.
 These functions take a list of layers, from the bottom up. Read `Bits` as an unsigned integer.
 """
 
-from __future__ import annotations
-
 from functools import reduce
 from itertools import product
 from operator import or_

@@ -4,8 +4,6 @@ With gravity a position is its moves, as columns from 1: `4453`, or `4,10,5` on 
 Without, it is its cells, row by row: `-OO/XX-/---`.
 """
 
-from __future__ import annotations
-
 import textwrap
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The board games in plain Python: quick to move on, and to copy."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterable
 from functools import cache, reduce

@@ -1,7 +1,5 @@
 """A board game's position: the stones of the side to move, and of the other."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The loops that play a user's `Rules` on a batch."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """A user's game as a compiled bot sees it."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 from ...jit.bits import load

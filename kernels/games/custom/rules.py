@@ -1,7 +1,5 @@
 """What the author of a small game writes."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 from ...parameters import Configurable

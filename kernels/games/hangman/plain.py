@@ -1,7 +1,5 @@
 """Hangman in plain Python."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from ...plain_game import PlainGame

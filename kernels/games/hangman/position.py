@@ -1,7 +1,5 @@
 """Hangman as a user's compiled bot sees it. It shows only the letters that were guessed."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np

@@ -4,8 +4,6 @@ Bit k of a set of letters is the alphabet's letter k. Bit k of a set of position
 letter k, from the left. Each is 32 bits wide where that is enough, and else 64.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

@@ -1,7 +1,5 @@
 """Scrabble's turns, on a batch of games in lock step."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

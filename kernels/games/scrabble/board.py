@@ -3,8 +3,6 @@
 Each array comes twice, by rows and then by columns, so a play down is a play across the second.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

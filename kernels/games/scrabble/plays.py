@@ -1,7 +1,5 @@
 """Fills the spans with words, the most promising first. See `search.py`."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...game import Array

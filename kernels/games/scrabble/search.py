@@ -9,8 +9,6 @@ A play's value is `per_point * score + per_letter * its word's length + the choi
 to the top-most first tile, then the left-most.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

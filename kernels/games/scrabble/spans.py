@@ -1,7 +1,5 @@
 """The spans of a board that a rack could fill, each with a bound on its value. See `search.py`."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...game import Array

@@ -5,8 +5,6 @@ in any order. A walk through a trie costs a cache miss a letter; here one test o
 rules out most collections, and only real anagrams are looked at.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -4,8 +4,6 @@ A guess is `word << 12 | position << 6 | letter`, each counted from 0; `REVEAL` 
 Bit k of a set of positions is position k from the left, and of a set of letters is letter k.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -4,8 +4,6 @@ A word is `length` bytes from `start` in an array's memory, whatever its shape. 
 reads on past the word, so the array must come from `with_spare_end`.
 """
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

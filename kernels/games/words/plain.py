@@ -1,7 +1,5 @@
 """Words in plain Python, and its moves as people type them."""
 
-from __future__ import annotations
-
 import itertools
 import re
 import unicodedata
