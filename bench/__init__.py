@@ -8,5 +8,4 @@ if TYPE_CHECKING:
     from .running.runs import Run, run
 
 __all__ = ["Run", "run"]
-_HOMES = {"Run": "running.runs", "run": "running.runs"}
-__getattr__ = _lazy_names(__name__, _HOMES)
+__getattr__ = _lazy_names(__name__, {"Run": "running.runs", "run": "running.runs"})

@@ -4,9 +4,12 @@ import sys
 import threading
 from collections.abc import Callable
 from time import monotonic
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from ..reports.wording.user_text import printable
+from .threads import interruptibly
+
+T = TypeVar("T")
 
 _QUIET_FOR = 0.5  # seconds; quicker work shows no bar
 _LINE_EVERY = 60.0
@@ -99,3 +102,9 @@ def duration(seconds: float) -> str:
 
 def warn(line: str) -> None:
     print(f"Warning: {printable(line)}", file=sys.stderr, flush=True)
+
+
+def waiting(doing: str, function: Callable[..., T], *arguments: Any) -> T:
+    """Calls a function, with a sign of life, and still hears Ctrl-C."""
+    with Progress(doing):
+        return interruptibly(function, *arguments)

@@ -13,12 +13,13 @@ from .whole_numbers import as_index
 class SingleGame(PlainGame):
     """A batch of one lane, so that the kernels referee. Its moves are the kernels' numbers."""
 
-    def __init__(self, game: Game[Any], deals: Deals) -> None:
+    def __init__(self, game: Game[Any], deals: Deals, moves: Iterable[int] = ()) -> None:
         self.game, self.deals = game, deals
         self.batch: Any = game.start(deals)
         opening = self.batch.opening
         self.moves: list[int] = [] if opening is None else opening[0].tolist()
-        self.dealt = len(self.moves)
+        for move in moves:
+            self.make(move)
 
     @property
     def seat_to_move(self) -> int:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os as _os
 import typing as _typing
+from pathlib import Path as _Path
+from warnings import warn as _warn
 
 from .errors import ReportError
 
@@ -20,15 +22,13 @@ def load(folder: str | _os.PathLike[str]) -> pl.LazyFrame:
     A column that only some games have is null in the others. A damaged chunk is left out, with
     a warning.
     """
-    import warnings
-    from pathlib import Path
 
     from .folder.game_rows import scan_games
     from .wording.cautions import damaged_chunks
 
-    games, left_out = scan_games(Path(folder))
+    games, left_out = scan_games(_Path(folder))
     for caution in damaged_chunks(left_out):
-        warnings.warn(caution, stacklevel=2)
+        _warn(caution, stacklevel=2)
     return games
 
 
@@ -37,14 +37,12 @@ def summarize(folder: str | _os.PathLike[str]) -> pl.DataFrame:
 
     A partial run, a damaged chunk, repeated games and forfeits each give a warning.
     """
-    import warnings
-    from pathlib import Path
 
     from .analysis.run_analysis import analyse
     from .output.summary import summary_frame
     from .wording.cautions import run_warnings
 
-    analysis = analyse(Path(folder))
+    analysis = analyse(_Path(folder))
     for caution in run_warnings(analysis):
-        warnings.warn(caution, stacklevel=2)
+        _warn(caution, stacklevel=2)
     return summary_frame(analysis)

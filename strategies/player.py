@@ -17,6 +17,8 @@ from ..kernels.game import Array, Deals, Game, View
 from ..kernels.plain_game import PlainGame
 from ..kernels.single_game import SingleGame
 
+Lanes = tuple[Any, Array, Array, int, Array]
+
 
 class Turn(Generic[View]):
     """One seat's turn on a batch of boards. Each array has one value a lane.
@@ -40,6 +42,10 @@ class Turn(Generic[View]):
         if "keys" not in self.memory:
             self.memory["keys"] = self._make_keys()
         return self.memory["keys"]
+
+    def lanes(self, arrays: Any) -> Lanes:
+        """For a kernel: some arrays of the view, then `over`, `keys`, `number` and `moves`."""
+        return arrays, self.over, self.keys, self.number, self.moves
 
     def ask(self, policy: Policy, single: SingleGame, view: Any = None) -> int:
         """The policy's move in one game. It is not made."""

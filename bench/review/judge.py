@@ -27,7 +27,7 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
         if judged_games(folder.path, matchup := stored[item.matchup.key]) < item.judged:
             lineup = stored_lineup(folder.path, matchup, item.lineup)
             wanted.append(Wanted(matchup, lineup, range(item.judged)))
-    past = past_games(folder.path, folder.seed, wanted, jobs)
+    past = past_games(folder.path, folder.manifest.seed, wanted, jobs)
     total, done = sum(len(each.indexes) for each in wanted), 0
     with Progress("Judging", total, "games") as progress, parallel(jobs) as spread:
         for (matchup, lineup, indexes), games in zip(wanted, past, strict=True):

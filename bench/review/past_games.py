@@ -1,6 +1,5 @@
 """A run's games with their moves: the stored ones, or else played again from the seed."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ from ..playing.task import TaskResult
 from ..supervision.fault_log import FaultLog
 from ..workers.backlog import Backlog, Pending
 from ..workers.local import local_pool
-from ..workers.scheduler import Scheduler
+from ..workers.scheduler import Scheduler, passing_store
 
 
 class Wanted(NamedTuple):
@@ -34,20 +33,6 @@ class PastGames(NamedTuple):
         return self.rows.join(self.stored, on=shared, how="semi", maintain_order="left")
 
 
-class _Frames:
-    """A store that keeps its chunks in memory."""
-
-    record = "moves"
-
-    def __init__(self, seed: int, scratch: Path) -> None:
-        self.seed, self.scratch = seed, scratch
-        self.chunks: dict[int, list[pl.DataFrame]] = defaultdict(list)
-
-    def commit(self, number: int, done: TaskResult) -> None:
-        self.chunks[number].append(pl.read_parquet(done.path.read_bytes()))
-        done.path.unlink()
-
-
 def past_games(
     folder: Path, seed: int, wanted: list[Wanted], jobs: int, tell_faults: bool = False
 ) -> list[PastGames]:
@@ -58,12 +43,16 @@ def past_games(
         if "moves" not in rows.columns or len(rows) < len(each.indexes)
     )
     told = {index for each in wanted for index in each.indexes} if tell_faults else ()
-    with tempfile.TemporaryDirectory(prefix="playout-", ignore_cleanup_errors=True) as scratch:
-        again = _Frames(seed, Path(scratch))
-        Scheduler(again, backlog, local_pool(jobs), fault_log=FaultLog(games=told)).play()
+    again: dict[int, list[pl.DataFrame]] = defaultdict(list)
+
+    def keep(number: int, done: TaskResult) -> None:
+        again[number].append(pl.read_parquet(done.path.read_bytes()))
+
+    with passing_store(seed, "moves", keep) as store:
+        Scheduler(store, backlog, local_pool(jobs), fault_log=FaultLog(games=told)).play()
     return [
         PastGames(
-            pl.concat(again.chunks.get(each.matchup.number, [rows]))
+            pl.concat(again.get(each.matchup.number, [rows]))
             .filter(pl.col("game_index").is_in(list(each.indexes)))
             .sort("game_index"),
             rows,

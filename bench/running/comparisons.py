@@ -18,9 +18,10 @@ from ..planning.spec import Spec
 from ..playing.task import TaskResult
 from ..store.run_folder import RunFolder
 from ..threads import interruptibly
+from ..workers.backlog import Backlog, missing_games
 from ..workers.local import WorkerPool
 from ..workers.processes import idle_processes
-from ..workers.scheduler import Scheduler
+from ..workers.scheduler import Scheduler, Store
 from .warm_up import prepare
 
 MOST_ELO = 2000
@@ -67,9 +68,10 @@ def compare(
     ):
         folder.check(experiment, planned)
         prepare(planned)
-        backlog = folder.enter(experiment, planned, in_order=True)
-        feed = _TestFeed(folder, planned, question, test)
-        Scheduler(feed, backlog, pool).play(feed.is_finished, feed.progress)
+        backlog = Backlog(missing_games(folder.path, folder.enter(experiment, planned)), True)
+        feed = _TestFeed(planned, question, test)
+        store = Store(seed, experiment.record, feed.commit, folder.scratch)
+        Scheduler(store, backlog, pool).play(feed.is_finished, feed.progress)
     return feed.comparison()
 
 
@@ -108,12 +110,9 @@ def _test_for(first: Planned, asked: Hypotheses) -> tuple[str, tuple[float, floa
 
 
 class _TestFeed:
-    """A store that feeds the test in index order, whatever order the chunks come in."""
+    """Feeds the test in index order, whatever order the chunks come in."""
 
-    def __init__(
-        self, folder: RunFolder, planned: list[Planned], question: Question, test: SequentialTest
-    ) -> None:
-        self.scratch, self.seed, self.record = folder.scratch, folder.seed, folder.record
+    def __init__(self, planned: list[Planned], question: Question, test: SequentialTest) -> None:
         self._question, self._test = question, test
         self._column = "points" if question.metric == "points" else "outcome"
         self._deterministic = all(s.deterministic for s in planned[0].lineup.strategies)

@@ -1,6 +1,5 @@
 """`run --dry-run`: what an experiment would play, and about what that would cost."""
 
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
@@ -15,7 +14,7 @@ from ..threads import interruptibly
 from ..workers.backlog import Backlog, Pending, gaps_between
 from ..workers.local import local_pool
 from ..workers.processes import idle_processes
-from ..workers.scheduler import Scheduler
+from ..workers.scheduler import Scheduler, passing_store
 from .warm_up import prepare
 
 _MOST_TRIED = 60  # matchups, evenly spread; the others are taken to be like their nearest
@@ -32,20 +31,6 @@ class Forecast:
     bytes: float | None
 
 
-class _Trials:
-    """A store that keeps only what each game cost."""
-
-    def __init__(self, experiment: Experiment, scratch: Path) -> None:
-        self.seed, self.record, self.scratch = experiment.seed, experiment.record, scratch
-        self.costs: dict[int, tuple[int, float, float]] = {}  # games; seconds and bytes a game
-
-    def commit(self, number: int, done: TaskResult) -> None:
-        games, size = done.stop - done.start, done.path.stat().st_size - _CHUNK_BYTES
-        cost = games, done.seconds / games, max(size / games, 1)
-        self.costs[number] = max(cost, self.costs.get(number, cost))
-        done.path.unlink()
-
-
 @idle_processes.sharing()
 def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Forecast]:
     """Plays a few games of each matchup to time them, and keeps nothing."""
@@ -59,17 +44,24 @@ def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Foreca
         )
         for number, item in tried.items()
     )
-    with tempfile.TemporaryDirectory(prefix="playout-", ignore_cleanup_errors=True) as scratch:
-        trials, limit = _Trials(experiment, Path(scratch)), monotonic() + _ALL_TRIALS_SECONDS
-        Scheduler(trials, backlog, local_pool(jobs), _TRIAL_SECONDS).play(
-            lambda: len(trials.costs) == len(tried) or monotonic() > limit, lambda: "timing"
+    costs: dict[int, tuple[int, float, float]] = {}  # games; seconds and bytes a game
+
+    def measure(number: int, done: TaskResult) -> None:
+        games, size = done.stop - done.start, done.path.stat().st_size - _CHUNK_BYTES
+        cost = games, done.seconds / games, max(size / games, 1)
+        costs[number] = max(cost, costs.get(number, cost))
+
+    with passing_store(experiment.seed, experiment.record, measure) as store:
+        limit = monotonic() + _ALL_TRIALS_SECONDS
+        Scheduler(store, backlog, local_pool(jobs), _TRIAL_SECONDS).play(
+            lambda: len(costs) == len(tried) or monotonic() > limit, lambda: "timing"
         )
     forecasts = []
     for number, (item, games) in enumerate(zip(planned, _missing(planned, out), strict=True)):
         nearest = min(tried, key=lambda other: abs(other - number))
         seconds = size = None
-        if nearest in trials.costs:
-            _, seconds, size = (cost * games for cost in trials.costs[nearest])
+        if nearest in costs:
+            _, seconds, size = (cost * games for cost in costs[nearest])
             size += _CHUNK_BYTES * (bool(games) + seconds / _CHUNK_SECONDS)
         forecasts.append(Forecast(item.matchup, games, seconds, size))
     return forecasts

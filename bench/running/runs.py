@@ -21,9 +21,10 @@ from ..store.machine import core_count
 from ..store.run_folder import RunFolder
 from ..supervision.fault_log import FaultLog
 from ..threads import interruptibly
+from ..workers.backlog import Backlog, missing_games
 from ..workers.local import WorkerPool, local_pool
 from ..workers.processes import idle_processes
-from ..workers.scheduler import Scheduler
+from ..workers.scheduler import Scheduler, Store
 from .reporting import analyse_with_progress, write_report
 from .warm_up import prepare
 
@@ -32,10 +33,6 @@ if TYPE_CHECKING:
 
 MOST_JOBS = 1024
 _WORTH_ALL_CORES = 20_000_000  # games, however quick
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a run. The message says how to resume it."""
 
 
 @dataclass(frozen=True)
@@ -159,8 +156,10 @@ def play(
         resume = f"Finished chunks are kept; resume with: {experiment.command} {shell_line(where)}"
         try:
             with _writing(folder.path):
-                backlog = folder.enter(experiment, planned, unloaded=unloaded)
-                Scheduler(folder, backlog, pool, fault_log=FaultLog(folder.path)).play()
+                entered = folder.enter(experiment, planned, unloaded)
+                store = Store(experiment.seed, experiment.record, folder.commit, folder.scratch)
+                backlog = Backlog(missing_games(folder.path, entered))
+                Scheduler(store, backlog, pool, fault_log=FaultLog(folder.path)).play()
                 if any(item.judged for item in planned):
                     from ..review.judge import judge_run
 
@@ -172,7 +171,7 @@ def play(
         except InputError as error:
             raise InputError(f"{error} {resume}") from error
         except KeyboardInterrupt:
-            raise Interrupted(f"Stopped. {resume}") from None
+            raise KeyboardInterrupt(f"Stopped. {resume}") from None
     return folder.path
 
 

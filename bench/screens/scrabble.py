@@ -104,18 +104,12 @@ class ScrabbleScreen(Screen[Scrabble]):
         return gcg(single, names)
 
     def _score(self, single: SingleGame, move: int) -> int:
-        trial = self._after(single, [*single.moves, move])
+        trial = SingleGame(self.game, single.deals, [*single.moves, move])
         return int(trial.batch.table.last_score[0])
 
     def _last_squares(self, single: SingleGame, board: Sequence[str]) -> set[Square]:
-        before = board_rows(self._after(single, single.moves[:-1]).batch.boards)
+        before = board_rows(SingleGame(self.game, single.deals, single.moves[:-1]).batch.boards)
         return {(r, c) for r in range(SIZE) for c in range(SIZE) if board[r][c] != before[r][c]}
-
-    def _after(self, single: SingleGame, moves: list[int]) -> SingleGame:
-        again = SingleGame(self.game, single.deals)
-        for move in moves:
-            again.make(move)
-        return again
 
 
 def _cell(square: Square, mark: str, new: set[Square]) -> tuple[str, str]:

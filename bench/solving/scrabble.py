@@ -11,8 +11,7 @@ from ...kernels.games.scrabble.game import Scrabble
 from ...kernels.games.scrabble.moves import SIZE
 from ...kernels.games.scrabble.notation import rack_text, written
 from ...kernels.games.scrabble.tiles import BLANK, EMPTY, RACK_SIZE, SYMBOLS, TILE_SETS
-from ..progress import Progress
-from ..threads import interruptibly
+from ..progress import waiting
 from . import Options, Solution
 
 _LISTED = 10
@@ -26,9 +25,7 @@ def solutions(game: Scrabble, positions: Iterable[str], options: Options) -> Ite
         except InputError as fault:
             place = f"line {number} (blank lines and comments aside)"
             raise InputError(f"Position on {place}: {fault}") from None
-        with Progress("Finding plays"):
-            solution = interruptibly(_solve, game, number, board, rack, options)
-        yield solution
+        yield waiting("Finding plays", _solve, game, number, board, rack, options)
 
 
 def _solve(game: Scrabble, number: int, board: list[str], rack: str, options: Options) -> Solution:

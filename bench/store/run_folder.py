@@ -31,7 +31,6 @@ from ..planning.plan import Planned
 from ..playing.lineup import Lineup
 from ..playing.task import TaskResult
 from ..progress import warn
-from ..workers.backlog import Backlog, Pending, gaps_between
 from .consistency import ELSEWHERE, check_consistent, stored_as_asked
 from .machine import describe_machine, library_versions
 
@@ -44,8 +43,6 @@ class RunFolder:
     """Use it in a `with`: only one command at a time may hold a folder."""
 
     manifest: Manifest
-    seed: int
-    record: str
 
     def __init__(self, path: Path | None, name: str) -> None:
         self._is_new = path is None or not path.exists()
@@ -85,13 +82,9 @@ class RunFolder:
         check_consistent(self.path, self._stored, experiment, planned)
 
     def enter(
-        self,
-        experiment: Experiment,
-        planned: list[Planned],
-        in_order: bool = False,
-        unloaded: dict[str, str] | None = None,
-    ) -> Backlog:
-        """After `check`, adds the matchups to the folder, and gives the games that they lack."""
+        self, experiment: Experiment, planned: list[Planned], unloaded: dict[str, str] | None = None
+    ) -> list[tuple[Matchup, Lineup]]:
+        """After `check`, adds the matchups to the folder, and gives them as it holds them."""
         self.scratch.mkdir(exist_ok=True)
         stored = self._stored or Manifest(
             experiment.seed,
@@ -103,7 +96,7 @@ class RunFolder:
         numbers = itertools.count(len(old))
         traits: dict[str, Traits] = {}
         lookups = _Lookups()
-        matchups, pending = [], []
+        matchups, lineups = [], []
         for item in planned:
             before = old.pop(item.matchup.key, None)
             if item.matchup.game.key not in traits:
@@ -119,11 +112,7 @@ class RunFolder:
             for chunk in [chunk for chunk in chunks if not chunk.is_intact()]:
                 warn(f"{chunk.path} is damaged: its games will be played again.")
                 chunk.path.unlink()
-                chunks.remove(chunk)
-            lineup = stored_lineup(self.path, matchup, item.lineup)
-            pending.append(
-                Pending(matchup.number, lineup, matchup.exact, gaps_between(chunks, games))
-            )
+            lineups.append(stored_lineup(self.path, matchup, item.lineup))
         earlier = [c for c in stored.commands if c != experiment.command] if old else []
         self.manifest = dataclasses.replace(
             stored,
@@ -133,14 +122,13 @@ class RunFolder:
             machine=describe_machine(),
             unloaded=unloaded or {},
         )
-        self.seed, self.record = experiment.seed, experiment.record
         self._matchups = {matchup.number: matchup for matchup in matchups}
         self.write(FILE_NAME, self.manifest.to_json().encode())
         write_matchup_table(self.path, self.manifest)
         for name, content in lookups.files.items():
             self.write(name, content)
         self._copy_inputs(planned)
-        return Backlog(pending, in_order)
+        return list(zip(matchups, lineups, strict=True))
 
     def commit(self, number: int, done: TaskResult) -> None:
         folder = chunk_folder(self.path, self._matchups[number])

@@ -12,10 +12,11 @@ from ...strategies.bots.user_bot import UserBot
 from ..planning.experiment import check_seed
 from ..planning.spec import Spec, parse_spec
 from ..playing.referee import compile_rules_of
+from ..progress import waiting
 from ..screens import screen_for
 from ..screens._display import Display
 from ..workers.processes import idle_processes
-from .strategies import Strategies, waiting
+from .strategies import Strategies
 
 _NEW_SEEDS = 10**9  # short enough to type again
 

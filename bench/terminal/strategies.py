@@ -1,8 +1,7 @@
 """The strategies that a person plays against, or asks for hints."""
 
 import sys
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from ...kernels.game import Game
 from ...kernels.single_game import SingleGame
@@ -13,14 +12,11 @@ from ...strategies.strategy import Strategy
 from ..planning.bot_finder import make_strategy
 from ..planning.spec import Spec
 from ..playing.single_moves import move_of
-from ..progress import Progress
+from ..progress import waiting
 from ..supervision.faults import Fault
 from ..supervision.guard import Guard
 from ..supervision.supervisor import BotLost, supervise
-from ..threads import interruptibly
 from ..workers.local import ProcessWorker
-
-T = TypeVar("T")
 
 _NO_LIMIT = 1e8  # seconds
 
@@ -59,8 +55,3 @@ class Strategies:
 
     def close(self) -> None:
         self._process.stop()
-
-
-def waiting(doing: str, function: Callable[..., T], *arguments: Any) -> T:
-    with Progress(doing):
-        return interruptibly(function, *arguments)

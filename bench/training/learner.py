@@ -22,7 +22,7 @@ from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from ..playing.match import Match
 from ..playing.referee import Played, Stopped
-from ..progress import Progress
+from ..progress import Progress, waiting
 from ..supervision.fault_log import FaultLog
 from ..supervision.faults import Rulings
 from ..threads import interruptibly
@@ -47,8 +47,7 @@ def train(request: TrainingRequest) -> Trained:
         )
     database, stop = Database(path, game), threading.Event()
     try:
-        with Progress("Getting ready"):
-            opponents = interruptibly(_evaluation_matches, request, stop)
+        opponents = waiting("Getting ready", _evaluation_matches, request, stop)
         with database.held():
             with Progress("Training", request.games, "games") as progress:
                 session = interruptibly(_Session, request, database, opponents, stop)

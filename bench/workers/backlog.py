@@ -3,10 +3,12 @@
 import bisect
 import heapq
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from ...reports.folder.chunks import MOST_GAMES, Chunk
+from ...reports.folder.chunks import MOST_GAMES, Chunk, list_chunks
+from ...reports.folder.manifest import Matchup
 from ..playing.lineup import Lineup
 
 _SHORTEST_TASK = 0.05  # seconds; a shorter one is not worth sharing out
@@ -118,3 +120,10 @@ class Backlog:
             work = pending.untaken / rate if rate else math.inf
             rank = pending.gaps[0][0] if self._in_order else -work
             heapq.heappush(self._queue, (rank, self._clock, pending.number))
+
+
+def missing_games(folder: Path, matchups: Iterable[tuple[Matchup, Lineup]]) -> Iterator[Pending]:
+    for each, lineup in matchups:
+        yield Pending(
+            each.number, lineup, each.exact, gaps_between(list_chunks(folder, each), each.games)
+        )

@@ -1,11 +1,13 @@
 """Keeps every worker busy until the backlog is empty."""
 
+import tempfile
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 from ...kernels.errors import InputError
 from ..playing.task import Task, TaskResult
@@ -19,14 +21,27 @@ _SHORTEST_CHUNK, _LONGEST_CHUNK = 0.5, 10.0  # seconds; longer as the run goes o
 _MOST_DEATHS = 3  # in a row, on one matchup
 
 
-class Store(Protocol):
+class Store(NamedTuple):
     """Where chunks go, and what they all have in common."""
 
-    scratch: Path
     seed: int
     record: str
+    commit: Callable[[int, TaskResult], None]  # gets the matchup's number
+    scratch: Path
 
-    def commit(self, number: int, done: TaskResult) -> None: ...
+
+@contextmanager
+def passing_store(
+    seed: int, record: str, read: Callable[[int, TaskResult], None]
+) -> Iterator[Store]:
+    """Each chunk is read, and then deleted."""
+
+    def commit(number: int, done: TaskResult) -> None:
+        read(number, done)
+        done.path.unlink()
+
+    with tempfile.TemporaryDirectory(prefix="playout-", ignore_cleanup_errors=True) as scratch:
+        yield Store(seed, record, commit, Path(scratch))
 
 
 class Scheduler:

@@ -47,7 +47,10 @@ def as_int(bits: Bits) -> int:
 def count_bits(bits: Bits) -> int:
     if not isinstance(bits, Value):
         return int(bits).bit_count()
-    return as_int(Value(bits.builder, bits.kind, bits.builder.ctpop(bits.code)))
+    builder, kind = bits.builder, bits.code.type  # `builder.ctpop` takes no vectors
+    name = f"llvm.ctpop.{f'v{kind.count}' if isinstance(kind, ir.VectorType) else ''}i{bits.width}"
+    count = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind]), name)
+    return as_int(Value(builder, bits.kind, builder.call(count, [bits.code])))
 
 
 @traced

@@ -58,11 +58,6 @@ class Solver:
         scores = self._moves_within(mine, theirs, best - 1, best)
         return best, [move for move, score in scores.items() if score == best]
 
-    def forget(self) -> None:
-        """Empties the table, as before timing a search."""
-        with self._lock:
-            self._memory.table.view(np.uint8).fill(0)
-
     def _moves_within(self, mine: int, theirs: int, floor: int, ceiling: int) -> dict[int, int]:
         scores, free = {}, playable(self.board, mine | theirs)
         for move, cells in enumerate(self._reaches):

@@ -1,12 +1,10 @@
 """`report.html`: one file that opens offline."""
 
 import itertools
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..analysis.game_results import GameResults, GameSweep
-from ..analysis.results import Result
 from ..analysis.run_analysis import Analysis
 from ..analysis.sweeps import Sweep
 from ..analysis.tournament import Tournament
@@ -18,10 +16,10 @@ from ..folder.telling_games import TellingGame, read_telling_games
 from ..folder.whole_file import write_whole
 from ..wording import tables
 from ..wording.cautions import run_warnings
-from ..wording.digits import Shown, counted, number, percent
+from ..wording.digits import counted
 from ..wording.shell import replay_command
 from ..wording.sweep_sentences import is_command
-from ..wording.text_table import NOTHING, TextTable
+from ..wording.text_table import TextTable
 from ..wording.tournaments import cross_table, ratings_table
 from ..wording.verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
 from .page import render_page
@@ -135,29 +133,13 @@ def _sweep_section(swept: GameSweep, telling: list[TellingGame]) -> SweepSection
         size=f"{partial}{size} at {len(games):,} settings",
         verdicts=game_sweep_verdicts(swept),
         charts=sweep_charts(swept.sweep),
-        results=_sweep_table(swept.sweep, results),
+        results=tables.settings_table(results, "Setting", swept.sweep.measure),
         settings=[
             _section(game, telling, in_full=in_full)
             for game in games
             if len(games) <= MOST_SETTINGS
         ],
     )
-
-
-def _sweep_table(sweep: Sweep, results: Sequence[Result]) -> TextTable:
-    has_points = any(result.points for result in results)
-    rows = tuple(
-        (
-            Shown(each.matchup.game.label),
-            Shown(tables.players(each)),
-            percent(each.score) if each.score else NOTHING,
-            *[number(each.points) if each.points else NOTHING] * has_points,
-            Shown(f"{each.games:,}"),
-        )
-        for each in results
-    )
-    headings = ("Game", "Strategy", sweep.measure, *["Points"] * has_points, "Games")
-    return TextTable(headings, rows, text_columns=2)
 
 
 def _section(game: GameResults, telling: list[TellingGame], *, in_full: bool) -> Section:

@@ -1,12 +1,10 @@
 """The report of a training: how the score has grown with the games learnt from."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import polars as pl
+from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from ..charts.drawing import draw_lines
@@ -16,9 +14,6 @@ from ..folder.whole_file import write_whole
 from ..statistics.intervals import Estimate, bounded_mean
 from ..wording.digits import counted, percent
 from .page import render_page
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,9 @@ def _overview(games: Sequence[GameResults]) -> list[_Section]:
         matchups = counted(sum(len(game.ranked) for game in settings), "matchup")
         size = f"{len(settings):,} settings, {matchups}"
         advice = "--format markdown gives each setting's own table and verdicts."
-        sections.append(_Section(name, size, (), [settings_table(settings)], [advice]))
+        leaders = [max(g.ranked, key=lambda r: r.score.value if r.score else -1) for g in settings]
+        heading = "Setting" + ", and its highest score" * any(g.ranked[1:] for g in settings)
+        sections.append(_Section(name, size, (), [settings_table(leaders, heading)], [advice]))
     return sections
 
 

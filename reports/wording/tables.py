@@ -44,9 +44,7 @@ def ranking_table(game: GameResults, *, detailed: bool = False) -> TextTable:
     if game.traits.points:
         columns["Points"] = lambda each: number(each.points) if each.points else NOTHING
     if len({each.games for each in results}) > 1 or any(each.is_partial for each in results):
-        columns["Games"] = lambda each: Shown(
-            f"{each.games:,}", f"of {each.matchup.games:,}" if each.is_partial else ""
-        )
+        columns["Games"] = _games
     if detailed:
         columns["Won"] = lambda each: Shown(f"{each.wins:,}")
         if has_draws:
@@ -62,24 +60,23 @@ def ranking_table(game: GameResults, *, detailed: bool = False) -> TextTable:
     return TextTable(tuple(columns), rows)
 
 
-def settings_table(games: Sequence[GameResults]) -> TextTable:
-    """Many settings of one game together, each with its leader."""
-    leaders = [
-        max(game.ranked, key=lambda each: each.score.value if each.score else -1) for game in games
-    ]
-    has_points = games[0].traits.points
+def settings_table(results: Sequence[Result], heading: str, measure: str = "Score") -> TextTable:
+    """Results at many settings of one game."""
+    has_points = results[0].matchup.traits.points
     rows = tuple(
         (
             Shown(f"{each.matchup.game.label}: {players(each)}"),
             percent(each.score) if each.score else NOTHING,
-            *([number(each.points) if each.points else NOTHING] if has_points else []),
-            Shown(f"{each.games:,}", f"of {each.matchup.games:,}" if each.is_partial else ""),
+            *[number(each.points) if each.points else NOTHING] * has_points,
+            _games(each),
         )
-        for each in leaders
+        for each in results
     )
-    has_rivals = any(len(game.ranked) > 1 for game in games)
-    first = "Setting, and its highest score" if has_rivals else "Setting"
-    return TextTable((first, "Score", *(["Points"] if has_points else []), "Games"), rows)
+    return TextTable((heading, measure, *["Points"] * has_points, "Games"), rows)
+
+
+def _games(result: Result) -> Shown:
+    return Shown(f"{result.games:,}", f"of {result.matchup.games:,}" if result.is_partial else "")
 
 
 def differences_table(game: GameResults, *, points: bool = False) -> TextTable:

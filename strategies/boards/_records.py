@@ -18,6 +18,7 @@ from ...kernels.games.boards.board_id import ID_TYPE, as_decimals, place_values
 from ...kernels.jit.bits import as_int, load, lowest_bit, select, store
 from ...kernels.jit.compiling import inlined, kernel
 from ...kernels.jit.tracing import Bits
+from ..player import Lanes
 
 if TYPE_CHECKING:
     import polars as pl
@@ -76,7 +77,7 @@ class Records:
         """Counts each game in every position that it passed. Outcomes are the first player's."""
         self._make_room(int(turns.sum(dtype=np.int64)))
         arrays = self.table, self._counts, self._changed
-        self.size = _learn(self._board, self._places, *arrays, self.size, moves, turns, outcomes)
+        self.size = _learn(self._board, self._places, *arrays, self.size, (moves, turns, outcomes))
 
     def changed(self) -> pl.DataFrame:
         """The records changed since the last call: `board_id` as text, wins, draws and losses."""
@@ -145,11 +146,9 @@ def _learn(
     counts: Array,
     changed: Array,
     size: int,
-    moves: Array,
-    turns: Array,
-    outcomes: Array,
+    games: tuple[Array, ...],
 ) -> int:
-    (plain, mirrored), (slots, ids, values) = places, table
+    (plain, mirrored), (slots, ids, values), (moves, turns, outcomes) = places, table, games
     for i in range(len(moves)):
         occupied = stones_from(board, 0)
         number = twin = load(plain, 0) & 0
@@ -174,18 +173,10 @@ def _learn(
 
 @kernel
 def choose_by_record(
-    board: Board,
-    places: tuple[Array, Array],
-    table: Values,
-    exploration: float,
-    mine: Array,
-    theirs: Array,
-    over: Array,
-    keys: Array,
-    turn: int,
-    moves: Array,
+    board: Board, places: tuple[Array, Array], table: Values, exploration: float, lanes: Lanes
 ) -> None:
     """One of the best moves at random, or with a chance of `exploration` any move."""
+    (mine, theirs), over, keys, turn, moves = lanes
     (plain, mirrored), (slots, ids, values), seat = places, table, turn % 2
     for i in range(len(moves)):
         if over[i]:

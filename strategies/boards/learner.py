@@ -35,9 +35,7 @@ class Learner(Strategy[BoardGame]):
 
 def record_policy(board: Board, table: Values, exploration: float = 0.0) -> Policy:
     choose = partial(choose_by_record, board, both_place_values(board), table, exploration)
-    return lambda turn: choose(
-        turn.view.mine, turn.view.theirs, turn.over, turn.keys, turn.number, turn.moves
-    )
+    return lambda turn: choose(turn.lanes((turn.view.mine, turn.view.theirs)))
 
 
 def _load(path: Path, game: BoardGame) -> Values:

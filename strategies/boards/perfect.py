@@ -12,7 +12,7 @@ from ...kernels.jit.compiling import in_place_kernel
 from ...kernels.jit.intrinsics import on_stack
 from ...kernels.position import Positions
 from ...kernels.solver.solver import Solver, solver_for, within_reach
-from ..player import Policy, Turn
+from ..player import Lanes, Policy, Turn
 from ..search._memo import Memo, new_memo, recall, remember
 from ..strategy import Strategy
 
@@ -41,11 +41,9 @@ class _Chooser:
         solver.score(0, 0, most_nodes=0)  # compiles
 
     def __call__(self, turn: Turn[Any]) -> None:
-        lanes = self._positions.arrays(turn.view), turn.over, turn.keys, turn.number, turn.moves
+        lanes = turn.lanes(self._positions.arrays(turn.view))
         lane, answer = 0, np.zeros(1, self._memo.best.dtype)
-        while (lane := _choose(self._positions, self._memo, lane, answer, *lanes)) < len(
-            turn.moves
-        ):
+        while (lane := _choose(self._positions, self._memo, lane, answer, lanes)) < len(turn.moves):
             sides = turn.view.mine, turn.view.theirs
             mine, theirs = (int.from_bytes(side[lane].tobytes(), "little") for side in sides)
             best = sum(1 << move for move in self._solver.best_moves(mine, theirs)[1])
@@ -53,21 +51,12 @@ class _Chooser:
 
 
 @in_place_kernel
-def _choose(
-    positions: Positions,
-    memo: Memo,
-    start: int,
-    answer: Array,
-    arrays: Any,
-    over: Array,
-    keys: Array,
-    turn: int,
-    moves: Array,
-) -> int:
+def _choose(positions: Positions, memo: Memo, start: int, answer: Array, lanes: Lanes) -> int:
     """Moves in each lane from `start`, and stops at the first whose position is new.
 
     `answer` holds the best moves for the lane `start`, if the last call stopped there.
     """
+    arrays, over, keys, turn, moves = lanes
     for i in range(start, len(moves)):
         if over[i]:
             continue

@@ -5,10 +5,10 @@ from typing import Any
 from ...kernels.games.hangman.plain import PlainHangman
 from ...kernels.whole_numbers import whole_setting
 from ...kernels.word_lists.spelling import as_word, built_in_words
-from .turn_taking import TurnTaking
+from .turn_taking import Solo
 
 
-class HangmanGame(PlainHangman, TurnTaking):
+class HangmanGame(Solo, PlainHangman):
     """Guess the letters of `target`. With no `player`, a person is asked."""
 
     _families = ("hangman",)
@@ -25,19 +25,9 @@ class HangmanGame(PlainHangman, TurnTaking):
     def game_lost(self) -> bool:
         return self.lives == 0
 
-    def make_move(self, move: str) -> None:
-        """Guesses a letter. A wrong one costs a life, also when it is repeated."""
-        self._check_unfinished()
-        super().make_move(move)
-
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Release 0.1.0 pickled the moves under another name."""
         vars(self).update({"moves": state.get("_guessed"), "known_words": built_in_words} | state)
-
-    def play_game(self) -> bool:
-        """Plays to the end, and says whether the game was won."""
-        self._play_out()
-        return self.game_won
 
     def __str__(self) -> str:
         wrong = " ".join(self.wrong_letters) or "none"

@@ -1,6 +1,7 @@
 """What the game objects share: taking turns, asking a person, and calling a bot."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, ClassVar, cast
 
 from ...kernels.errors import InputError
@@ -18,14 +19,8 @@ class TurnTaking(ABC):
 
     _families: ClassVar[tuple[str, ...]]
     _bots: list[Ask | None]  # by seat
-
-    @property
-    @abstractmethod
-    def game_finished(self) -> bool: ...
-
-    @abstractmethod
-    def make_move(self, move: Any) -> Any:
-        """Makes a move for the seat whose turn it is. An illegal one raises `ValueError`."""
+    game_finished: Any
+    make_move: Callable[[Any], Any]
 
     def do_turn(self) -> None:
         """Asks the seat to move for one move, and makes it."""
@@ -42,9 +37,11 @@ class TurnTaking(ABC):
         if self.game_finished and None in self._bots:
             print(f"\n{self}\n{self._ending()}")
 
-    def _play_out(self) -> None:
+    def play_game(self) -> Any:
+        """Plays to the end. Gives `game_won`, or with two players `winner`."""
         while not self.game_finished:
             self.do_turn()
+        return getattr(self, "winner" if self._bots[1:] else "game_won")
 
     def _check_unfinished(self) -> None:
         if self.game_finished:
@@ -88,6 +85,15 @@ class TurnTaking(ABC):
     def _ending(self) -> str: ...
 
 
+class Solo(TurnTaking):
+    """It comes before a plain twin among a class's bases."""
+
+    def make_move(self, move: Any) -> None:
+        """Makes a move as a bot would return it. An illegal one raises `ValueError`."""
+        self._check_unfinished()
+        super().make_move(move)
+
+
 class TwoPlayers(TurnTaking):
     """A game of making lines. `winner` is None until the end, then 1, 2, or 0 for a draw."""
 
@@ -99,11 +105,6 @@ class TwoPlayers(TurnTaking):
     @property
     def game_finished(self) -> bool:
         return self.winner is not None
-
-    def play_game(self) -> int | None:
-        """Plays to the end, and gives `winner`."""
-        self._play_out()
-        return self.winner
 
     @property
     @abstractmethod

@@ -16,10 +16,10 @@ from ...kernels.games.words.plain import (
 )
 from ...kernels.whole_numbers import whole_setting
 from ...kernels.word_lists.spelling import as_word, built_in_words
-from .turn_taking import TurnTaking
+from .turn_taking import Solo
 
 
-class WordsGame(PlainWords, TurnTaking):
+class WordsGame(Solo, PlainWords):
     """Uncover several words at once: `targets`, or else `count` from the built-in list.
 
     With no `player`, a person is asked. A `seed` deals as the first game of a run with that seed.
@@ -70,16 +70,6 @@ class WordsGame(PlainWords, TurnTaking):
     @property
     def points(self) -> int:
         return POINTS_A_REVEAL * self.reveals + self.attempts if self.game_won else 0
-
-    def make_move(self, move: Any) -> None:
-        """Guesses `(word, position, letter)`, counting from 0, or spends a reveal for `"r"`."""
-        self._check_unfinished()
-        super().make_move(move)
-
-    def play_game(self) -> bool:
-        """Plays to the end, and says whether the game was won."""
-        self._play_out()
-        return self.game_won
 
     def __str__(self) -> str:
         lines = []

@@ -89,7 +89,7 @@ def walk(tree: Tables) -> Policy:
             turn.memory["node"] = np.full(len(answers), _ROOT, np.uint32)
             turn.memory["lengths"] = view.lengths
             answers = view.lengths.astype(answers.dtype)
-        strays = _descend(*nodes, answers, turn.over, turn.memory["node"], turn.moves)
+        strays = _descend(nodes, answers, turn.over, turn.memory["node"], turn.moves)
         if strays or not len(answers):  # with no lanes, to compile it
             lengths = turn.memory["lengths"]
             _first_untried(tree["last_resort"], lengths, view.tried, turn.over, turn.moves)
@@ -107,20 +107,13 @@ def answer_to(letter: int, text: Array, start: int, end: int) -> int:
 
 
 @kernel
-def _descend(
-    guess: Array,
-    answer: Array,
-    first_child: Array,
-    seen: Array,
-    over: Array,
-    nodes: Array,
-    moves: Array,
-) -> int:
+def _descend(tree: tuple[Array, ...], seen: Array, over: Array, nodes: Array, moves: Array) -> int:
     """Moves each lane to the child for what it has seen. Counts the live ones that have none.
 
     The lanes' binary searches advance together, one halving a pass. That leaves no branch to
     mispredict, so their cache misses overlap.
     """
+    guess, answer, first_child = tree
     zero, one = np.uint64(0), np.uint64(1)  # unsigned indexes spare Numba's test for negative ones
     spans = np.empty(len(nodes), np.uint32)  # children still in question, from nodes[i] on
     searching, count = np.empty(len(nodes) + 1, np.uint32), zero

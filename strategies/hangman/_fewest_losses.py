@@ -142,17 +142,8 @@ def _solve(
             group, left = groups[g], lives - (g == top and choice != _HINT)
             if group["size"] > left:
                 total -= group["low"]
-                total += _solve(
-                    search,
-                    group["first"],
-                    group["size"],
-                    group["key"],
-                    left,
-                    target - total,
-                    asked,
-                    depth + 1,
-                    end,
-                )
+                part = group["first"], group["size"], group["key"]
+                total += _solve(search, *part, left, target - total, asked, depth + 1, end)
         if choice == _HINT:
             low = max(low, total)
         if only_hint or control["work"] <= 0:

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels.game import Array
-from ...kernels.jit.compiling import kernel
-from ...kernels.word_lists.entries import LONGEST_WORD
+from ...kernels.word_lists.letter_counts import letter_counts
 from ...kernels.word_lists.word_list import WordList
 from ..player import Policy
 
@@ -29,22 +28,8 @@ def commonest_first(counts: Array) -> Order:
     return np.argsort(-counts, kind="stable").astype(np.int8)
 
 
-def letter_counts(words: WordList) -> Array:
-    """(word length, letter): how often the letter occurs in words of that length."""
-    counts = np.zeros((LONGEST_WORD + 1, len(words.alphabet)), np.int64)
-    _count_letters(words.text, words.starts, counts)
-    return counts
-
-
 def orders_by_length(words: WordList) -> Order:
     """(word length, rank): commonest first. A length that no word has takes the list's order."""
-    counts = letter_counts(words)
+    counts = letter_counts(words).sum(axis=1)
     counts[~counts.any(axis=1)] = counts.sum(axis=0)
     return commonest_first(counts)
-
-
-@kernel
-def _count_letters(text: Array, starts: Array, counts: Array) -> None:
-    for word in range(len(starts) - 1):
-        for place in range(starts[word], starts[word + 1]):
-            counts[starts[word + 1] - starts[word], text[place]] += 1

@@ -37,11 +37,9 @@ def _grow(known: WordList) -> Tables:
 
 def _choose(known: WordList, costs: Array, level: Level) -> NDArray[np.int8]:
     guesses = np.zeros(len(level.bounds) - 1, np.int8)
-    hidden = level.hidden.astype(np.int64)
+    level = level._replace(hidden=level.hidden.astype(np.int64))
     groups = np.zeros((4 * len(costs), 2), np.int64)
-    _best_splits(
-        known.text, known.starts, level.bounds, level.words, hidden, costs, groups, guesses
-    )
+    _best_splits(known.text, known.starts, level, costs, groups, guesses)
     return guesses
 
 
@@ -71,19 +69,13 @@ def _fill_logs(logs: Array) -> None:
 
 @kernel
 def _best_splits(
-    text: Array,
-    starts: Array,
-    bounds: Array,
-    words: Array,
-    hidden: Array,
-    costs: Array,
-    groups: Array,
-    guesses: Array,
+    text: Array, starts: Array, level: Level, costs: Array, groups: Array, guesses: Array
 ) -> None:
     """The most entropy is the least sum of `costs`, n log n, over the groups of n with one answer.
 
     `groups` is a hash table of (answer, words). Ties go to the letter that more words contain.
     """
+    bounds, words, hidden, _ = level
     for node in range(len(guesses)):
         first, end = bounds[node], bounds[node + 1]
         letters, slots = 0, 2

@@ -20,6 +20,10 @@ _DISCOUNT = 0.85  # chosen on a tenth of the known words, held out from the rest
 _REMEMBERED = 1 << 18  # positions: games share their first few
 
 
+# The model's two tables, the beam, and room: slots, states, and forward and backward weights.
+_Lattice = tuple[Array, Array, int, Array, Array, Array, Array]
+
+
 class Ngram(Strategy[Hangman]):
     """Guesses the letter that a model of the known words' spelling finds likeliest."""
 
@@ -38,15 +42,15 @@ class Ngram(Strategy[Hangman]):
         model = cached_tables(
             __name__, (known.digest, self.order), lambda: letter_model(known, self.order, _DISCOUNT)
         )
-        tables = model["chance"], model["successor"]
         most_nodes = (LONGEST_WORD + 1) * (self.beam + 1)
         slots = np.zeros(len(model["chance"]), np.int32)
-        lattice = np.empty(most_nodes, np.int32), np.empty(most_nodes), np.empty(most_nodes)
+        nodes = np.empty(most_nodes, np.int32), np.empty(most_nodes), np.empty(most_nodes)
+        lattice = model["chance"], model["successor"], self.beam, slots, *nodes
 
         @lru_cache(_REMEMBERED)
         def guess(shown: bytes, tried: int) -> int:
             pattern = np.frombuffer(shown, np.int8)
-            return _likeliest(*tables, pattern, np.uint64(tried), self.beam, slots, *lattice)
+            return _likeliest(lattice, pattern, np.uint64(tried))
 
         def play(turn: Turn[HangmanView]) -> None:
             shown, tried, padding = turn.view.shown, turn.view.tried, np.int8(PAST_END).tobytes()
@@ -58,21 +62,12 @@ class Ngram(Strategy[Hangman]):
 
 
 @kernel
-def _likeliest(
-    chance: Array,
-    successor: Array,
-    pattern: Array,
-    tried: np.uint64,
-    beam: int,
-    slots: Array,
-    states: Array,
-    forward: Array,
-    backward: Array,
-) -> int:
+def _likeliest(lattice: _Lattice, pattern: Array, tried: np.uint64) -> int:
     """The forward-backward algorithm, on a lattice of the model's states after each position.
 
     Position p's nodes are layers[p] up to layers[p + 1]. `slots` finds a state's node, if any.
     """
+    chance, successor, _, slots, states, forward, backward = lattice
     end = chance.shape[1] - 1
     untried = np.flatnonzero(~tried >> np.arange(end).astype(np.uint64) & np.uint64(1))
     shown = pattern.astype(np.int64)
@@ -80,9 +75,7 @@ def _likeliest(
     states[0], forward[0], layers[1] = successor[EMPTY, end], 1.0, 1
     for p in range(len(pattern)):
         letters = untried if pattern[p] == HIDDEN else shown[p : p + 1]
-        layers[p + 2] = _advance(
-            chance, successor, letters, layers[p], layers[p + 1], beam, slots, states, forward
-        )
+        layers[p + 2] = _advance(lattice, letters, layers[p], layers[p + 1])
 
     for node in range(layers[-2], layers[-1]):
         backward[node] = chance[states[node], end]
@@ -115,21 +108,12 @@ def _likeliest(
 
 
 @routine
-def _advance(
-    chance: Array,
-    successor: Array,
-    letters: Array,
-    start: int,
-    stop: int,
-    beam: int,
-    slots: Array,
-    states: Array,
-    forward: Array,
-) -> int:
+def _advance(lattice: _Lattice, letters: Array, start: int, stop: int) -> int:
     """Adds the layer after nodes `start` to `stop - 1`, and gives where it ends.
 
     Its weights are shares of the whole, and each is at least 1 / beam, which bounds its size.
     """
+    chance, successor, beam, slots, states, forward, _ = lattice
     total = 0.0
     for node in range(start, stop):
         for letter in letters:

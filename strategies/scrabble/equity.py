@@ -24,6 +24,9 @@ PER_POINT = 100  # values are whole hundredths of a point, so that they add up a
 _NOT_OUT = 10  # points that it costs to keep any tile once the bag is empty
 
 
+_Known = tuple[WordMap, Array, Array, int, Search]
+
+
 class Equity(Strategy[Scrabble]):
     """Makes the play or exchange with the most points plus the value of the tiles kept."""
 
@@ -41,40 +44,21 @@ def equity_policy(game: Scrabble, values: Array) -> Policy:
     """Puts each move's "value", and the "parts" of its leave (then -1s), in the turn's memory."""
     words, points, search = game.word_map, game.points, new_search(per_point=PER_POINT)
     worths = np.rint(values * PER_POINT).astype(np.int64)
-    all_points = int(points @ TILE_SETS[game.tiles].counts)
+    known = words, points, worths, int(points @ TILE_SETS[game.tiles].counts), search
 
     def play(turn: Turn[ScrabbleView]) -> None:
         value = turn.memory["value"] = np.zeros(len(turn.moves), np.int64)
         parts = turn.memory["parts"] = np.zeros((len(turn.moves), MOST_PARTS), np.int64)
-        _choose(
-            words,
-            points,
-            worths,
-            all_points,
-            turn.view,
-            turn.over,
-            search,
-            turn.moves,
-            value,
-            parts,
-        )
+        _choose(known, turn.view, turn.over, turn.moves, value, parts)
 
     return play
 
 
 @kernel
 def _choose(
-    words: WordMap,
-    points: Array,
-    worths: Array,
-    all_points: int,
-    view: ScrabbleView,
-    over: Array,
-    search: Search,
-    moves: Array,
-    values: Array,
-    parts: Array,
+    known: _Known, view: ScrabbleView, over: Array, moves: Array, values: Array, parts: Array
 ) -> None:
+    words, points, worths, all_points, search = known
     goal = search.goal[0]
     for i in range(len(moves)):
         if over[i]:

@@ -1,13 +1,14 @@
 """Depth-limited negamax with alpha-beta pruning, which finds every best move of a position."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...kernels.game import Array
 from ...kernels.jit.compiling import in_place_kernel, inlined, routine
 from ...kernels.jit.intrinsics import MOST_FRAMES, new_frames, on_stack
 from ...kernels.position import Positions
-from ..player import Policy, Turn
+from ..player import Lanes, Policy
 from ._memo import Memo, new_memo, recall, remember
 
 _WIN = 1_000_000  # above any evaluation
@@ -41,26 +42,13 @@ def negamax_policy(
     """
     search = _Search(depth, evaluates, int(evaluates), positions.move_order)
     memo = new_memo(positions, _MEMO_SLOTS)
-
-    def play(turn: Turn[Any]) -> None:
-        lanes = positions.arrays(turn.view), turn.over, turn.keys
-        _choose(positions, search, memo, lowest, *lanes, turn.number, turn.moves)
-
-    return play
+    choose = partial(_choose, positions, search, memo, lowest)
+    return lambda turn: choose(turn.lanes(positions.arrays(turn.view)))
 
 
 @in_place_kernel
-def _choose(
-    positions: Positions,
-    search: _Search,
-    memo: Memo,
-    lowest: bool,
-    arrays: Any,
-    over: Array,
-    keys: Array,
-    turn: int,
-    moves: Array,
-) -> None:
+def _choose(positions: Positions, search: _Search, memo: Memo, lowest: bool, lanes: Lanes) -> None:
+    arrays, over, keys, turn, moves = lanes
     for i in range(len(moves)):
         if over[i]:
             continue

@@ -11,6 +11,7 @@ from ...kernels.chance import draw
 from ...kernels.game import Array
 from ...kernels.jit.compiling import inlined, kernel, routine
 from ...kernels.jit.intrinsics import on_stack
+from ..player import Lanes
 
 MOST_NODES = 9_000_000
 
@@ -49,10 +50,9 @@ def exploration_bonuses(simulations: int, exploration: float) -> Array:
 
 
 @kernel
-def search_lanes(
-    positions: Any, bonuses: Array, arrays: Any, over: Array, keys: Array, turn: int, moves: Array
-) -> None:
-    """Fills in `moves`, with up to `len(bonuses)` simulations each."""
+def search_lanes(positions: Any, bonuses: Array, lanes: Lanes) -> None:
+    """Fills in the moves, with up to `len(bonuses)` simulations each."""
+    arrays, over, keys, turn, moves = lanes
     tree = np.empty(1 + len(bonuses) * positions.span.move_count, _NODE)
     path = np.empty(positions.most_turns + 1, np.int64)
     for i in range(len(moves)):

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import parameter
-from ..player import Policy, Turn
+from ..player import Policy
 from ..strategy import Strategy
 from ._uct import MOST_NODES, exploration_bonuses, search_lanes
 
@@ -30,9 +30,6 @@ class Mcts(Strategy[Game[Any]]):
                 f"this wide: use at most {most}."
             )
         bonuses = exploration_bonuses(self.simulations, self.exploration)
-
-        def play(turn: Turn[Any]) -> None:
-            lanes = positions.arrays(turn.view), turn.over, turn.keys
-            search_lanes(positions, bonuses, *lanes, turn.number, turn.moves)
-
-        return play
+        return lambda turn: search_lanes(
+            positions, bonuses, turn.lanes(positions.arrays(turn.view))
+        )

@@ -13,7 +13,7 @@ from ..strategy import Strategy
 
 
 class Random(Strategy[Game[Any]]):
-    """Plays any legal move, each as likely as the next."""
+    """Plays any legal move, or in hangman any untried letter, each as likely as the next."""
 
     def policy(self, game: Game[Any]) -> Policy:
         span = game.positions.span

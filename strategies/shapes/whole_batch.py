@@ -26,12 +26,12 @@ class _View:
     def __init__(self, game: Any, turn: Turn[Any]) -> None:
         self._game, self._view, self.turn = game, turn.view, turn.number
 
-
-class BoardsView(_View):
     @cached_property
     def legal(self) -> Array:
-        return _read_only(as_flags(self._view.legal, self._game.board.move_count))
+        return _read_only(as_flags(self._view.legal, self._game.positions.span.move_count))
 
+
+class BoardsView(_View):
     @cached_property
     def cells(self) -> Array:
         return _read_only(self._view.cells())
@@ -41,10 +41,6 @@ class LettersView(_View):
     @property
     def alphabet(self) -> str:
         return self._game.alphabet
-
-    @cached_property
-    def legal(self) -> Array:
-        return _read_only(~as_flags(self._view.tried, len(self.alphabet)))
 
     @cached_property
     def shown(self) -> Array:
@@ -59,10 +55,6 @@ class StatesView(_View):
     @property
     def game(self) -> Any:
         return self._view.game
-
-    @cached_property
-    def legal(self) -> Array:
-        return _read_only(as_flags(self._view.legal, self._game.span.move_count))
 
     @cached_property
     def state(self) -> Array:

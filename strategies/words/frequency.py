@@ -7,9 +7,10 @@ import numpy as np
 from ...kernels.game import Array
 from ...kernels.games.words.batch import REVEAL, WordsView, guess
 from ...kernels.games.words.game import Words
-from ...kernels.games.words.letters import only, signed, without_lowest
+from ...kernels.games.words.letters import only, without_lowest
 from ...kernels.jit.bits import lowest_bit
 from ...kernels.jit.compiling import kernel
+from ...kernels.word_lists.letter_counts import letter_counts
 from ..player import Policy
 from ..strategy import Strategy
 
@@ -24,20 +25,10 @@ class Frequency(Strategy[Words]):
 
     def policy(self, game: Words) -> Policy:
         words = game.known_words
-        # By (length, position, letter).
-        counts = np.zeros((words.longest + 1, words.longest, len(words.alphabet)), np.int64)
-        _count_letters(words.text, words.starts, counts)
+        counts = letter_counts(words)
         orders = np.argsort(-counts, kind="stable").astype(np.int8)
         totals = counts[:, 0].sum(axis=1)
         return lambda turn: _choose(counts, orders, totals, turn.view, turn.over, turn.moves)
-
-
-@kernel
-def _count_letters(text: Array, starts: Array, counts: Array) -> None:
-    for word in range(len(starts) - 1):
-        start, end = signed(starts[word]), signed(starts[word + 1])
-        for place in range(start, end):
-            counts[end - start, place - start, text[place]] += 1
 
 
 @kernel

@@ -17,9 +17,9 @@ from playout.strategies.hangman.candidates import Candidates
 from playout.strategies.hangman.fixed import Fixed
 from playout.strategies.hangman.frequency import Frequency
 from playout.strategies.hangman.list_frequency import ListFrequency
-from playout.strategies.hangman.random import Random
 from playout.strategies.hangman.reverse import Reverse
 from playout.strategies.player import Player
+from playout.strategies.search.random import Random
 
 ALL = [Random, Alphabetical, Reverse, Fixed, Frequency, ListFrequency, ByLength, Candidates]
 WIDE = "aeiou" + "".join(chr(0x4E00 + k) for k in range(59))

@@ -80,7 +80,7 @@ class BoardBatch(Batch[BoardView]):
         if self._stones:
             _follow(board, self._stones[seat], self._stones[1 - seat], status, moves)
         mine, theirs = self._layers[seat], self._layers[1 - seat]
-        return _step(board, status, self.legal, self._turns, moves, mine, theirs, turn)
+        return _step(board, turn, status, self.legal, self._turns, moves, mine, theirs)
 
     def columns(self) -> dict[str, Array]:
         return {"turns": self._turns.astype(np.int16)}
@@ -102,19 +102,10 @@ def _allow_all_moves(board: Board, legal: Array) -> None:
 
 
 @in_place_kernel
-def _step(
-    board: Board,
-    status: Array,
-    legal: Array,
-    turns: Array,
-    moves: Array,
-    mine: Array,
-    theirs: Array,
-    turn: int,
-) -> int:
+def _step(board: Board, turn: int, status: Array, *arrays: Array) -> int:
     seat = turn % 2
     if_no_line = DRAWN if turn + 1 == board.cells else LIVE
-    _place(board, status, legal, turns, moves, mine, theirs, WON + seat, if_no_line, ILLEGAL + seat)
+    _place(board, status, *arrays, WON + seat, if_no_line, ILLEGAL + seat)
     return count_live(status)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from copy import copy
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,11 @@ class HangmanView:
     def tried(self) -> Array:
         """The set of letters guessed so far."""
         return self._batch.tried
+
+    @property
+    def legal(self) -> Array:
+        """The set of untried letters."""
+        return self.tried ^ (1 << len(self._batch.words.alphabet)) - 1
 
     @property
     def lives(self) -> NDArray[np.int8]:
@@ -93,18 +98,8 @@ class HangmanBatch(Batch[HangmanView]):
 
 
 @in_place_kernel
-def _step(
-    status: Array,
-    moves: Array,
-    guesses: Array,
-    letters: Array,
-    tried: Array,
-    turns: Array,
-    lives: Array,
-    idle: Array,
-    alphabet_size: int,
-) -> int:
-    _guess(status, moves, guesses, letters, tried, turns, lives, idle, alphabet_size)
+def _step(status: Array, *rest: Any) -> int:
+    _guess(status, *rest)
     return count_live(status)
 
 

@@ -45,7 +45,7 @@ class Hangman(WordGame[HangmanView]):
         default=0.0, help="the share of words to guess, with only the rest known", low=0, high=1
     )
 
-    families: ClassVar = ("hangman",)
+    families: ClassVar = "hangman", "search"
     move_type: ClassVar = np.int8
     lanes: ClassVar = 65536
     shrink_below: ClassVar = 0.15

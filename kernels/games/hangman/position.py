@@ -4,12 +4,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...jit.bits import count_bits, load, resize
+from ...jit.bits import count_bits, load
 from ...jit.compiling import inlined
 from ...jit.constants import Span
 from ...jit.intrinsics import start_of
 from ...jit.move_sets import only
-from ...jit.tracing import Bits, traced
 from ...position import Position, Positions
 
 
@@ -24,14 +23,14 @@ class HangmanPositions(Positions):
     @staticmethod
     @inlined
     def at(span: Span, arrays: Any, lane: int, key: Any, turn: int) -> Any:
-        tried, lives, word_index, lengths, starts, text, alphabet = arrays
-        word, untried = np.uint32(word_index[lane]), _others(span, load(tried, lane))
+        legal, lives, word_index, lengths, starts, text, alphabet = arrays
+        word, untried = np.uint32(word_index[lane]), load(legal, lane)
         known = key, turn, span, untried, np.int64(lives[lane]), np.int64(lengths[word])
         return _new((*known, start_of(text), np.int64(starts[word]), start_of(alphabet)))
 
     def arrays(self, view: Any) -> tuple[Any, ...]:
         words, dealt = view._batch.words, view._batch.word_index
-        return view.tried, view.lives, dealt, words.lengths, words.starts, words.text, words.codes
+        return view.legal, view.lives, dealt, words.lengths, words.starts, words.text, words.codes
 
 
 @HangmanPosition.attribute
@@ -59,8 +58,3 @@ def move_for(position: Any, letter: str) -> int:
         if position._alphabet[move] == code:
             return move
     return -1
-
-
-@traced
-def _others(span: Any, moves: Bits) -> Bits:
-    return resize(~moves & (1 << span.move_count) - 1, span.moves_width)

@@ -1,6 +1,6 @@
 """Scrabble's turns, on a batch of games in lock step."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +69,7 @@ class ScrabbleBatch(Batch[ScrabbleView]):
 
     def step(self, moves: Array) -> int:
         state = self._keys, self.boards, self.table, self.status
-        return _step(self._words, self._points, *state, moves, self.turn)
+        return _step(self._words, self._points, state, moves, self.turn)
 
     def columns(self) -> dict[str, Array]:
         points, bingos = self.table.points, self.table.bingos
@@ -92,16 +92,8 @@ def _deal(tile_set: Array, keys: Array, table: TableTop) -> None:
 
 
 @kernel
-def _step(
-    words: WordMap,
-    points: Array,
-    keys: Array,
-    boards: Boards,
-    table: TableTop,
-    status: Array,
-    moves: Array,
-    turn: int,
-) -> int:
+def _step(words: WordMap, points: Array, state: tuple[Any, ...], moves: Array, turn: int) -> int:
+    keys, boards, table, status = state
     spelt, rack, seat, live = np.empty(SIZE, np.uint8), np.empty(RACK_SIZE, np.int8), turn % 2, 0
     for i in range(len(status)):
         if status[i] != LIVE:

@@ -4,7 +4,7 @@ A guess is `word << 12 | position << 6 | letter`, each counted from 0; `REVEAL` 
 Bit k of a set of positions is position k from the left, and of a set of letters is letter k.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,7 +85,7 @@ class WordsBatch(Batch[WordsView]):
 
     def step(self, moves: Array) -> int:
         state = self.answers, self._view, self.turns, self.idle, self.status
-        return _step(self._letters_in_alphabet, self._keys, moves, *state)
+        return _step(self._letters_in_alphabet, self._keys, moves, state)
 
     def columns(self) -> dict[str, Array]:
         attempts, reveals = self._view.attempts, self._view.reveals
@@ -162,17 +162,8 @@ def _set_up(
 
 
 @in_place_kernel
-def _step(
-    alphabet_size: int,
-    keys: Array,
-    moves: Array,
-    answers: Array,
-    view: WordsView,
-    turns: Array,
-    idle: Array,
-    status: Array,
-) -> int:
-    live = 0
+def _step(alphabet_size: int, keys: Array, moves: Array, state: tuple[Any, ...]) -> int:
+    (answers, view, turns, idle, status), live = state, 0
     for i in range(len(status)):
         if status[i] != LIVE:
             continue
