@@ -13,13 +13,13 @@ from playout.bench.planning.catalog import (
     make_game,
     strategy_names,
 )
-from playout.bench.planning.spec import parse_spec
 from playout.bench.playing.lineup import Lineup
 from playout.bench.playing.match import Match
 from playout.kernels.game import Deals
 from playout.kernels.parameters import declared_parameters
 from playout.kernels.plain_game import IllegalMove
 from playout.kernels.single_game import SingleGame
+from playout.kernels.spec import parse_spec
 
 ROOT = Path(__file__).parents[1]
 PAIRS = [(game, name) for game in game_names() for name in strategy_names(find_game(game))]

@@ -9,7 +9,7 @@ import click
 import pytest
 
 from playout.bench.cli import playout
-from playout.bench.planning.spec import parse_spec
+from playout.kernels.spec import parse_spec
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -9,6 +9,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -65,7 +66,7 @@ def main() -> NoReturn:
         where = error.ctx.command_path if error.ctx else "playout"
         _fail(f"Error: {error.format_message()} See `{where} --help`.", BAD_INPUT)
     except (InputError, ReportError) as error:
-        _fail(f"Error: {error}", BAD_INPUT)
+        _fail(f"Error: {error}", BAD_INPUT, getattr(error, "__notes__", ()))
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
@@ -80,11 +81,11 @@ def main() -> NoReturn:
     sys.exit(0)
 
 
-def _fail(line: str, code: int) -> NoReturn:
+def _fail(line: str, code: int, notes: Iterable[str] = ()) -> NoReturn:
     """Exits without waiting for a thread that is still in a kernel or in the compiler."""
     import psutil
 
-    print(printable(line), file=sys.stderr, flush=True)
+    print(*map(printable, (line, *notes)), sep="\n", file=sys.stderr, flush=True)
     for child in psutil.Process().children():  # a worker that is starting would fail aloud
         with suppress(psutil.Error):
             child.terminate()

@@ -35,6 +35,9 @@ move_time_option = click.option(
     type=float,
     help="The longest that your bot may take over a move.  [default: 10]",
 )
+memory_option = click.option(
+    "--memory", metavar="SIZE", help="The most that your bot may use, such as 500MB or 2GB."
+)
 seed_option = click.option("--seed", type=int, help="Fixes all chance.  [default: 0]")
 report_option = click.option("--no-report", is_flag=True, help="Do not write report.html.")
 format_option = click.option(

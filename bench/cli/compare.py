@@ -3,9 +3,9 @@ from typing import Any
 
 import click
 
+from ...kernels.spec import parse_count, parse_size, parse_spec
 from ...reports.wording.user_text import printable
 from ..planning.experiment import DEFAULT_MOVE_TIME
-from ..planning.spec import parse_count, parse_spec
 from . import _options
 
 EXIT_CODES = {"better": 0, "not better": 1, "undecided": 3}
@@ -28,6 +28,7 @@ EXIT_CODES = {"better": 0, "not better": 1, "undecided": 3}
 @_options.jobs_option
 @_options.cluster_option
 @_options.move_time_option
+@_options.memory_option
 @click.option("--format", "form", type=click.Choice(["text", "table", "json"]), default="text")
 def command(
     game: str,
@@ -38,6 +39,7 @@ def command(
     jobs: int | None,
     cluster: str | None,
     move_time: float | None,
+    memory: str | None,
     form: str,
     **hypotheses: Any,
 ) -> None:
@@ -57,7 +59,9 @@ def command(
     most_games = parse_count(max_games, "--max-games")
     limit = DEFAULT_MOVE_TIME if move_time is None else move_time
     with worker_pool(jobs, cluster) as pool:
-        result = compare(*specs, Hypotheses(**hypotheses), most_games, seed or 0, pool, limit)
+        result = compare(
+            *specs, Hypotheses(**hypotheses), most_games, seed or 0, pool, limit, parse_size(memory)
+        )
     if form == "json":
         print(json.dumps(result.record(), indent=2, allow_nan=False))
     else:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..planning.spec import parse_spec, value_text
+from ...kernels.spec import parse_spec, value_text
 
 
 @click.command("list", short_help="List games, strategies and their parameters.")

@@ -1,6 +1,6 @@
 import click
 
-from ..planning.spec import parse_spec
+from ...kernels.spec import parse_spec
 
 _SEATS = ("first", "second")
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from ...kernels.errors import InputError
+from ...kernels.spec import parse_count, parse_size, parse_spec
 from ..planning.experiment import DEFAULT_GAMES, JUDGED_GAMES, RECORD_LEVELS, Contest, Experiment
-from ..planning.spec import parse_count, parse_spec
 from . import _forecast, _options
 
 
@@ -31,6 +31,7 @@ from . import _forecast, _options
 @click.option("--dry-run", is_flag=True, help="List the matchups, with their time and disk.")
 @_options.cluster_option
 @_options.move_time_option
+@_options.memory_option
 @click.option(
     "--keep-going", is_flag=True, help="List a bot that fails to load, and play the others."
 )
@@ -52,6 +53,7 @@ def command(
     dry_run: bool,
     cluster: str | None,
     move_time: float | None,
+    memory: str | None,
     keep_going: bool,
     form: str,
     no_report: bool,
@@ -84,6 +86,7 @@ def command(
         record=record or experiment.record,
         move_time=experiment.move_time if move_time is None else move_time,
         keep_going=keep_going or experiment.keep_going,
+        memory=parse_size(memory) or experiment.memory,
     )
     if dry_run:
         _forecast.show(experiment, jobs, out, form)

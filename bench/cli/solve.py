@@ -8,7 +8,7 @@ from typing import cast
 
 import click
 
-from ..planning.spec import parse_spec
+from ...kernels.spec import parse_spec
 
 # Dashes and a word, unless the word is only marks, as in `--xo-----`.
 _OPTION = re.compile(r"-h|--|--?(?![xo]+\b)[a-z]{2}.*", re.IGNORECASE)

@@ -13,6 +13,7 @@ from typing import Any, Self
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import user_path
+from ...kernels.spec import Spec
 from ...kernels.user_code import loading
 from ...reports.folder.chunks import Forfeit
 from ...strategies.bots.matching import bots_in
@@ -26,7 +27,6 @@ from ..supervision.supervisor import BotLost, supervise
 from ..workers.local import ProcessWorker
 from .catalog import make_built_in, strategy_names
 from .experiment import DEFAULT_MOVE_TIME
-from .spec import Spec
 
 _NAMED = re.compile(r"(.*\.(?:py|pickle)):([\w.]+)", re.DOTALL)
 
@@ -35,10 +35,14 @@ class BotFinder:
     """Finds bots and checks that they load. Use it in a `with`."""
 
     def __init__(
-        self, move_time: float = DEFAULT_MOVE_TIME, failures: dict[str, str] | None = None
+        self,
+        move_time: float = DEFAULT_MOVE_TIME,
+        failures: dict[str, str] | None = None,
+        memory: int | None = None,
     ) -> None:
         """Given `failures`, a bot that fails to load is listed there, and the others go on."""
         self._move_time, self._failures = move_time, failures
+        self._memory = memory
         self._process: ProcessWorker | None = None
         self._defaults: dict[str, dict[str, Any]] = {}
 
@@ -93,6 +97,8 @@ class BotFinder:
             },
             defaults=self._defaults.get(title, {}),
             move_time=self._move_time,
+            memory=self._memory,
+            shape="native",
         )
 
     def _in_file(

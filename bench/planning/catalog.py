@@ -12,9 +12,9 @@ from ...kernels.games.custom.custom_game import CustomGame, load_rules
 from ...kernels.games.custom.rules import Rules
 from ...kernels.parameters import Configurable, declared_parameters, user_path
 from ...kernels.plugins import plugins
+from ...kernels.spec import Spec
 from ...kernels.user_code import loading
 from ...strategies.strategy import Strategy
-from .spec import Spec
 
 C = TypeVar("C", bound=Configurable)
 

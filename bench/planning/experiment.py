@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...kernels.errors import InputError, unknown
+from ...kernels.spec import Spec, size_text
 from ...reports.wording.shell import shell_line
-from .spec import Spec
 
 DEFAULT_GAMES = 10_000
 JUDGED_GAMES = 100
@@ -45,6 +45,8 @@ class Experiment:
     source: tuple[str, ...] = ()  # the arguments that name its file, if it came from one
     move_time: float = DEFAULT_MOVE_TIME
     keep_going: bool = False  # past a bot that fails to load
+    memory: int | None = None  # bytes, for each bot
+    replace: bool = False  # play a changed bot's matchups again
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
@@ -60,6 +62,7 @@ class Experiment:
         words += ["--record", self.record] if self.record != "outcomes" else []
         if self.move_time != DEFAULT_MOVE_TIME:
             words += ["--move-time", f"{self.move_time:g}"]
+        words += ["--memory", size_text(self.memory)] if self.memory else []
         return shell_line(words + ["--keep-going"] * self.keep_going)
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ...kernels.errors import InputError, unknown
+from ...kernels.spec import Spec, parse_count, parse_size, parse_spec
 from .experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
-from .spec import Spec, parse_count, parse_spec
 
 BUILT_IN = Path(__file__).with_name("bench.toml")
 _CONTEST_KEYS = ("game", "strategies", "against", "games", "exact", "judge", "sample")
-_TOP_KEYS = ("seed", "record", "move_time", "keep_going", "run", *_CONTEST_KEYS)
+_TOP_KEYS = ("seed", "record", "move_time", "memory", "keep_going", "run", *_CONTEST_KEYS)
 
 
 def read_experiment(path: Path) -> Experiment:
@@ -44,7 +44,8 @@ def read_experiment(path: Path) -> Experiment:
         move_time = document.get("move_time", DEFAULT_MOVE_TIME)
         if not isinstance(keep_going := document.get("keep_going", False), bool):
             raise InputError("keep_going: write true or false.")
-        return Experiment(tuple(contests), seed, record, source, move_time, keep_going)
+        memory = parse_size(document.get("memory"), "memory")
+        return Experiment(tuple(contests), seed, record, source, move_time, keep_going, memory)
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.jit.cache import cache_folder
+from ...kernels.spec import Spec
 from ...strategies.bots.pickles import same_bot
-from .spec import Spec
 
 
 def spec_for(bot: Any, label: str | None, out: Path | None) -> Spec:

@@ -13,6 +13,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import Configurable
+from ...kernels.spec import Spec
 from ...reports.folder.manifest import Entry, Matchup, as_unicode
 from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.strategy import Strategy
@@ -21,7 +22,7 @@ from ..progress import warn
 from .bot_finder import BotFinder, is_bot, make_strategy
 from .catalog import make_game
 from .experiment import DEFAULT_GAMES, Contest, Experiment
-from .spec import Spec
+from .roll import Roll
 
 MOST_MATCHUPS = 20_000
 _ROUNDS = 5  # a round robin with more matchups a strategy than this gets a hint
@@ -34,10 +35,11 @@ class Planned:
     judged: int = 0  # games
 
 
-def plan(experiment: Experiment, unloaded: dict[str, str] | None = None) -> list[Planned]:
-    """With `keep_going`, bots that fail to load are listed in `unloaded`."""
-    failures = ({} if unloaded is None else unloaded) if experiment.keep_going else None
-    with BotFinder(experiment.move_time, failures) as finder:
+def plan(experiment: Experiment, roll: Roll | None = None) -> list[Planned]:
+    """With `keep_going`, bots that fail to load are listed in `roll`."""
+    roll = roll or Roll()
+    failures = roll.unloaded if experiment.keep_going else None
+    with BotFinder(experiment.move_time, failures, experiment.memory) as finder:
         wholes = [c for asked in experiment.contests if (c := _with_bots(asked, finder))]
     if failures and not wholes:
         raise InputError(f"Nothing is left to play. {next(iter(failures.values()))}")
@@ -57,6 +59,10 @@ def plan(experiment: Experiment, unloaded: dict[str, str] | None = None) -> list
                 key = item.matchup.key
                 planned[key] = _both(planned[key], item) if key in planned else item
     return list(planned.values())
+
+
+def introduce(planned: list[Planned]) -> None:
+    """Says how each of users' bots is read."""
 
 
 def _both(first: Planned, again: Planned) -> Planned:
@@ -181,6 +187,8 @@ def describe(item: Configurable, spec: Spec) -> Entry:
         inputs=inputs,
         deterministic=isinstance(item, Strategy) and item.deterministic,
         move_time=item.move_time if isinstance(item, UserBot) else None,
+        memory=item.memory if isinstance(item, UserBot) else None,
+        shape=item.shape if isinstance(item, UserBot) else None,
     )
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
+from ...kernels.spec import Spec, parse_spec
 from ...reports.folder.manifest import Entry, Matchup
 from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from .catalog import find_strategy, make_game
 from .experiment import DEFAULT_MOVE_TIME
-from .spec import Spec, parse_spec
 
 
 def restore_lineup(folder: Path, matchup: Matchup) -> Lineup:
@@ -45,6 +45,8 @@ def _strategy(game: Game[Any], entry: Entry, folder: Path) -> Strategy[Any]:
         arguments={name: copies.get(name, value) for name, value in given.items()},
         defaults={},
         move_time=entry.move_time or DEFAULT_MOVE_TIME,
+        memory=entry.memory,
+        shape=entry.shape,
     )
 
 

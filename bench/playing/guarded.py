@@ -8,8 +8,7 @@ import numpy as np
 from ...kernels.game import LIVE, Game
 from ...kernels.plain_game import IllegalMove, PlainGame
 from ...reports.folder.chunks import Forfeit
-from ...strategies.bots.global_chance import GlobalChance
-from ...strategies.bots.user_bot import BotPlayer, UserBot
+from ...strategies.bots.user_bot import BotPlayer, UserBot, seat_together
 from ...strategies.player import Ask, Player, Policy, Seating, Turn
 from ...strategies.strategy import Strategy
 from ..supervision.faults import Forfeited, fault_status
@@ -25,9 +24,9 @@ _MOST_IDLE_BOTS = 64  # more, since one may have loaded a model
 class GuardedPlayer(Player):
     """A bot whose faults forfeit its games, and nothing more."""
 
-    def __init__(self, bot: BotPlayer, watch: Watch, chance: GlobalChance) -> None:
+    def __init__(self, bot: BotPlayer, watch: Watch) -> None:
         super().__init__(bot.policy)
-        self.bot, self.block, self._watch, self._chance = bot, bot.block, watch, chance
+        self.bot, self.block, self._watch = bot, bot.block, watch
 
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         self._begin(seating)
@@ -49,7 +48,7 @@ class GuardedPlayer(Player):
 
     def _begin(self, seating: Seating) -> None:
         self._watch.begin(game := seating.first_game, seating.deals.count)
-        self._chance.seed(seating.deals.seed, game)
+        self.bot.seed(seating.deals.seed, game)
 
     def _ask(self, policy: Policy, seat: int, turn: Turn[Any]) -> None:
         """A batch that raises is asked again in halves, so that only the game at fault forfeits."""
@@ -70,21 +69,18 @@ class GuardedPlayer(Player):
 
 def take_players(lineup: Lineup, guard: Guard) -> list[Player]:
     """By side. Each is loaded, unless an earlier match has left it."""
-    bots = [strategy for strategy in lineup.strategies if isinstance(strategy, UserBot)]
-    players, chance = (
-        list[Player](),
-        GlobalChance(path for bot in bots for path in bot.code.values()),
-    )
+    players = list[Player]()
     for side, key in enumerate(_keys(lineup)):
         strategy, idle = key[1], idle_players.pop(key, None)
         if isinstance(strategy, UserBot):
             with guard.loading(side, strategy.move_time):
                 bot = cast(BotPlayer, idle or strategy.load(lineup.game))
-            watch = Watch(guard, side, strategy.move_time, bot.modules.activate)
-            players.append(GuardedPlayer(bot, watch, chance))
+            watch = Watch(guard, side, strategy.move_time, bot.enter)
+            players.append(GuardedPlayer(bot, watch))
         else:
             players.append(idle or strategy.load(lineup.game))
             players[-1].seconds = players[-1].moves = 0
+    seat_together([each.bot for each in players if isinstance(each, GuardedPlayer)])
     return players
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from ...kernels.errors import InputError
 from ...kernels.game import Array
+from ...kernels.spec import Spec
 from ...reports.folder.chunks import FINGERPRINTED_GAMES, Chunk
 from ...reports.folder.stored_games import read_columns
 from ...reports.statistics.sequential_test import PAIR_VALUES, SequentialTest, llr_bounds, score_for
 from ...reports.wording.comparison import Comparison, Question
 from ..planning.experiment import DEFAULT_MOVE_TIME, Contest, Experiment
-from ..planning.plan import Planned, plan
-from ..planning.spec import Spec
+from ..planning.plan import Planned, introduce, plan
 from ..playing.task import TaskResult
 from ..store.run_folder import RunFolder
 from ..threads import interruptibly
@@ -50,11 +50,12 @@ def compare(
     seed: int,
     pool: WorkerPool,
     move_time: float = DEFAULT_MOVE_TIME,
+    memory: int | None = None,
 ) -> Comparison:
     if swept := [spec for spec in (game, one, other) if spec.sweeps]:
         raise InputError(f"{swept[0].text} is a sweep: give one value, or use `playout run`.")
     experiment = Experiment(
-        (Contest(game, (one, other), games=most_games),), seed, move_time=move_time
+        (Contest(game, (one, other), games=most_games),), seed, move_time=move_time, memory=memory
     )
     planned = interruptibly(plan, experiment)
     if len(planned) > 3 - planned[0].lineup.game.players:
@@ -67,6 +68,7 @@ def compare(
         RunFolder(Path(scratch), "") as folder,
     ):
         folder.check(experiment, planned)
+        introduce(planned)
         prepare(planned)
         backlog = Backlog(missing_games(folder.path, folder.enter(experiment, planned)), True)
         feed = _TestFeed(planned, question, test)

@@ -7,7 +7,7 @@ from time import monotonic
 from ...reports.folder.chunks import FINGERPRINTED_GAMES, list_chunks
 from ...reports.folder.manifest import Matchup
 from ..planning.experiment import Experiment
-from ..planning.plan import Planned, plan
+from ..planning.plan import Planned, introduce, plan
 from ..playing.task import TaskResult
 from ..store.consistency import stored_as_asked
 from ..threads import interruptibly
@@ -35,6 +35,7 @@ class Forecast:
 def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Forecast]:
     """Plays a few games of each matchup to time them, and keeps nothing."""
     planned = interruptibly(plan, experiment)
+    introduce(planned)
     tried = dict(list(enumerate(planned))[:: -(-len(planned) // _MOST_TRIED)])
     prepare(list(tried.values()))
     first = FINGERPRINTED_GAMES  # those before it cost more

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...kernels.errors import InputError
+from ...kernels.spec import Spec, parse_count, parse_size, parse_spec
 from ...reports.wording.shell import shell_line
 from ..planning.experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
 from ..planning.pickled_bots import spec_for
-from ..planning.plan import plan
-from ..planning.spec import Spec, parse_count, parse_spec
+from ..planning.plan import introduce, plan
+from ..planning.roll import Roll
 from ..store.machine import core_count
 from ..store.run_folder import RunFolder
 from ..supervision.fault_log import FaultLog
@@ -79,6 +80,7 @@ def run(
     sample: int | None = None,
     cluster: str | None = None,
     move_time: float = DEFAULT_MOVE_TIME,
+    memory: str | None = None,
     keep_going: bool = False,
     report: bool = True,
 ) -> Run:
@@ -102,9 +104,9 @@ def run(
         judged,
         drawn,
     )
-    folder = play(
-        Experiment((contest,), seed, record, (), move_time, keep_going), jobs, path, cluster, report
-    )
+    size = parse_size(memory, "memory")
+    experiment = Experiment((contest,), seed, record, (), move_time, keep_going, size)
+    folder = play(experiment, jobs, path, cluster, report)
     if report:
         write_report(analyse_with_progress(folder))
     return Run(folder)
@@ -138,8 +140,8 @@ def play(
     for_report: bool = False,
 ) -> Path:
     """Plays the games that the folder lacks, and gives its path."""
-    unloaded: dict[str, str] = {}
-    planned = interruptibly(plan, experiment, unloaded)
+    roll = Roll()
+    planned = interruptibly(plan, experiment, roll)
     name = (
         Path(experiment.source[:2][-1]).stem if experiment.source else planned[0].matchup.game.name
     )
@@ -149,6 +151,7 @@ def play(
         RunFolder(out, re.sub(r"\W+", "-", name)) as folder,
     ):
         folder.check(experiment, planned)
+        introduce(planned)
         if cluster is None and sum(item.matchup.games for item in planned) >= _WORTH_ALL_CORES:
             idle_processes.stock(checked_jobs(jobs) - 1)
         prepare(planned, checked_jobs(jobs))
@@ -156,7 +159,7 @@ def play(
         resume = f"Finished chunks are kept; resume with: {experiment.command} {shell_line(where)}"
         try:
             with _writing(folder.path):
-                entered = folder.enter(experiment, planned, unloaded)
+                entered = folder.enter(experiment, planned, roll)
                 store = Store(experiment.seed, experiment.record, folder.commit, folder.scratch)
                 backlog = Backlog(missing_games(folder.path, entered))
                 Scheduler(store, backlog, pool, fault_log=FaultLog(folder.path)).play()

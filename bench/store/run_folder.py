@@ -22,12 +22,14 @@ from ...reports.folder.manifest import (
     Entry,
     Manifest,
     Matchup,
+    Retirement,
     Traits,
     read_manifest,
 )
 from ...reports.folder.matchup_table import write_matchup_table
 from ..planning.experiment import Experiment
 from ..planning.plan import Planned
+from ..planning.roll import Roll
 from ..playing.lineup import Lineup
 from ..playing.task import TaskResult
 from ..progress import warn
@@ -82,7 +84,7 @@ class RunFolder:
         check_consistent(self.path, self._stored, experiment, planned)
 
     def enter(
-        self, experiment: Experiment, planned: list[Planned], unloaded: dict[str, str] | None = None
+        self, experiment: Experiment, planned: list[Planned], roll: Roll | None = None
     ) -> list[tuple[Matchup, Lineup]]:
         """After `check`, adds the matchups to the folder, and gives them as it holds them."""
         self.scratch.mkdir(exist_ok=True)
@@ -105,6 +107,7 @@ class RunFolder:
                 item.matchup,
                 number=before.number if before else next(numbers),
                 traits=traits[item.matchup.game.key],
+                retirement=before.retirement if before else None,
             )
             chunks = list_chunks(self.path, matchup)
             games = max([matchup.games, *(chunk.stop for chunk in chunks)])
@@ -120,7 +123,8 @@ class RunFolder:
             commands=(*earlier, experiment.command),
             versions=library_versions(),
             machine=describe_machine(),
-            unloaded=unloaded or {},
+            unloaded=roll.unloaded if roll else {},
+            roster=tuple(roll.entrants.values()) if roll else (),
         )
         self._matchups = {matchup.number: matchup for matchup in matchups}
         self.write(FILE_NAME, self.manifest.to_json().encode())
@@ -135,10 +139,22 @@ class RunFolder:
         folder.mkdir(parents=True, exist_ok=True)
         done.path.replace(folder / done.name)
 
+    def retire(self, number: int, retirement: Retirement) -> None:
+        """Ends a matchup. Chunks from `retirement.games` on go, and none may run across it."""
+        self._matchups[number] = dataclasses.replace(self._matchups[number], retirement=retirement)
+        matchups = tuple(self._matchups.get(each.number, each) for each in self.manifest.matchups)
+        self.manifest = dataclasses.replace(self.manifest, matchups=matchups)
+        for chunk in list_chunks(self.path, self._matchups[number]):
+            if chunk.start >= retirement.games:
+                chunk.path.unlink()
+        self.write(FILE_NAME, self.manifest.to_json().encode())
+
     def write(self, name: str, content: bytes | Path) -> None:
         partial = self.scratch / "file"
         if isinstance(content, Path):
             shutil.copyfile(content, partial)
+            if content.stat().st_mode & 0o111:
+                partial.chmod(partial.stat().st_mode | 0o111)
         else:
             partial.write_bytes(content)
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)

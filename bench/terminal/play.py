@@ -8,9 +8,9 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import DRAWN, MOST_IDLE_MOVES, WON, Deals, Game
 from ...kernels.single_game import SingleGame
+from ...kernels.spec import Spec, parse_spec
 from ...strategies.bots.user_bot import UserBot
 from ..planning.experiment import check_seed
-from ..planning.spec import Spec, parse_spec
 from ..playing.referee import compile_rules_of
 from ..progress import waiting
 from ..screens import screen_for

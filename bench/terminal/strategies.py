@@ -5,12 +5,12 @@ from typing import Any
 
 from ...kernels.game import Game
 from ...kernels.single_game import SingleGame
+from ...kernels.spec import Spec
 from ...reports.folder.chunks import Forfeit
 from ...strategies.bots.user_bot import UserBot
 from ...strategies.player import Seating
 from ...strategies.strategy import Strategy
 from ..planning.bot_finder import make_strategy
-from ..planning.spec import Spec
 from ..playing.single_moves import move_of
 from ..progress import waiting
 from ..supervision.faults import Fault

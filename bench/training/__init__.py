@@ -8,6 +8,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.plugins import find_plugin, plugins
+from ...kernels.spec import parse_count, parse_spec
 from ...reports.folder.chunks import Forfeit
 from ...reports.folder.manifest import as_unicode
 from ...strategies.bots.user_bot import UserBot
@@ -15,7 +16,6 @@ from ...strategies.strategy import Strategy
 from ..planning.bot_finder import make_strategy
 from ..planning.catalog import make_game, strategy_names
 from ..planning.experiment import DEFAULT_MOVE_TIME, check_move_time, check_seed
-from ..planning.spec import parse_count, parse_spec
 from ..supervision.guard import Guard
 from ..supervision.supervisor import BotLost, supervise
 from ..workers.local import ProcessWorker

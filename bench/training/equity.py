@@ -15,11 +15,11 @@ from ...kernels.game import Array, Deals
 from ...kernels.games.scrabble.game import Scrabble
 from ...kernels.games.scrabble.tiles import RACK_SIZE, SYMBOLS
 from ...kernels.jit.compiling import kernel
+from ...kernels.spec import MOST_GAMES
 from ...reports.folder.whole_file import write_whole
 from ...strategies.player import Player, Turn
 from ...strategies.scrabble._leave_table import NO_LETTERS, PARTS, LeaveTable, read_leaves
 from ...strategies.scrabble.equity import PER_POINT, Equity, equity_policy
-from ..planning.spec import MOST_GAMES
 from ..playing.referee import Referee
 from ..progress import Progress
 from ..store.machine import core_count

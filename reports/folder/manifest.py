@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import ReportError
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "manifest.json"
 
 
@@ -23,6 +23,9 @@ class Entry:
     inputs: dict[str, str] = field(default_factory=dict)  # parameter -> "inputs/<hash>/<name>"
     deterministic: bool = False  # a strategy that uses no chance
     move_time: float | None = None  # the seconds that a user's bot was allowed
+    memory: int | None = None  # the bytes, if a limit was set
+    shape: str | None = None  # how a user's bot was read. Format 1 did not say
+    cautions: tuple[str, ...] = ()  # from its trial
 
     @property
     def key(self) -> str:
@@ -55,6 +58,27 @@ class Traits:
 
 
 @dataclass(frozen=True)
+class Retirement:
+    """Why a matchup ended early. The games from `games` on were never played."""
+
+    side: int  # 0 for the strategy, 1 for its opponent
+    forfeit: int  # the kind of fault, as in the `forfeit` column
+    strikes: int  # how many of them
+    games: int
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A folder or a file in a folder of bots."""
+
+    name: str  # "alice", or "bob.py"
+    path: str  # as it was reached: "class/alice"
+    bots: tuple[str, ...] = ()  # the `Entry.name` of each of its bots that loaded
+    failures: tuple[str, ...] = ()  # a line for each file or bot that did not
+    problem: str | None = None  # why no bot was found, if none failed either
+
+
+@dataclass(frozen=True)
 class Matchup:
     """One game with one strategy or two."""
 
@@ -65,6 +89,7 @@ class Matchup:
     games: int  # how many were asked for: indexes 0 to games - 1
     exact: bool = False  # each deal is played once, in order
     traits: Traits = Traits()
+    retirement: Retirement | None = None
 
     @property
     def key(self) -> tuple[str, str, str | None]:
@@ -92,6 +117,7 @@ class Manifest:
     versions: dict[str, str] = field(default_factory=dict)  # of Playout, Python and libraries
     machine: dict[str, Any] = field(default_factory=dict)  # system, processor, cores
     unloaded: dict[str, str] = field(default_factory=dict)  # bots that failed to load, and why
+    roster: tuple[Entrant, ...] = ()
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
@@ -114,6 +140,7 @@ def read_manifest(folder: Path) -> Manifest:
         if version <= FORMAT:
             stored["matchups"] = tuple(_matchup(**matchup) for matchup in stored["matchups"])
             stored["commands"] = tuple(stored["commands"])
+            stored["roster"] = tuple(_record(Entrant, each) for each in stored.get("roster", ()))
             return Manifest(**stored)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ReportError(
@@ -124,13 +151,19 @@ def read_manifest(folder: Path) -> Manifest:
     )
 
 
-def _matchup(game: Any, strategy: Any, opponent: Any, traits: Any, **rest: Any) -> Matchup:
-    traits["notes"] = tuple(traits["notes"])
-    traits["breakdowns"] = tuple(Breakdown(**breakdown) for breakdown in traits["breakdowns"])
+def _matchup(
+    game: Any, strategy: Any, opponent: Any, traits: Any, retirement: Any = None, **rest: Any
+) -> Matchup:
+    traits["breakdowns"] = [Breakdown(**breakdown) for breakdown in traits["breakdowns"]]
     return Matchup(
-        game=Entry(**game),
-        strategy=Entry(**strategy),
-        opponent=Entry(**opponent) if opponent else None,
-        traits=Traits(**traits),
+        game=_record(Entry, game),
+        strategy=_record(Entry, strategy),
+        opponent=opponent and _record(Entry, opponent),
+        traits=_record(Traits, traits),
+        retirement=retirement and Retirement(**retirement),
         **rest,
     )
+
+
+def _record(kind: Any, fields: dict[str, Any]) -> Any:
+    return kind(**{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})

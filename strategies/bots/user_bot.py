@@ -15,7 +15,7 @@ from ...kernels.single_game import plain_games
 from ...kernels.user_code import loading
 from ..player import Ask, Player, Policy, Seating
 from ..strategy import Strategy
-from .global_chance import seed_global_chance
+from .global_chance import GlobalChance, seed_global_chance
 from .instances import Instances
 from .matching import Fit, fit_of
 from .modules import Modules
@@ -33,6 +33,8 @@ class UserBot(Strategy[Game[Any]]):
     arguments: dict[str, Any]  # a Path is an input file, and reaches the bot as text
     defaults: dict[str, Any]
     move_time: float
+    memory: int | None = None  # bytes, if a limit is set
+    shape: str | None = None  # as its trial chose it. None is as release 0.1.0 read it
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -86,8 +88,11 @@ class UserBot(Strategy[Game[Any]]):
 class BotPlayer(Player):
     """A user's loaded bot. Only a `GuardedPlayer` calls it."""
 
+    chance: GlobalChance
+
     def __init__(self, strategy: UserBot, game: Game[Any], modules: Modules, fit: Fit) -> None:
         super().__init__(lambda turn: None)
+        self.strategy = strategy
         self.modules, self.fit, self.block = modules, fit, fit.shape.block
         given = {k: str(v) if isinstance(v, Path) else v for k, v in strategy.arguments.items()}
         [plain] = plain_games(game, Deals(0, 0, 1))
@@ -97,6 +102,13 @@ class BotPlayer(Player):
         if self.block is None and (self._instances.is_kept or not fit.method):
             self.policy = fit.shape.policy(game, bot)
             _rehearse(self.policy, Seating(game, Deals(0, 0, 2), 0))
+
+    def enter(self) -> None:
+        """Before it is called, whenever another bot has been called in between."""
+        self.modules.activate()
+
+    def seed(self, seed: int, game: int) -> None:
+        self.chance.seed(seed, game)
 
     def new_batch(self, seating: Seating) -> Policy:
         if self.block is None and self._instances.unchanging:
@@ -114,6 +126,13 @@ class BotPlayer(Player):
 
     def close(self) -> None:
         self.modules.put_away()
+
+
+def seat_together(bots: list[BotPlayer]) -> None:
+    """For the bots of one matchup, by side, before they play it."""
+    chance = GlobalChance(path for bot in bots for path in bot.strategy.code.values())
+    for bot in bots:
+        bot.chance = chance
 
 
 def _rehearse(policy: Policy, seating: Seating) -> None:

@@ -4,10 +4,10 @@ import pytest
 from commands import playout, refusal
 
 from playout.bench import run
-from playout.bench.planning.spec import parse_spec
 from playout.bench.running.comparisons import Hypotheses, compare
 from playout.bench.workers import backlog, scheduler
 from playout.bench.workers import local as workers
+from playout.kernels.spec import parse_spec
 
 
 def compared(*specs, jobs=1, most_games=10**7, **asked):

@@ -9,9 +9,9 @@ from playout.bench import run
 from playout.bench.planning.experiment import Contest, Experiment
 from playout.bench.planning.experiment_file import BUILT_IN, read_experiment
 from playout.bench.planning.plan import plan
-from playout.bench.planning.spec import parse_spec
 from playout.bench.workers.backlog import Backlog, Pending
 from playout.kernels import InputError
+from playout.kernels.spec import parse_spec
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
 HUGE = "mcts(simulations=range(1, 1000000), exploration=linspace(0, 2, 1000))"

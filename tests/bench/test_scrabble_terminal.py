@@ -9,7 +9,6 @@ import pytest
 from commands import playout, playout_json, refusal, rows
 
 from playout.bench.planning.catalog import make_game
-from playout.bench.planning.spec import parse_spec
 from playout.bench.screens import screen_for
 from playout.bench.screens._scrabble_typing import readings
 from playout.bench.solving import Options, solve
@@ -19,6 +18,7 @@ from playout.kernels.games.scrabble.moves import Move
 from playout.kernels.games.scrabble.notation import LegalMoves, board_rows, rack_text
 from playout.kernels.games.scrabble.tiles import SYMBOLS
 from playout.kernels.single_game import SingleGame
+from playout.kernels.spec import parse_spec
 
 ROOT = Path(__file__).resolve().parents[2]
 EMPTY = ["." * 15] * 15

@@ -13,11 +13,11 @@ from commands import PLAYOUT, playout, refusal, wait_until
 
 from playout.bench.planning.bot_finder import make_strategy
 from playout.bench.planning.catalog import make_game, strategy_names
-from playout.bench.planning.spec import parse_spec
 from playout.bench.screens import screen_for
 from playout.bench.terminal.play import play_at_terminal
 from playout.kernels.game import ILLEGAL, WON, Batch, Deals, Game
 from playout.kernels.single_game import SingleGame
+from playout.kernels.spec import parse_spec
 
 WORDS = ["bake", "cake", "cart", "dart", "jazz", "lake", "mart", "part", "tart", "zebra"]
 

@@ -12,10 +12,10 @@ from playout.bench.planning.bot_finder import make_strategy
 from playout.bench.planning.catalog import make_game
 from playout.bench.planning.plan import describe
 from playout.bench.planning.restoring import restore_game
-from playout.bench.planning.spec import parse_spec
 from playout.bench.playing.referee import Referee
 from playout.kernels import InputError
 from playout.kernels.game import WON, Deals
+from playout.kernels.spec import parse_spec
 from playout.strategies.bots.shape import Bot
 from playout.strategies.player import Player
 from playout.strategies.shapes.lifted import SHAPES

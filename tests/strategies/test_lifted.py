@@ -8,10 +8,10 @@ from numba import njit
 
 from playout.bench.planning.bot_finder import make_strategy
 from playout.bench.planning.catalog import make_game
-from playout.bench.planning.spec import parse_spec
 from playout.bench.playing.referee import Referee
 from playout.kernels import InputError
 from playout.kernels.game import ILLEGAL, LOST, WON, Deals
+from playout.kernels.spec import parse_spec
 from playout.strategies.bots.matching import fit_of
 from playout.strategies.bots.shape import Bot, shapes_for
 from playout.strategies.player import Player

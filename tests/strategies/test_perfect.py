@@ -3,11 +3,11 @@ import pytest
 
 from playout.bench.planning.bot_finder import make_strategy
 from playout.bench.planning.catalog import make_game
-from playout.bench.planning.spec import parse_spec
 from playout.bench.playing.lineup import Lineup
 from playout.bench.playing.match import Match
 from playout.kernels.errors import InputError
 from playout.kernels.game import Deals
+from playout.kernels.spec import parse_spec
 
 
 def play(game_spec, opponent, pairs):

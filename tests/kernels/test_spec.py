@@ -1,7 +1,7 @@
 import pytest
 
-from playout.bench.planning.spec import parse_count, parse_spec
 from playout.kernels import InputError
+from playout.kernels.spec import parse_count, parse_spec
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...kernels.errors import InputError
-from ...kernels.parameters import user_path
+from .errors import InputError
+from .parameters import user_path
 
 _LABELLED = re.compile(r"([^=()]+)=(.*)", re.DOTALL)
 _CALL = re.compile(r"(.+?\.py(?::[\w.]+)?|[^()]+?)\s*(?:\((.*)\))?", re.DOTALL)
 _KEYWORD = re.compile(r"(\w+)\s*=(.*)", re.DOTALL)
 _SWEEP_CALL = re.compile(r"(range|linspace|glob)\s*\((.*)\)", re.DOTALL)
 _COUNT = re.compile(r"(\d+\.?\d*(?:e\+?\d{1,2})?)([kmbg]?)", re.IGNORECASE)
+_SIZE = re.compile(r"([0-9]{1,9}(?:\.[0-9]*)?) *([mg])b?", re.IGNORECASE)
 _WORDS = {"true": True, "false": False, "none": None}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 MOST_SWEPT_VALUES = 10**9
@@ -106,6 +107,20 @@ def parse_count(value: Any, what: str = "--games") -> int:
         f"{what} must be a whole number from 1 to under 1e12, such as 5000, 1e6 or 1M, "
         f"not {value!r}."
     )
+
+
+def parse_size(value: Any, what: str = "--memory") -> int | None:
+    """Bytes, from 500MB or 2GB."""
+    if value is None:
+        return None
+    parts = _SIZE.fullmatch(str(value).strip())
+    if parts and (megabytes := round(float(parts[1]) * (1000 if parts[2] in "gG" else 1))):
+        return megabytes * 10**6
+    raise InputError(f"{what} must be a size of 1MB or more, such as 500MB or 2GB, not {value!r}.")
+
+
+def size_text(size: int) -> str:
+    return f"{size // 10**6}MB" if size % 10**9 else f"{size // 10**9}GB"
 
 
 class _Malformed(Exception):
