@@ -6,6 +6,7 @@ import ast
 import glob
 import itertools
 import math
+import os
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,8 @@ from .errors import InputError
 from .parameters import user_path
 
 _LABELLED = re.compile(r"([^=()]+)=(.*)", re.DOTALL)
-_CALL = re.compile(r"(.+?\.py(?::[\w.]+)?|[^()]+?)\s*(?:\((.*)\))?", re.DOTALL)
+_CALL = re.compile(r"(.+?\.(?:py|ipynb)(?::[\w.]+)?|[^()]+?)\s*(?:\((.*)\))?", re.DOTALL)
+_NAMED = re.compile(r"(.*\.(?:py|ipynb|pickle)):([\w.]+)", re.DOTALL)
 _KEYWORD = re.compile(r"(\w+)\s*=(.*)", re.DOTALL)
 _SWEEP_CALL = re.compile(r"(range|linspace|glob)\s*\((.*)\)", re.DOTALL)
 _COUNT = re.compile(r"(\d+\.?\d*(?:e\+?\d{1,2})?)([kmbg]?)", re.IGNORECASE)
@@ -47,7 +49,18 @@ class Spec:
     @property
     def is_user_code(self) -> bool:
         """Whether it names a file or a folder, not something built in."""
-        return bool(re.search(r"\.(py|pickle)(:[\w.]+)?$|[/\\]|^\.+$", self.name))
+        return bool(re.search(r"\.(py|ipynb|pickle)(:[\w.]+)?$|[/\\]|^\.+$", self.name))
+
+    @property
+    def path(self) -> Path:
+        """The file or folder that it names, if it names one."""
+        named = _NAMED.fullmatch(self.name)
+        return self.folder / user_path(named[1] if named else self.name)
+
+    @property
+    def attribute(self) -> str:
+        """The `Player` of `bot.py:Player`, or nothing."""
+        return named[2] if (named := _NAMED.fullmatch(self.name)) else ""
 
     @property
     def text(self) -> str:
@@ -77,7 +90,10 @@ class Spec:
 
 def parse_spec(text: str, folder: Path = Path()) -> Spec:
     label, call = None, text.strip()
-    if labelled := _LABELLED.fullmatch(call):
+    if _exists(call, folder):  # a folder may have brackets in its name
+        return Spec(call, {}, None, folder)
+    whole = _CALL.fullmatch(call)
+    if (labelled := _LABELLED.fullmatch(call)) and not (whole and _exists(whole[1], folder)):
         label, call = labelled[1].strip(), labelled[2].strip()
     try:
         if not (parts := _CALL.fullmatch(call)):
@@ -92,6 +108,12 @@ def parse_spec(text: str, folder: Path = Path()) -> Spec:
     except _Malformed as fault:
         raise InputError(f"Cannot read {text!r}: {fault}.") from None
     return Spec(parts[1], arguments, label, folder)
+
+
+def _exists(name: str, folder: Path) -> bool:
+    """So that `runs/lr=0.1/bot.py` is a path, and not a label."""
+    spec = Spec(name, folder=folder)
+    return spec.is_user_code and os.path.exists(spec.path)  # noqa: PTH110  (it never raises)
 
 
 def parse_count(value: Any, what: str = "--games") -> int:

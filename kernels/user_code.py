@@ -14,11 +14,16 @@ _PLAYOUT = Path(__file__).resolve().parents[1]
 _OURS = tuple(str(_PLAYOUT / part) for part in ("bench", "kernels", "strategies"))
 
 
-def run_file(path: Path, name: str, source: bytes | None = None) -> ModuleType:
-    """As a module of that name. No bytecode is written beside a run folder's copies."""
+def new_module(path: Path, name: str) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)  # dataclasses and pickle look for it there
     module.__file__, module.__spec__ = str(path), spec_from_file_location(name, path)
-    sys.dont_write_bytecode = True
+    module.__package__ = name.rpartition(".")[0]
+    return module
+
+
+def run_file(path: Path, name: str, source: bytes | None = None) -> ModuleType:
+    """As a module of that name. No bytecode is written beside a run folder's copies."""
+    module, sys.dont_write_bytecode = new_module(path, name), True
     exec(compile(source or path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module
 

@@ -1,204 +1,237 @@
-"""From a spec that names a user's file or folder to the bots in it.
+"""From a spec that names a user's file or folder to the bots in it."""
 
-The code is tried out in a worker process, where it cannot hang or crash the command.
-"""
-
-import json
-import re
-from contextlib import suppress
+import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
-from ...kernels.parameters import user_path
 from ...kernels.spec import Spec
-from ...kernels.user_code import loading
-from ...reports.folder.chunks import Forfeit
-from ...strategies.bots.matching import bots_in
-from ...strategies.bots.shape import shapes_for
-from ...strategies.bots.sources import bot_files_in, files_of, imported_names
+from ...reports.folder.manifest import Entrant
+from ...reports.wording.user_text import printable
+from ...strategies.bots.listing import Listed, Listing
 from ...strategies.bots.user_bot import UserBot, how_to_write
 from ...strategies.strategy import Strategy
-from ..progress import Progress, warn
-from ..supervision.guard import Guard, load_time
-from ..supervision.supervisor import BotLost, supervise
-from ..workers.local import ProcessWorker
+from .. import trials
+from ..progress import warn
+from .bot_folders import FolderEntry, entries_of, imported_beside, may_hold_a_bot
+from .bot_trials import BotTrials
 from .catalog import make_built_in, strategy_names
 from .experiment import DEFAULT_MOVE_TIME
+from .roll import Roll
 
-_NAMED = re.compile(r"(.*\.(?:py|pickle)):([\w.]+)", re.DOTALL)
+_NEVER = 99  # parameters, for a function with no telling name to count
+
+
+class _NoBot(InputError):
+    """Nothing in a file has failed, but nothing there plays."""
 
 
 class BotFinder:
-    """Finds bots and checks that they load. Use it in a `with`."""
+    """Finds bots, and puts each through its trial. Use it in a `with`."""
 
     def __init__(
         self,
         move_time: float = DEFAULT_MOVE_TIME,
-        failures: dict[str, str] | None = None,
         memory: int | None = None,
+        roll: Roll | None = None,
+        keep_going: bool = False,
     ) -> None:
-        """Given `failures`, a bot that fails to load is listed there, and the others go on."""
-        self._move_time, self._failures = move_time, failures
-        self._memory = memory
-        self._process: ProcessWorker | None = None
-        self._defaults: dict[str, dict[str, Any]] = {}
+        """With `keep_going`, a bot that fails is listed in `roll`, and the others go on."""
+        self._trials, self._roll = BotTrials(move_time, memory), roll or Roll()
+        self._keep_going, self.bot = keep_going, self._trials.bot
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: Any) -> None:
-        if self._process:
-            if self._failures:  # what a broken bot left behind must not reach the others
-                self._process.kill()
-            self._process.stop()
+        self._trials.close()
 
     def find(self, game: Game[Any], spec: Spec) -> list[Spec]:
         """A spec for each bot that this one stands for, each with its name."""
-        if _NAMED.fullmatch(spec.name):
-            return [spec] if self._try(_check, game, spec) is not None else []
-        path = _path(spec)
-        if not path.is_dir():
-            return self._in_file(game, spec, alone=True)
-        files = bot_files_in(path)
-        neighbours = {
-            file.with_name(f"{name}.py") for file in files for name in imported_names(file)
-        }
+        if not spec.attribute and spec.path.is_dir():
+            return self._in_folder(game, spec)
+        try:
+            return self._named(game, spec) if spec.attribute else self._in_file(game, spec, 1)
+        except InputError as error:
+            self._fail(spec.name, error)
+            return []
+
+    def _named(self, game: Game[Any], spec: Spec) -> list[Spec]:
+        if methods := self._trials.call(trials.methods, game, spec):
+            file = replace(spec, name=spec.name.removesuffix(f":{spec.attribute}"))
+            found, errors = self._that_play(game, file, methods)
+            if not found:
+                raise _likeliest(errors)[1]
+            return _specs(file, found)
+        self._trials.passed(game, spec)
+        return [spec]
+
+    def _in_file(self, game: Game[Any], spec: Spec, fewest: int) -> list[Spec]:
+        """Those whose names tell a shape; else those whose parameters do; else what plays."""
+        listing: Listing = self._trials.call(trials.candidates, game, spec, fewest)
+        found, errors = self._that_play(game, spec, listing.told)
+        if not found and all(_is_passed_over(*each) for each in errors.items()):
+            found, more = self._that_play(game, spec, listing.nameless)
+            if not any(self._trials.passed(game, _spec(spec, each)).is_told for each in found):
+                others = {each.name: each for each in (*listing.nameless, *listing.others)}
+                found, more = self._that_play(game, spec, others.values())
+            errors |= more
+        errors = {k: e for k, e in errors.items() if not any(k.name in each.uses for each in found)}
+        for listed, error in errors.items():
+            if found and listed.is_told and not _is_passed_over(listed, error):
+                self._fail(_spec(spec, listed).name, error)
+            elif found and _deserves_a_word(listed, error, found):
+                warn(f"{error} It is left out.")
+        if found:
+            return _specs(spec, found)
+        if errors and ((likeliest := _likeliest(errors))[0].is_likely or likeliest[0].is_told):
+            raise likeliest[1]
+        if errors and fewest == 1:
+            raise _likeliest(errors)[1]
+        raise _NoBot(f"{spec.name} holds no {game.name} bot: {how_to_write(game)}")
+
+    def _that_play(
+        self, game: Game[Any], file: Spec, candidates: Iterable[Listed]
+    ) -> tuple[list[Listed], dict[Listed, InputError]]:
+        """Less the helpers of those that do."""
+        candidates, found, errors = list(candidates), list[Listed](), {}
+        for listed in sorted(candidates, key=lambda each: -len(each.uses)):
+            if listed.is_told or not any(_serves(listed, bot) for bot in found):
+                try:
+                    self._trials.passed(game, _spec(file, listed))
+                    found.append(listed)
+                except InputError as error:
+                    errors[listed] = error
+        return sorted(found, key=candidates.index), errors
+
+    def _in_folder(self, game: Game[Any], spec: Spec) -> list[Spec]:
         found = []
-        for file in files:
-            name = (Path(spec.name) / file.relative_to(path)).as_posix()
-            label = spec.label and f"{spec.label}/{file.relative_to(path).as_posix()}"
-            found += self._in_file(
-                game, replace(spec, name=name, label=label), False, file in neighbours
-            )
-        if not (found or self._failures):
+        for entry in entries_of(spec.path):
+            bots, failures = self._in_entry(game, spec, entry)
+            found += bots
+            if bots or failures or not entry.serves_others:
+                path, none = _inside(spec, entry.path).name, not (bots or failures)
+                what = f"no {game.name} bot" if entry.levels else "no Python file or notebook"
+                self._roll.entrants[path] = Entrant(
+                    entry.path.name,
+                    path,
+                    tuple(bot.name for bot in bots),
+                    tuple(failures),
+                    f"It holds {what}." if none else None,
+                )
+                if none and (entry.levels or entry.path.is_dir()):
+                    warn(f"{path} holds {what}, and is left out.")
+        if not (found or self._roll.unloaded):
             raise InputError(f"{spec.name} holds no {game.name} bot: {how_to_write(game)}")
         return found
 
-    def bot(self, spec: Spec) -> UserBot:
-        """For a spec that `find` gave, or one setting of it."""
-        title, attribute = spec.name, (_NAMED.fullmatch(spec.name) or ("", "", ""))[2]
-        if not (path := _path(spec)).is_file():
-            raise InputError(f"There is no file {path}: check the path.")
-        try:
-            json.dumps(spec.arguments, allow_nan=False)
-        except (TypeError, ValueError):
-            raise InputError(
-                f"{spec.text}: give finite numbers, text, or tuples of them."
-            ) from None
-        return UserBot(
-            title=title,
-            attribute=attribute,
-            code=files_of(path),
-            arguments={
-                name: _as_input(value, spec.folder) for name, value in spec.arguments.items()
-            },
-            defaults=self._defaults.get(title, {}),
-            move_time=self._move_time,
-            memory=self._memory,
-            shape="native",
-        )
+    def _in_entry(
+        self, game: Game[Any], folder: Spec, entry: FolderEntry
+    ) -> tuple[list[Spec], list[str]]:
+        """It looks no deeper than it must."""
+        found, before = list[Spec](), set(self._roll.unloaded)
+        errors: dict[str, InputError] = {}
+        for files in entry.levels if entry.path.is_file() or not entry.serves_others else ():
+            for file in files:
+                spec, is_neighbour = _inside(folder, file), imported_beside(file)
+                if may_hold_a_bot(file) or not files[1:]:
+                    try:
+                        found += self._in_file(game, spec, _NEVER if is_neighbour else 2)
+                    except InputError as error:
+                        if not (isinstance(error, _NoBot) or is_neighbour):
+                            errors[spec.name] = error
+            if found:
+                break
+        for name, error in errors.items():
+            if not (found and isinstance(error, trials.NoMove | trials.WaitsForInput)):
+                self._fail(name, error)
+        return found, [why for name, why in self._roll.unloaded.items() if name not in before]
 
-    def _in_file(
-        self, game: Game[Any], spec: Spec, alone: bool, is_neighbour: bool = False
-    ) -> list[Spec]:
-        names = self._try(_list, game, spec, alone, is_neighbour)
-        if names == [] and not (alone or is_neighbour):
-            warn(f"{spec.name} holds no {game.name} bot, and is left out.")
-        specs = [
-            replace(
-                spec,
-                name=f"{spec.name}:{name}",
-                label=spec.label and spec.label + f":{name}" * (len(names) > 1),
-            )
-            for name in names or ()
-        ]
-        return [each for each in specs if self._try(_check, game, each) is not None]
+    def _fail(self, name: str, error: InputError) -> None:
+        if not self._keep_going:
+            raise error
+        self._roll.unloaded[name] = str(error)
 
-    def _try(self, function: Any, game: Game[Any], spec: Spec, *more: Any) -> Any:
-        """None if it fails, and that is allowed."""
-        try:
-            bot = self.bot(spec.setting(0))
-            self._process = self._process or ProcessWorker()
-            try:
-                with Progress(f"Loading {spec.name}"):
-                    result = supervise(self._process, function, game, bot, *more)
-            except BotLost as lost:
-                cause = (
-                    f"took over {load_time(self._move_time):g} s"
-                    if lost.kind is Forfeit.TIME_OUT
-                    else "killed its process"
-                )
-                raise InputError(f"{spec.name} failed to load (it {cause}): mend that.") from None
-        except InputError as error:
-            if self._failures is None:
-                raise
-            self._failures[spec.name] = str(error)
-            return None
-        if function is _check:
-            self._defaults[spec.name] = result
-        return result
+
+def _likeliest(errors: dict[Listed, InputError]) -> tuple[Listed, InputError]:
+    """The one that its author most likely means as the bot."""
+
+    def rank(listed: Listed) -> tuple[Any, ...]:
+        is_person = isinstance(errors[listed], trials.WaitsForInput)
+        is_helper = any(_serves(listed, other) for other in errors if other.is_likely)
+        return not is_person, listed.is_told, listed.is_likely, not is_helper, len(listed.uses)
+
+    listed = max(errors, key=rank)
+    return listed, errors[listed]
+
+
+def _serves(helper: Listed, bot: Listed) -> bool:
+    """A base class's method is no helper of its subclass."""
+    owner, _, _ = helper.name.rpartition(".")
+    is_inherited = owner and bot.name.endswith(helper.name.removeprefix(owner))
+    return helper.name in bot.uses and not is_inherited
+
+
+def _is_passed_over(listed: Listed, error: InputError) -> bool:
+    """A person's seat, a base class, or a function that only has a bot's name."""
+    is_idle = isinstance(error, trials.NoMove) and (listed.is_base or listed.name.islower())
+    return isinstance(error, trials.WaitsForInput) or is_idle
+
+
+def _deserves_a_word(listed: Listed, error: InputError, found: list[Listed]) -> bool:
+    """It may be the bot that its author means, and what plays only a part of it."""
+    is_person = isinstance(error, trials.WaitsForInput)
+    is_whole = any(_serves(bot, listed) for bot in found)
+    is_near = not isinstance(error, trials.NoMove) or is_whole or listed.is_told
+    return listed.is_likely and is_near and not (is_person or listed.is_base)
+
+
+def _spec(file: Spec, listed: Listed) -> Spec:
+    return replace(file, name=f"{file.name}:{listed.name}")
+
+
+def _specs(file: Spec, found: list[Listed]) -> list[Spec]:
+    labels = [file.label and file.label + f":{each.name}" * (len(found) > 1) for each in found]
+    return [
+        replace(_spec(file, each), label=label) for each, label in zip(found, labels, strict=True)
+    ]
+
+
+def _inside(folder: Spec, path: Path) -> Spec:
+    part = path.relative_to(folder.path)
+    label = folder.label and f"{folder.label}/{part.as_posix()}"
+    return replace(folder, name=(Path(folder.name) / part).as_posix(), label=label)
 
 
 def is_bot(game: Game[Any], spec: Spec) -> bool:
     """A bare word is a folder only if no strategy has that name."""
+    return spec.is_user_code or (spec.path.is_dir() and spec.name not in strategy_names(type(game)))
 
-    return spec.is_user_code or (
-        _path(spec).is_dir() and spec.name not in strategy_names(type(game))
-    )
+
+def introduce_bots(
+    strategies: Iterable[Strategy[Any]], labels: dict[str, str] | None = None
+) -> None:
+    """Says how each of users' bots is read, and what its trial warns of."""
+    bots = {(s.title, s.shape): s for s in strategies if isinstance(s, UserBot)}
+    for bot in bots.values():
+        name = (labels or {}).get(bot.title, bot.title)
+        print(printable(f"{name} {bot.remark}."), file=sys.stderr, flush=True)
+        for caution in bot.cautions:
+            warn(f"{name} {caution}.")
 
 
 def make_strategy(
-    game: Game[Any], spec: Spec, move_time: float = DEFAULT_MOVE_TIME
+    game: Game[Any], spec: Spec, move_time: float = DEFAULT_MOVE_TIME, memory: int | None = None
 ) -> Strategy[Any]:
     """The one strategy, built in or a user's, that a spec names."""
     if not spec.is_user_code:
         return make_built_in(game, spec)
-    with BotFinder(move_time) as finder:
+    with BotFinder(move_time, memory) as finder:
         found = finder.find(game, spec)
-        if len(found) > 1:
-            raise InputError(
-                f"{spec.name} holds {len(found)} bots: name one, such as {found[0].name}."
-            )
-        return finder.bot(found[0])
-
-
-def _path(spec: Spec) -> Path:
-    named = _NAMED.fullmatch(spec.name)
-    return spec.folder / user_path(named[1] if named else spec.name)
-
-
-def _as_input(value: Any, folder: Path) -> Any:
-    with suppress(OSError, ValueError):
-        if isinstance(value, str) and (path := folder / user_path(value)).is_file():
-            return path
-    return value
-
-
-def _check(guard: Guard, game: Game[Any], bot: UserBot) -> dict[str, Any]:
-    with guard.loading(0, bot.move_time):
-        return bot.load(game).fit.defaults()
-
-
-def _list(
-    guard: Guard, game: Game[Any], bot: UserBot, alone: bool, is_neighbour: bool
-) -> list[str]:
-    with guard.loading(0, bot.move_time):
-        try:
-            with loading(bot.title):
-                module = bot.import_module()[1]
-        except InputError:
-            if is_neighbour:  # the bot that imports it will tell
-                return []
-            raise
-    names = bots_in(
-        shapes_for(game.families),
-        module,
-        set(bot.arguments),
-        1 if alone else 99 if is_neighbour else 2,
-    )
-    if alone and not names:
-        raise InputError(f"{bot.title} holds no {game.name} bot: {how_to_write(game)}")
-    return names
+    if len(found) > 1:
+        raise InputError(f"{spec.name} holds {len(found)} bots: name one, such as {found[0].name}.")
+    introduce_bots([bot := finder.bot(game, found[0])])
+    return bot

@@ -11,7 +11,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.jit.cache import cache_folder
 from ...kernels.spec import Spec
-from ...strategies.bots.pickles import same_bot
+from ...strategies.worlds.pickles import same_bot
 
 
 def spec_for(bot: Any, label: str | None, out: Path | None) -> Spec:

@@ -19,7 +19,7 @@ from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from ..progress import warn
-from .bot_finder import BotFinder, is_bot, make_strategy
+from .bot_finder import BotFinder, introduce_bots, is_bot, make_strategy
 from .catalog import make_game
 from .experiment import DEFAULT_GAMES, Contest, Experiment
 from .roll import Roll
@@ -38,11 +38,10 @@ class Planned:
 def plan(experiment: Experiment, roll: Roll | None = None) -> list[Planned]:
     """With `keep_going`, bots that fail to load are listed in `roll`."""
     roll = roll or Roll()
-    failures = roll.unloaded if experiment.keep_going else None
-    with BotFinder(experiment.move_time, failures, experiment.memory) as finder:
+    with BotFinder(experiment.move_time, experiment.memory, roll, experiment.keep_going) as finder:
         wholes = [c for asked in experiment.contests if (c := _with_bots(asked, finder))]
-    if failures and not wholes:
-        raise InputError(f"Nothing is left to play. {next(iter(failures.values()))}")
+    if not wholes:
+        raise InputError(f"Nothing is left to play. {next(iter(roll.unloaded.values()))}")
     _check_size(sum(min(whole.sample or math.inf, _size(whole)) for whole in wholes))
     contests = [part for whole in wholes for part in _sampled(whole, experiment.seed)]
     _check_size(sum(map(_size, contests)))
@@ -63,6 +62,9 @@ def plan(experiment: Experiment, roll: Roll | None = None) -> list[Planned]:
 
 def introduce(planned: list[Planned]) -> None:
     """Says how each of users' bots is read."""
+    entries = (entry for item in planned for entry in item.matchup.entries)
+    labels = {entry.name: entry.label for entry in entries if ".pickle:" in entry.name}
+    introduce_bots((each for item in planned for each in item.lineup.strategies), labels)
 
 
 def _both(first: Planned, again: Planned) -> Planned:
@@ -136,7 +138,7 @@ def _pair_up(contest: Contest, game_spec: Spec, finder: BotFinder) -> list[Plann
 
     def entrants(specs: tuple[Spec, ...]) -> list[tuple[Entry, Strategy[Any]]]:
         settings = [setting for spec in specs for setting in spec.settings()]
-        made = [finder.bot(s) if s.is_user_code else make_strategy(game, s) for s in settings]
+        made = [finder.bot(game, s) if s.is_user_code else make_strategy(game, s) for s in settings]
         return list(zip(map(describe, made, settings), made, strict=True))
 
     strategies, opponents = entrants(contest.strategies), entrants(contest.against)
@@ -189,6 +191,7 @@ def describe(item: Configurable, spec: Spec) -> Entry:
         move_time=item.move_time if isinstance(item, UserBot) else None,
         memory=item.memory if isinstance(item, UserBot) else None,
         shape=item.shape if isinstance(item, UserBot) else None,
+        cautions=tuple(f"It {each}." for each in getattr(item, "cautions", ())),
     )
 
 

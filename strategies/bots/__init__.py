@@ -1,1 +1,1 @@
-"""Users' own bots: finding their files, loading them, and telling their shapes."""
+"""Users' own bots: finding them in a file, telling their shapes, and starting them afresh."""

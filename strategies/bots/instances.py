@@ -1,38 +1,65 @@
 """Gives a bot a new start for each game: an instance, and its parameters filled in."""
 
 import copy
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...kernels.plain_game import PlainGame
-from .matching import Fit, bound, parameters_of
-from .shape import Bot
-
-_SMALL = 1000  # items in a container that is worth copying for each game
+from ..worlds.global_chance import generator_states
+from .copies import Copies
+from .matching import Fit, bound, parameters_of, required
+from .shape import Bot, Reading
+from .subject import Subject
 
 
 class Instances:
     def __init__(
-        self, fit: Fit, plain: PlainGame, title: str, arguments: dict[str, Any], copies: bool = True
+        self,
+        fit: Fit,
+        plain: PlainGame,
+        title: str,
+        arguments: dict[str, Any],
+        copies: bool = True,
+        renewed: Callable[[int], Any] | None = None,
     ) -> None:
-        """Without `copies`, an object that was handed over plays itself."""
-        self._fit, self._copies = fit, copies
+        """Without `copies`, an object that was handed over plays itself. `renewed` gives the
+        target for a seat's game, if its file is run again for each."""
+        self._fit, self._plain, self._renewed = fit, plain, renewed
+        self._copies = copies and not renewed
         self._built_with, self._called_with = fit.share_out(title, arguments)
         self._makers = fit.shape.prepare(plain)
         filled = {*self._makers, *["pnum"] * fit.shape.takes_pnum} - arguments.keys()
-        self.is_kept = callable(getattr(fit.target, "new_game", None))
+        self.is_kept = _is_kept(fit)
         new_game = parameters_of(fit.target.new_game) if self.is_kept else ()
         self._for_class, self._for_call, self._for_new_game = (
             [name for name in declared if name in filled]
             for declared in (fit.builder_parameters, fit.parameters, new_game)
         )
+        if "name" in required(fit.builder_parameters):
+            self._built_with.setdefault("name", fit.target.__name__)
         self._kept: dict[int, Any] = {}
         # A function that is given nothing for each game is bound once.
-        is_bare = not (fit.method or self.is_kept or self._for_call)
+        is_bare = not (fit.method or self.is_kept or self._for_call or renewed)
         self.unchanging = self.ready(0) if is_bare else None
 
-    def for_game(self, seat: int) -> Bot:
+    @classmethod
+    def of(cls, subject: Subject, fit: Fit, plain: PlainGame) -> "Instances":
+        def renewed(seat: int) -> Any:
+            subject.world.run_again(seat)
+            return subject.find()[0]
+
+        is_file = fit.shape.runs_file_again and subject.world.script
+        renews = is_file and not (isinstance(fit.target, type) or _is_kept(fit))
+        return cls(fit, plain, subject.title, subject.arguments, True, renewed if renews else None)
+
+    def for_game(self, seat: int, plain: PlainGame | None = None) -> Bot:
         if self.unchanging:
             return self.unchanging
+        self._plain = plain or self._plain
+        if self._renewed:
+            self._fit = replace(self._fit, target=self._renewed(seat))
         bot = self.ready(seat)
         if self.is_kept:
             owner = self._fit.target if bot.instance is None else bot.instance
@@ -52,24 +79,39 @@ class Instances:
         self._kept.clear()
 
     def _instance(self, seat: int) -> Any:
-        target = self._fit.target
-        if not (self._copies or isinstance(target, type)):
-            return target
-        if not (self.is_kept or self._fit.shape.copies_instance):
-            return self._build(seat) if isinstance(target, type) else copy.deepcopy(target)
-        key = seat if "pnum" in self._for_class else 0
-        if key not in self._kept:
-            self._kept[key] = self._build(seat) if isinstance(target, type) else target
+        fit, is_class = self._fit, isinstance(self._fit.target, type)
+        if not (self._copies or is_class):
+            return fit.target
         if self.is_kept:
+            key = seat if "pnum" in self._for_class or isinstance(fit.shape, Reading) else 0
+            if key not in self._kept:
+                self._kept[key] = self._build(seat) if is_class else fit.target
             return self._kept[key]
-        fresh = copy.copy(self._kept[key])
-        for name, value in getattr(fresh, "__dict__", {}).items():
-            if isinstance(value, list | set | dict) and len(value) < _SMALL:
-                setattr(fresh, name, copy.copy(value))
-        return fresh
+        if not fit.shape.copies_instance and (is_class or fit.method in fit.shape.names):
+            return self._build(seat)
+        if "copies" not in fit.built:
+            before, copies = generator_states(), Copies(partial(self._build, seat))
+            varies = isinstance(fit.shape, Reading) and generator_states() != before
+            fit.built["copies"] = None if varies else copies
+        return fit.built["copies"].make() if fit.built["copies"] else self._build(seat)
 
     def _build(self, seat: int) -> Any:
-        return self._fit.target(**self._built_with, **self._fill(self._for_class, seat))
+        target, shape = self._fit.target, self._fit.shape
+        if not isinstance(target, type):
+            return _own_copy(target)
+        read = shape.for_class(self._plain, seat) if isinstance(shape, Reading) else {}
+        return target(**self._built_with | self._fill(self._for_class, seat) | read)
 
     def _fill(self, names: list[str], seat: int) -> dict[str, Any]:
         return {name: seat + 1 if name == "pnum" else self._makers[name]() for name in names}
+
+
+def _is_kept(fit: Fit) -> bool:
+    return callable(getattr(fit.target, "new_game", None))
+
+
+def _own_copy(instance: Any) -> Any:
+    try:
+        return copy.deepcopy(instance)
+    except TypeError:  # it holds a lock, a file or a process
+        return copy.copy(instance)

@@ -1,17 +1,14 @@
 """Tells a bot's shape from its names and parameters, and binds its arguments."""
 
 import inspect
-import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from inspect import Parameter
-from types import ModuleType
 from typing import Any
 
 from ...kernels.errors import InputError, unknown
-from .shape import FILLED_IN, Candidate, Shape, all_shapes
+from .shape import FILLED_IN, Candidate, Shape
 
 _POSITIONAL = Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD
 _VARIADIC = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
@@ -24,6 +21,8 @@ class Fit:
     target: Any
     shape: Shape
     method: str | None  # None for a function
+    # What is costly to build, shared by the readings of one bot in its trial.
+    built: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def builder_parameters(self) -> Mapping[str, Parameter]:
@@ -32,7 +31,7 @@ class Fit:
     @property
     def parameters(self) -> Mapping[str, Parameter]:
         return (
-            _method_parameters(self.target, self.method)
+            method_parameters(self.target, self.method)
             if self.method
             else parameters_of(self.target)
         )
@@ -65,10 +64,15 @@ class Fit:
                     f"{title} parameter", name, [*self.builder_parameters, *self.parameters]
                 )
             [*named, *open_to_any][0][name] = value
-        for name in _required(self.builder_parameters):
-            if name not in built and name not in FILLED_IN:
-                raise InputError(f"{title} needs {name}: write '{title}({name}=...)'.")
+        filled = {*built, *FILLED_IN, "name", *getattr(self.shape, "built_with", ())}
+        for name in required(self.builder_parameters):
+            if name not in filled:
+                raise needs(title, name)
         return built, called
+
+
+def needs(title: str, parameter: str) -> InputError:
+    return InputError(f"{title} needs {parameter}: write '{title}({parameter}=...)'.")
 
 
 def parameters_of(function: Any) -> Mapping[str, Parameter]:
@@ -100,60 +104,40 @@ def fit_of(
     for shape in shapes:
         for method in shape.names:
             if callable(function := getattr(target, method, None)) and not inspect.ismodule(target):
-                declared = _method_parameters(target, method)
+                declared = method_parameters(target, method)
                 if shape.fits(_candidate(method, function, declared, given, owner, sure)):
                     return Fit(target, shape, method)
-    method_name = "__call__" if isinstance(target, type) else None
     if not any("__call__" in vars(base) for base in owner.__mro__):
         return None
-    declared = _method_parameters(target, "__call__") if method_name else parameters_of(target)
-    candidate = _candidate(name, target, declared, given, owner if method_name else None, sure)
+    return fit_by_parameters(shapes, target, calling_method(target), name, given, sure)
+
+
+def calling_method(target: Any) -> str | None:
+    """`__call__`, for a class or an instance of one. None for a function, however wrapped."""
+    is_instance = inspect.isfunction(inspect.getattr_static(type(target), "__call__", None))
+    is_function = not is_instance or hasattr(target, "__wrapped__")
+    return None if is_function and not isinstance(target, type) else "__call__"
+
+
+def fit_by_parameters(
+    shapes: list[Shape],
+    target: Any,
+    method: str | None,
+    name: str,
+    given: set[str],
+    sure: bool | None = None,
+) -> Fit | None:
+    owner = (target if isinstance(target, type) else type(target)) if method else None
+    declared = method_parameters(target, method) if method else parameters_of(target)
+    function = getattr(target, method) if method else target
+    candidate = _candidate(name, function, declared, given, owner, sure)
     for shape in sorted(shapes, key=lambda shape: name not in shape.names):
         if (name in shape.names or sure is not False) and shape.fits(candidate):
-            return Fit(target, shape, method_name)
+            return Fit(target, shape, method)
     return None
 
 
-def bots_in(shapes: list[Shape], module: ModuleType, given: set[str], fewest: int) -> list[str]:
-    """The names of a bare file's bots. One with no telling name needs `fewest` parameters."""
-    own = {
-        name: value
-        for name, value in vars(module).items()
-        if getattr(value, "__module__", None) == module.__name__
-        and name == getattr(value, "__name__", None)
-        and not name.startswith("_")
-        and not _is_unfinished(value)
-    }
-    if named := [
-        name for name, value in own.items() if fit_of(shapes, value, name, given, sure=False)
-    ]:
-        return named
-    # With no telling name, take the functions that return something and that none there calls.
-    source = inspect.getsource(module) if own else ""
-    for_other_games = {shape.usage for shape in all_shapes()}
-    return [
-        name
-        for name, value in own.items()
-        if not isinstance(value, type)
-        and f"{name}({', '.join(parameters_of(value))})" not in for_other_games
-        and len(re.findall(rf"\b{name}\(", source.partition("\nif __name__")[0])) == 1
-        and len(parameters_of(value)) + hasattr(value, "py_func") >= fewest
-        and re.search(r"\breturn\b *\S", inspect.getsource(getattr(value, "py_func", value)))
-        and fit_of(shapes, value, name, given)
-    ]
-
-
-def _is_unfinished(value: Any) -> bool:
-    """A base class that leaves its move to others."""
-    with suppress(OSError, TypeError):
-        base = isinstance(value, type) and bool(type.__subclasses__(value))
-        return bool(
-            inspect.isabstract(value) or (base and "NotImplemented" in inspect.getsource(value))
-        )
-    return False
-
-
-def _method_parameters(target: Any, method: str) -> Mapping[str, Parameter]:
+def method_parameters(target: Any, method: str) -> Mapping[str, Parameter]:
     declared = list(parameters_of(getattr(target, method)).items())
     on_class = isinstance(target, type) and inspect.isfunction(
         inspect.getattr_static(target, method)
@@ -161,7 +145,7 @@ def _method_parameters(target: Any, method: str) -> Mapping[str, Parameter]:
     return dict(declared[1:] if on_class else declared)
 
 
-def _required(declared: Mapping[str, Parameter]) -> list[str]:
+def required(declared: Mapping[str, Parameter]) -> list[str]:
     return [
         name for name, p in declared.items() if p.default is p.empty and p.kind not in _VARIADIC
     ]
@@ -176,7 +160,7 @@ def _candidate(
     sure: bool | None,
 ) -> Candidate:
     free = tuple(n for n, p in declared.items() if p.kind in _POSITIONAL and n not in given)
-    required = tuple(n for n in _required(declared) if n in free and n not in FILLED_IN)
+    needed = tuple(n for n in required(declared) if n in free and n not in FILLED_IN)
     if sure and any(p.kind is p.VAR_POSITIONAL for p in declared.values()):
         free += ("*",) * 4
-    return Candidate(name, function, free, required, owner, bool(sure))
+    return Candidate(name, function, free, needed, owner, bool(sure))

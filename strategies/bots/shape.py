@@ -1,13 +1,22 @@
-"""What a shape is: one way to write a bot. A module in `strategies/shapes` lists its `SHAPES`."""
+"""What a shape is: one way to write a bot.
+
+A module in `strategies/shapes` lists its `SHAPES`, which a bot's names and parameters tell, and
+its `STYLES`, each a family of shapes built from parts, among which only a trial can choose.
+"""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from ...kernels.plugins import plugins
 from ..player import Ask, Policy
+from .roles import Cast, Outline
+
+T = TypeVar("T")
 
 FILLED_IN = ("words", "game", "pnum")
 _PARTS_OF_A_BOARD = ("grid", "window", "line", "row", "col", "column", "cell", "piece", "mark")
@@ -59,18 +68,38 @@ class Shape(ABC):
     """Faults, time-outs, seeding and instances are handled for it. It gives a bot only copies."""
 
     games: tuple[str, ...]  # see `Game.families`
-    usage: ClassVar[str]  # such as "guess(discovered, missed, lives)", for messages
+    tag: ClassVar[str] = ""
+    usage: str  # such as "guess(discovered, missed, lives)", for messages
     # A method must have one of these names. So must a function in a bare file, unless no function
     # there has one; a function that the spec names may be called anything.
-    names: ClassVar[tuple[str, ...]]
+    names: ClassVar[tuple[str, ...]] = ()
     block: ClassVar[int | None] = 1  # see `Player.block`
     priority: ClassVar[int] = 0  # where two shapes fit, the higher is taken
     takes_pnum: ClassVar[bool] = True
-    copies_instance: ClassVar[bool] = False  # each game gets a shallow copy, not a new instance
+    copies_instance: bool = False  # each game gets a copy of one instance, not a new one
+    runs_file_again: ClassVar[bool] = False  # before each game
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The words by which `shape=` names it, and run folders store it."""
+        return (self.tag or self.names[0],)
+
+    @property
+    def sense(self) -> object:
+        """Equal for shapes that differ only in their containers. One that works will do."""
+        return self.tags
 
     @abstractmethod
     def fits(self, candidate: Candidate) -> bool:
         """By its parameters: the name has been checked."""
+
+    def likelihood(self, parameters: tuple[str, ...]) -> int:
+        """For a bot that fits: 2 if nothing else need be tried, 1 if this goes first, 0 if last."""
+        return 2
+
+    def caution(self, answer: Any) -> str | None:
+        """About an answer that Playout takes and the bot's host would not."""
+        return None
 
     def prepare(self, plain: Any) -> Makers:
         """Called once, outside the move time. Gives `words` and `game`, where it has them."""
@@ -85,9 +114,66 @@ class Shape(ABC):
         raise NotImplementedError
 
 
+class Reading(Shape):
+    """One of a style's shapes, made for one bot."""
+
+    takes_pnum = False
+    called: Cast  # what the function's or the method's parameters are for
+    built: Cast  # and the constructor's
+
+    @property
+    def built_with(self) -> set[str]:
+        return {*self.built.roles, *self.built.fixed}
+
+    @property
+    def is_long_shot(self) -> bool:
+        """The bot's code gives no reason for it, so it must do clearly better than the others."""
+        return False
+
+    def fits(self, candidate: Candidate) -> bool:
+        return False
+
+    @abstractmethod
+    def for_class(self, plain: Any, seat: int) -> dict[str, Any]: ...
+
+    def ways(self, asked: Collection[str]) -> list[Reading]:
+        """Until one of these is chosen, its asker gives what their `read` takes."""
+        return [self]
+
+    def read(self, answer: Any) -> Any:
+        return answer
+
+
+class Style(ABC):
+    games: tuple[str, ...]
+    usage: str
+    adapter: str = ""  # a function of this style that calls {call}, for a bot that has no shape
+
+    @abstractmethod
+    def readings(self, bot: Outline, plain: Any, asked: Collection[str]) -> Iterator[Reading]:
+        """The likeliest first. `asked` are tags, which stand for evidence."""
+
+
+def choices(
+    options: Mapping[str, T], asked: Collection[str], likely: Iterable[str] | None = None
+) -> list[tuple[str, T]]:
+    """A part's options by tag: those that are asked for, or else the likely ones."""
+    tags = [tag for tag in options if tag in asked] or (options if likely is None else likely)
+    return [(tag, options[tag]) for tag in dict.fromkeys(tags)]
+
+
+def _listed(name: str) -> list[Any]:
+    modules = map(import_module, plugins("playout.strategies.shapes").values())
+    return [each for module in modules for each in getattr(module, name, ())]
+
+
 def all_shapes() -> list[Shape]:
-    modules = plugins("playout.strategies.shapes").values()
-    return [shape for module in modules for shape in import_module(module).SHAPES]
+    return _listed("SHAPES")
+
+
+def styles_for(families: Iterable[str]) -> list[Style]:
+    fitting = [style for style in _listed("STYLES") if set(families) & set(style.games)]
+    return sorted(fitting, key=lambda style: bool(style.adapter))  # the most general last
 
 
 def shapes_for(families: Iterable[str]) -> list[Shape]:

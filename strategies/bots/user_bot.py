@@ -8,18 +8,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...kernels.errors import InputError, unknown
+from ...kernels.errors import InputError
 from ...kernels.game import Deals, Game
 from ...kernels.plain_game import PlainGame
 from ...kernels.single_game import plain_games
 from ...kernels.user_code import loading
 from ..player import Ask, Player, Policy, Seating
 from ..strategy import Strategy
-from .global_chance import GlobalChance, seed_global_chance
+from ..worlds.global_chance import chances_for
+from ..worlds.working_folder import WorkingFolder
+from ..worlds.world import World
 from .instances import Instances
-from .matching import Fit, fit_of
-from .modules import Modules
-from .shape import shapes_for
+from .shape import shapes_for, styles_for
+from .subject import Subject
 
 CODE = "code/"  # starts the names, in `files()`, of the files that stay together
 
@@ -35,6 +36,10 @@ class UserBot(Strategy[Game[Any]]):
     move_time: float
     memory: int | None = None  # bytes, if a limit is set
     shape: str | None = None  # as its trial chose it. None is as release 0.1.0 read it
+    original: Path | None = None  # the folder that `code` was copied from
+    users_folder: Path | None = None  # where the command was given
+    remark: str = ""  # how it is read, for people
+    cautions: tuple[str, ...] = ()  # from its trial
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -60,57 +65,58 @@ class UserBot(Strategy[Game[Any]]):
         arguments = {name: files.get(name, value) for name, value in self.arguments.items()}
         return replace(self, code=code, arguments=arguments)
 
-    def import_module(self) -> tuple[Modules, Any]:
-        seed_global_chance(0)  # so that every worker loads the same bot
-        modules = Modules(next(iter(self.code.values())), self.code)
-        return modules, modules.load()
-
     def policy(self, game: Game[Any]) -> Policy:
         raise NotImplementedError("a bot is loaded, and plays only under a guard")
 
     def load(self, game: Game[Any]) -> BotPlayer:
         with loading(self.title):
-            modules, target = self.import_module()
-            for part in self.attribute.split("."):
-                if not hasattr(target, part):
-                    names = [name for name, value in vars(target).items() if callable(value)]
-                    raise unknown(f"name in {self.title.rpartition(':')[0]}", part, names)
-                target = getattr(target, part)
-            if (
-                fit := fit_of(
-                    shapes_for(game.families), target, self.attribute, set(self.arguments)
-                )
-            ) is None:
-                raise InputError(f"{self.title} is no {game.name} bot: {how_to_write(game)}")
-            return BotPlayer(self, game, modules, fit)
+            plain = first_game(game)
+            return BotPlayer(self, game, plain, self.subject(game, self.new_world()))
+
+    def new_world(self) -> World:
+        code = {name: self._absolute(path) for name, path in self.code.items()}
+        wanted = self.attribute.partition(".")[0], "agent", "my_agent"
+        return World(code, self.original, self._absolute(Path()), wanted)
+
+    def subject(self, game: Game[Any], world: World) -> Subject:
+        given = {
+            name: str(self._absolute(value)) if isinstance(value, Path) else value
+            for name, value in self.arguments.items()
+        }
+        return Subject(world, self.title, self.attribute, given, game.families)
+
+    def _absolute(self, path: Path) -> Path:
+        is_here = self.users_folder is not None and self.users_folder.is_dir()
+        return self.users_folder / path if self.users_folder and is_here else path.absolute()
 
 
 class BotPlayer(Player):
     """A user's loaded bot. Only a `GuardedPlayer` calls it."""
 
-    chance: GlobalChance
-
-    def __init__(self, strategy: UserBot, game: Game[Any], modules: Modules, fit: Fit) -> None:
+    def __init__(
+        self, strategy: UserBot, game: Game[Any], plain: PlainGame, subject: Subject
+    ) -> None:
         super().__init__(lambda turn: None)
-        self.strategy = strategy
-        self.modules, self.fit, self.block = modules, fit, fit.shape.block
-        given = {k: str(v) if isinstance(v, Path) else v for k, v in strategy.arguments.items()}
-        [plain] = plain_games(game, Deals(0, 0, 1))
-        self._instances = Instances(fit, plain, strategy.title, given)
-        for seat in range(game.players):
-            bot = self._instances.ready(seat)
-        if self.block is None and (self._instances.is_kept or not fit.method):
-            self.policy = fit.shape.policy(game, bot)
-            _rehearse(self.policy, Seating(game, Deals(0, 0, 2), 0))
-
-    def enter(self) -> None:
-        """Before it is called, whenever another bot has been called in between."""
-        self.modules.activate()
+        self.strategy, self.world = strategy, subject.world
+        self.fit = fit = subject.fit_for(plain, strategy.shape)
+        self.block, self.enter = fit.shape.block, self.world.enter
+        self.enter()
+        try:
+            self._instances = Instances.of(subject, fit, plain)
+            for seat in range(game.players):
+                bot = self._instances.ready(seat)
+            if self.block is None and (self._instances.is_kept or not fit.method):
+                self.policy = fit.shape.policy(game, bot)
+                _rehearse(self.policy, Seating(game, Deals(0, 0, 2), 0))
+        finally:
+            self.world.folder.leave()
 
     def seed(self, seed: int, game: int) -> None:
-        self.chance.seed(seed, game)
+        self.world.keyboard.asked = 0
+        self.world.chance.seed(seed, game)
 
     def new_batch(self, seating: Seating) -> Policy:
+        self.enter()
         if self.block is None and self._instances.unchanging:
             return self.policy
         return self.fit.shape.policy(seating.game, self._instances.for_game(seating.seat))
@@ -118,21 +124,33 @@ class BotPlayer(Player):
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         if self.block is None:
             return super().new_game(seating, plain)
-        return self.fit.shape.asker(plain, self._instances.for_game(seating.seat), seating.seat)
+        self.enter()
+        seat = seating.seat
+        return self.fit.shape.asker(plain, self._instances.for_game(seat, plain), seat)
 
     def end_game(self, failed: bool) -> None:
+        self.world.folder.leave()
         if failed:  # it may have been stopped half way through a change
             self._instances.forget()
 
     def close(self) -> None:
-        self.modules.put_away()
+        self.world.close()
 
 
 def seat_together(bots: list[BotPlayer]) -> None:
     """For the bots of one matchup, by side, before they play it."""
-    chance = GlobalChance(path for bot in bots for path in bot.strategy.code.values())
-    for bot in bots:
-        bot.chance = chance
+    apart = any(bot.strategy.shape for bot in bots)  # release 0.1.0 gave them one stream
+    chances = chances_for([bot.world.habits for bot in bots], apart)
+    for bot, chance in zip(bots, chances, strict=True):
+        bot.world.chance = chance
+
+
+def first_game(game: Game[Any]) -> PlainGame:
+    """It loads the game's own files, which are not to be looked for in a bot's folder."""
+    if WorkingFolder.active:
+        WorkingFolder.active.leave()
+    [plain] = plain_games(game, Deals(0, 0, 1))
+    return plain
 
 
 def _rehearse(policy: Policy, seating: Seating) -> None:
@@ -149,4 +167,5 @@ def _rehearse(policy: Policy, seating: Seating) -> None:
 
 
 def how_to_write(game: Game[Any]) -> str:
-    return f"write one of {'; '.join(shape.usage for shape in shapes_for(game.families))}."
+    ways: list[Any] = [*shapes_for(game.families), *styles_for(game.families)]
+    return f"write one of {'; '.join(way.usage for way in ways)}."

@@ -8,6 +8,7 @@ from ..player import Ask
 
 class Move(Shape):
     games = ("connect_four",)
+    tag = "board"
     usage = "move(board)"
     names = ("move",)
 

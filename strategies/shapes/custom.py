@@ -11,6 +11,7 @@ from ..player import Ask
 
 class StateAndMoves(Shape):
     games = ("custom",)
+    tag = "state"
     usage = "move(state, legal)"
     names = ("move",)
 

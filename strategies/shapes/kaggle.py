@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...kernels.games.boards.plain import PlainBoard
 from ..bots.shape import Bot, Candidate, Shape
 from ..player import Ask
@@ -29,9 +31,11 @@ class Fields(dict[str, Any]):
 
 class Agent(Shape):
     games = ("connect_four",)
+    tag = "kaggle"
     usage = "agent(observation, configuration)"
     names = ("agent", "my_agent", "act")
     priority = 2
+    runs_file_again = True
     is_configured = True
 
     def fits(self, candidate: Candidate) -> bool:
@@ -39,6 +43,11 @@ class Agent(Shape):
             return False
         on_board = candidate.asked_for[0] == "board" or candidate.works_on_cells
         return self._observes(candidate) or not (on_board or candidate.takes(1))
+
+    def caution(self, answer: Any) -> str | None:
+        if isinstance(answer, np.integer):
+            return "returns a NumPy integer, which Kaggle rejects: return int(column)"
+        return None
 
     def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
         grid, agent = plain.grid, bot.call

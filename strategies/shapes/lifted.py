@@ -9,6 +9,7 @@ from ..player import Policy
 
 class Lifted(Shape):
     games = "boards", "hangman", "custom"
+    tag = "njit"
     usage = "@njit move(position)"
     names = ("move", "guess")
     block = None

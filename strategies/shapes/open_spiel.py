@@ -1,19 +1,28 @@
-"""A function `(game, player)` that returns an OpenSpiel bot. It numbers moves as Playout does."""
+"""An OpenSpiel bot, or a function `(game, player)` that makes one. Moves are numbered alike."""
 
+import inspect
+import random
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
+
+import numpy as np
 
 from ...kernels.errors import InputError
 from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.plain import PlainBoard
-from ..bots.shape import Bot, Candidate, Makers, Shape
+from ..bots.roles import Cast, Outline, cast
+from ..bots.shape import Bot, Candidate, Makers, Reading, Shape, Style
 from ..player import Ask
 
 _SEAT_NAMES = ("player", "player_id", "player_index", "pid", "seat")
+_ROLES = {"game": "game", "seat": "player pid seat", "generator": "rng randomstate", "seed": "seed"}
 
 
 class MakeBot(Shape):
     games = ("boards",)
+    tag = "open_spiel"
     usage = "make_bot(game, player)"
     names = ("make_bot", "create_bot", "build_bot", "get_bot")
     priority = 4
@@ -32,25 +41,61 @@ class MakeBot(Shape):
         return {}
 
     def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
-        game = their_game(plain.grid)
-        made, state = bot.call(game, seat), game.new_initial_state()
+        made = bot.call(their_game(plain.grid), seat)
         if not hasattr(made, "step"):
             raise InputError(
                 f"A function (game, player) must return an OpenSpiel bot, not {made!r}."
             )
-        inform = getattr(made, "inform_action", None)
-        chosen = -1  # the number of the bot's own last move, of which it needs no telling
+        return _refereed(made, their_game(plain.grid))
 
-        def ask(plain: PlainBoard) -> Any:
-            nonlocal chosen
-            for number in range(state.move_number(), len(plain.moves)):
-                if inform and number != chosen:
-                    inform(state.clone(), number % 2, plain.moves[number])
-                state.apply_action(plain.moves[number])
-            chosen = len(plain.moves)
-            return made.step(state.clone())
 
-        return ask
+class BotClass(Reading):
+    tag = "open_spiel"
+    usage = "an OpenSpiel bot"
+
+    def __init__(self, built: Cast) -> None:
+        self.called, self.built = Cast(), built
+
+    def for_class(self, plain: PlainBoard, seat: int) -> dict[str, Any]:
+        known = {"game": their_game(plain.grid), "seat": seat, "generator": np.random}
+        return self.built.values(lambda role: known.get(role, random.getrandbits(31)))
+
+    def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
+        return _refereed(bot.instance, their_game(plain.grid))
+
+
+class BotClasses(Style):
+    games = ("boards",)
+    usage = "a subclass of pyspiel.Bot"
+
+    def readings(self, bot: Outline, plain: Any, asked: Collection[str]) -> Iterator[Reading]:
+        bases = {base.__module__ for base in bot.owner.__mro__} if bot.owner else set()
+        if bot.name == "step" and "pyspiel" in bases:
+            yield BotClass(cast(bot.build, _ROLES))
+
+
+def _refereed(made: Any, game: Any) -> Ask:
+    """As OpenSpiel's referees do: it is restarted, and hears of every move but its own."""
+    state, inform = game.new_initial_state(), getattr(made, "inform_action", None)
+    own = [n for n in ("restart", "restart_at") if inspect.ismethod(getattr(made, n, None))]
+    own = [name for name in own if inspect.isfunction(getattr(made, name).__func__)]
+    with suppress(NotImplementedError):
+        if own == ["restart_at"]:
+            made.restart_at(state.clone())
+        elif hasattr(made, "restart"):
+            made.restart()
+    chosen = -1  # the number of the bot's own last move
+
+    def ask(plain: PlainBoard) -> Any:
+        nonlocal chosen
+        for number in range(state.move_number(), len(plain.moves)):
+            if inform and number != chosen:
+                inform(state.clone(), number % 2, plain.moves[number])
+            state.apply_action(plain.moves[number])
+        chosen = len(plain.moves)
+        return made.step(state.clone())
+
+    return ask
 
 
 @cache
@@ -73,4 +118,4 @@ def their_game(grid: Board) -> Any:
     return pyspiel.load_game(name, size)
 
 
-SHAPES = [MakeBot()]
+SHAPES, STYLES = [MakeBot()], [BotClasses()]

@@ -8,6 +8,7 @@ from ..player import Ask
 
 class ChooseAction(Shape):
     games = ("tic_tac_toe",)
+    tag = "state"
     usage = "choose_action(state)"
     names = ("choose_action",)
 

@@ -39,6 +39,13 @@ def unpickled(content: bytes) -> Any:
     return _Unpickler(io.BytesIO(content)).load()
 
 
+def texts_in(content: bytes) -> set[str]:
+    """The names and string constants of the code that it holds, among other things."""
+    with suppress(ValueError):
+        return {value for _, value, _ in pickletools.genops(content) if isinstance(value, str)}
+    return set()
+
+
 def same_bot(one: bytes, other: bytes) -> bool:
     """Whether two pickles differ only in their release, or in the random tags of their classes."""
 

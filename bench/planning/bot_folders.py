@@ -1,0 +1,60 @@
+"""The entries of a folder of bots, such as a class's: each folder or file in it."""
+
+import ast
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ...strategies.worlds.source_file import SUFFIXES, source_file
+
+_DEEPEST = 5
+_NOT_ITS_OWN = ("venv", "env", "site-packages", "node_modules", "results")
+_LITTER = ("Thumbs.db", "desktop.ini")
+
+
+class FolderEntry(NamedTuple):
+    path: Path
+    levels: list[list[Path]]  # its scripts, then its notebooks, then those a folder down, and so on
+    serves_others: bool  # another entry imports it
+
+
+def entries_of(folder: Path) -> list[FolderEntry]:
+    paths = [path for path in _visible(folder) if not (path / "manifest.json").exists()]
+    imported = {name for path in paths if path.is_file() for name in source_file(path).imported}
+    return [
+        FolderEntry(path, list(_levels(path)), path.name.removesuffix(".py") in imported)
+        for path in paths
+        if not (path.name in _NOT_ITS_OWN and path.is_dir())
+    ]
+
+
+def imported_beside(file: Path) -> bool:
+    """Whether a file beside it imports it, and is not merely a driver or a test of it."""
+    others = (each for each in file.parent.glob("*.py") if each != file and may_hold_a_bot(each))
+    return any(file.stem in source_file(other).imported for other in others)
+
+
+def may_hold_a_bot(file: Path) -> bool:
+    """It defines something, or cannot be read, which its author should hear of."""
+    source = source_file(file)
+    if not source.nodes:
+        return True
+    defines = any(isinstance(n, ast.FunctionDef | ast.ClassDef | ast.Lambda) for n in source.nodes)
+    names = {node.id for node in source.nodes if isinstance(node, ast.Name)}
+    return defines or bool(names & {"agent", "my_agent"})
+
+
+def _visible(folder: Path) -> list[Path]:
+    names = os.listdir(folder) if os.access(folder, os.R_OK | os.X_OK) else []  # noqa: PTH208
+    return sorted(folder / name for name in names if name[0] not in "._" and name not in _LITTER)
+
+
+def _levels(entry: Path) -> Iterator[list[Path]]:
+    paths = _visible(entry) if entry.is_dir() else [entry]
+    for _ in range(_DEEPEST):
+        for suffix in SUFFIXES:
+            if files := [path for path in paths if path.suffix == suffix and path.is_file()]:
+                yield files
+        folders = (path for path in paths if path.is_dir() and path.name not in _NOT_ITS_OWN)
+        paths = [path for folder in folders for path in _visible(folder)]

@@ -1,0 +1,144 @@
+"""Tries users' code in a worker process, where it cannot hang or crash the command."""
+
+import json
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...kernels.errors import InputError
+from ...kernels.game import Game
+from ...kernels.parameters import user_path
+from ...kernels.spec import Spec
+from ...reports.folder.chunks import Forfeit
+from ...strategies.bots.user_bot import UserBot
+from ...strategies.worlds.sources import files_of, root_of
+from ..progress import Progress
+from ..supervision.guard import load_time
+from ..supervision.supervisor import BotLost, supervise
+from ..trials import Passed, try_again, try_bot
+from ..workers.local import ProcessWorker
+
+
+class BotTrials:
+    def __init__(self, move_time: float, memory: int | None) -> None:
+        self._move_time, self._memory = move_time, memory
+        self._process: ProcessWorker | None = None
+        self._is_spoilt = False
+        self._outcomes: dict[tuple[Any, ...], Passed | InputError] = {}
+
+    def close(self) -> None:
+        if self._process:
+            if self._is_spoilt:  # what a broken bot left behind must not reach the others
+                self._process.kill()
+            self._process.stop()
+
+    def call(self, function: Any, game: Game[Any], spec: Spec, *more: Any) -> Any:
+        """One of the functions of `trials`. It raises `BotLost` only for a bot that has loaded."""
+        bot, self._process = self._untried(spec.setting(0)), self._process or ProcessWorker()
+        try:
+            with Progress(f"Trying {spec.name}"):
+                return supervise(self._process, function, game, bot, *more)
+        except BotLost as lost:
+            if lost.games:
+                raise
+            late = f"took over {load_time(self._move_time):g} s"
+            cause = late if lost.kind is Forfeit.TIME_OUT else "killed its process"
+            raise InputError(f"{spec.name} failed to load (it {cause}): mend that.") from None
+        except InputError:
+            self._is_spoilt = True
+            raise
+
+    def passed(self, game: Game[Any], spec: Spec) -> Passed:
+        """The trial of a named bot, or else its refusal. Each `shape=` of a sweep has one."""
+        for shape in spec.sweeps.get("shape", ())[::-1]:
+            one = replace(spec, arguments=spec.arguments | {"shape": shape})
+            passed = self.passed(game, one)
+        if "shape" in spec.sweeps:
+            return passed
+        if (key := _key(game, spec)) not in self._outcomes:
+            try:
+                self._outcomes[key] = self._try(game, spec)
+            except InputError as error:
+                self._outcomes[key] = error
+        if isinstance(outcome := self._outcomes[key], InputError):
+            raise outcome
+        return outcome
+
+    def bot(self, game: Game[Any], spec: Spec) -> UserBot:
+        """For one setting of a spec that has passed."""
+        bot, passed = self._untried(spec), self._outcomes[_key(game, spec)]
+        assert isinstance(passed, Passed)
+        return replace(
+            bot,
+            code=_with_opened_files(bot, passed),
+            defaults=passed.defaults,
+            shape=passed.shape,
+            remark=passed.remark,
+            cautions=passed.cautions,
+        )
+
+    def _try(self, game: Game[Any], spec: Spec) -> Passed:
+        try:
+            passed: Passed = self.call(try_bot, game, spec)
+        except BotLost:
+            return self.call(try_bot, game, spec, False)
+        if passed.was_late and self._process:
+            self._process.kill()
+            return passed
+        with suppress(BotLost, InputError):  # its games will tell
+            return self.call(try_again, game, spec, passed)
+        return passed
+
+    def _untried(self, spec: Spec) -> UserBot:
+        if not spec.path.is_file():
+            raise InputError(f"There is no file {spec.path}: check the path.")
+        try:
+            json.dumps(spec.arguments, allow_nan=False)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"{spec.text}: give finite numbers, text, or tuples of them."
+            ) from None
+        code = files_of(spec.path)
+        return UserBot(
+            title=spec.name,
+            attribute=spec.attribute,
+            code=code,
+            arguments={k: _as_input(value, spec.folder) for k, value in spec.arguments.items()},
+            defaults={},
+            move_time=self._move_time,
+            memory=self._memory,
+            original=root_of(code),
+            users_folder=Path.cwd(),
+        )
+
+
+def _key(game: Game[Any], spec: Spec) -> tuple[Any, ...]:
+    return game.name, spec.folder, spec.name, repr(spec.arguments.get("shape")), *spec.arguments
+
+
+def _as_input(value: Any, folder: Path) -> Any:
+    with suppress(OSError, ValueError):
+        if isinstance(value, str) and (path := folder / user_path(value)).is_file():
+            return path
+    return value
+
+
+def _with_opened_files(bot: UserBot, passed: Passed) -> dict[str, Path]:
+    """With the files in its folder that it read, and without those that it wrote."""
+    root = root_of(bot.code)
+    given = {value.absolute() for value in bot.arguments.values() if isinstance(value, Path)}
+    own = (path for path in sorted(passed.read - given) if path.is_relative_to(root))
+    read = {
+        path.relative_to(root).as_posix(): path
+        for path in own
+        if path.is_file()
+        and not path.is_relative_to(sys.prefix)
+        and not any(
+            part[0] == "." or part == "__pycache__" for part in path.relative_to(root).parts
+        )
+    }
+    code = bot.code | {name: path for name, path in read.items() if name not in bot.code}
+    main = next(iter(code))
+    return {k: path for k, path in code.items() if k == main or root / k not in passed.written}

@@ -1,0 +1,210 @@
+"""A trial before the run chooses each bot's shape. It takes place in a supervised process.
+
+A module named for one of a game's `families` has `choose(examiner, game, fits)`, and may have
+`opponent_move(plain, chance)`.
+"""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ...kernels.errors import InputError
+from ...kernels.game import Game
+from ...kernels.plugins import find_plugin
+from ...kernels.user_code import loading
+from ...strategies.bots.listing import Listed, Listing, list_bots, methods_of
+from ...strategies.bots.matching import Fit, needs
+from ...strategies.bots.roles import remark_on
+from ...strategies.bots.shape import Reading, Shape, shapes_for, styles_for
+from ...strategies.bots.subject import Subject
+from ...strategies.bots.user_bot import BotPlayer, UserBot, first_game, how_to_write
+from ...strategies.worlds.world import World
+from ..supervision.guard import Guard
+from . import _whole_games
+from ._examiner import Examiner, Failure, Verdict
+from ._examiner import WaitsForInput as WaitsForInput
+
+_QUICK_TO_LOAD = 1.0  # seconds
+_REMEMBERS = (
+    "played one game in two ways, under the same seed: it remembers earlier games or has chance "
+    "of its own, so its results may depend on --jobs. Keep its state in an instance, and take "
+    "chance from random or numpy.random"
+)
+_worlds: dict[tuple[Any, ...], World] = {}  # the latest, since one may take long to load
+
+
+class NoMove(InputError):
+    """No reading gives a legal move."""
+
+
+@dataclass(frozen=True)
+class Passed:
+    shape: str
+    is_told: bool  # by the bot's parameters
+    defaults: dict[str, Any]
+    remark: str
+    cautions: tuple[str, ...]
+    read: frozenset[Path] = frozenset()  # the files that it opened
+    written: frozenset[Path] = frozenset()
+    was_late: bool = False
+
+
+def candidates(guard: Guard, game: Game[Any], bot: UserBot, fewest: int) -> Listing:
+    """In a bare file."""
+    with _loading(guard, game, bot) as world:
+        return list_bots(shapes_for(game.families), world, set(bot.arguments) - {"shape"}, fewest)
+
+
+def methods(guard: Guard, game: Game[Any], bot: UserBot) -> list[Listed] | None:
+    """Of a class or an instance that a spec names, unless it has a shape's method."""
+    with _loading(guard, game, bot) as world:
+        subject = bot.subject(game, world)
+        if subject.plain_fit or subject.declared:
+            return None
+        return methods_of(bot.attribute, subject.target, world)
+
+
+def try_bot(guard: Guard, game: Game[Any], bot: UserBot, asks: bool = True) -> Passed:
+    """Without `asks`, for a bot that has killed its trial, its parameters must tell its shape."""
+    with _loading(guard, game, bot) as world:
+        subject, plain = bot.subject(game, world), first_game(game)
+        fits = _fits(subject, game)
+        first = next(fits)
+        if not isinstance(first.shape, Reading):  # this refuses bad arguments, and compiles
+            BotPlayer(replace(bot, shape=None), game, plain, subject)
+    examiner = Examiner(guard, subject, plain, bot.move_time)
+    if first.shape.block is None or (not asks and subject.plain_fit):
+        verdict = Verdict((subject.plain_fit or first).shape)
+    elif not asks:
+        raise InputError(f"{bot.title} hung or killed its process in its trial: mend that.")
+    else:
+        trial: Any = find_plugin(__name__, game.families) or _whole_games
+        verdict = trial.choose(examiner, game, itertools.chain([first], fits))
+    world.folder.leave()
+    if not (shape := verdict.shape):
+        raise _refusal(subject, game, verdict.failure)
+    fit = replace(first, shape=shape)
+    cautions = [*examiner.cautions, *filter(None, [verdict.doubt]), *_made_in_file(subject)]
+    return Passed(
+        " ".join(shape.tags),
+        not isinstance(shape, Reading),
+        fit.defaults(),
+        _remark(world, shape, verdict),
+        tuple(cautions),
+        frozenset(world.folder.read),
+        frozenset(world.folder.written),
+        examiner.was_late,
+    )
+
+
+def try_again(guard: Guard, game: Game[Any], bot: UserBot, passed: Passed) -> Passed:
+    """Plays one game twice, with others between."""
+    with _loading(guard, game, bot, anew=True) as world:
+        subject, plain = bot.subject(game, world), first_game(game)
+        fit = subject.fit_for(plain, passed.shape)
+    if fit.shape.block is None:
+        return passed
+    examiner = Examiner(guard, subject, plain, bot.move_time)
+    opponent = getattr(find_plugin(__name__, game.families), "opponent_move", None)
+    is_alike = _whole_games.plays_alike(examiner, game, fit, opponent)
+    world.folder.leave()
+    cautions = *passed.cautions, *examiner.cautions, *[_REMEMBERS] * (not is_alike)
+    return replace(
+        passed,
+        cautions=tuple(dict.fromkeys(cautions)),
+        read=passed.read | world.folder.read,
+        written=passed.written | world.folder.written,
+    )
+
+
+@contextmanager
+def _loading(guard: Guard, game: Game[Any], bot: UserBot, anew: bool = False) -> Iterator[World]:
+    first_game(game)
+    is_notebook = next(iter(bot.code)).endswith(".ipynb")
+    key = *bot.code.values(), bot.attribute.partition(".")[0] * is_notebook
+    with guard.loading(0, bot.move_time), loading(bot.title):
+        world = _worlds.get(key)
+        if not world or (anew and world.load_seconds < _QUICK_TO_LOAD):
+            while _worlds:
+                _worlds.popitem()[1].close()
+            world = _worlds[key] = bot.new_world()
+        yield world
+
+
+def _fits(subject: Subject, game: Game[Any]) -> Iterator[Fit]:
+    """Those for which every parameter has a value. There is one at least, or else a refusal."""
+    plain, lacking, count = first_game(game), list[str](), 0
+    for fit in subject.fits(plain, subject.asked):
+        shape = fit.shape
+        unknown = shape.called.unknown + shape.built.unknown if isinstance(shape, Reading) else []
+        lacking += unknown
+        if not unknown:
+            count += 1
+            yield fit
+    if count:
+        return
+    if subject.asked and (some := list(itertools.islice(subject.fits(plain, []), 5000))):
+        ways = [way for fit in some[:9] for way in getattr(fit.shape, "ways", lambda _: [])([])]
+        tags = dict.fromkeys(t for each in (*(f.shape for f in some), *ways) for t in each.tags)
+        raise InputError(
+            f'{subject.title} cannot have the shape "{" ".join(subject.asked)}": '
+            f"choose from the words {', '.join(tags)}."
+        )
+    error = needs(subject.title, lacking[0]) if lacking else None
+    raise _with_adapter(
+        error or NoMove(f"{subject.title} is no {game.name} bot: {how_to_write(game)}"),
+        subject,
+        game,
+    )
+
+
+def _refusal(subject: Subject, game: Game[Any], failure: Failure | None) -> InputError:
+    given, cause, _ = failure or Failure("", "")
+    error = NoMove(
+        f"{subject.title} gave no legal move in its trial ({cause[:1].lower()}{cause[1:-1]}): "
+        "mend that, or adapt it to a shape."
+    )
+    if given:
+        error.add_note(f"  It was given: {given}")
+    return _with_adapter(error, subject, game)
+
+
+def _with_adapter(error: InputError, subject: Subject, game: Game[Any]) -> InputError:
+    adapter = next((style.adapter for style in styles_for(game.families) if style.adapter), "")
+    if not adapter:
+        return error
+    outline, owner = subject.outline, subject.attribute.partition(".")[0]
+    made = (
+        f"{owner}({', '.join(outline.build.required)})"
+        if isinstance(subject.target, type)
+        else owner
+    )
+    callee = f"{made}.{subject.method}" if subject.method else subject.attribute
+    file = subject.title.rpartition(":")[0]
+    error.add_note(f"  To adapt it, add these lines to its code, and play {file}:adapted")
+    for line in adapter.format(call=f"{callee}({', '.join(outline.call.required)})").splitlines():
+        error.add_note(f"    {line}")
+    return error
+
+
+def _remark(world: World, shape: Shape, verdict: Verdict) -> str:
+    fixed = remark_on(shape.called, shape.built) if isinstance(shape, Reading) else ""
+    parts = fixed, verdict.remark, world.script.remark if world.script else ""
+    read = f'is read as {shape.usage}, shape="{" ".join(shape.tags)}"'
+    return "; ".join([read, *filter(None, parts)])
+
+
+def _made_in_file(subject: Subject) -> list[str]:
+    """A class plays as new, which its author may not mean if the file trains an instance."""
+    script = subject.world.script
+    if not (script and isinstance(subject.target, type)):
+        return []
+    name = script.prepared_instance(subject.attribute.partition(".")[0], subject.method or "")
+    file = subject.title.rpartition(":")[0]
+    fix = f"to play that one, name {file}:{name}.{subject.method}"
+    return [f"plays as a new instance, not as the {name} that its file prepares: {fix}"] * bool(
+        name
+    )

@@ -1,0 +1,76 @@
+"""Positions on a board whose answers show whether a bot reads it as it was given."""
+
+import random
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ...kernels.games.boards.board import Board
+from ...kernels.games.boards.plain import PlainBoard
+from ...strategies.game_objects.connect_four_board import ConnectFourBoard
+
+_GAMES, _FOR_EACH_SEAT = 400, 3
+
+
+class Question(NamedTuple):
+    board: PlainBoard
+    kind: str = ""  # "win" or "block"
+    right: int = -1
+
+
+@cache
+def nearly_full(grid: Board) -> list[Question]:
+    """Few moves are legal, and not the same ones. Even a deep search answers them at once."""
+    chance, found = random.Random(0), list[Question]()
+    spared = [move % grid.move_count for move in (1, -2, 0, -1)]
+    for number in range(_GAMES):
+        if len(found) == len(spared):
+            break
+        move, seat = spared[len(found)], len(found) % 2
+        late = [board for board in _quiet_game(grid, chance, move) if board.seat_to_move == seat]
+        if (
+            late
+            and len(late[-1].get_move_list()) <= 1 + (seat and not grid.gravity) + number // 100
+        ):
+            found.append(Question(late[-1]))
+    return found
+
+
+@cache
+def wins_and_blocks(grid: Board) -> list[Question]:
+    """At each win the opponent threatens too, which shows whose stones it takes for its own."""
+    chance, found = random.Random(1), dict[tuple[str, int], list[Question]]()
+    for _ in range(_GAMES):
+        for board in _quiet_game(grid, chance)[grid.cells // 3 :]:
+            wins, threats = (_wins(board, p) for p in (board.curr_player, 3 - board.curr_player))
+            is_clear = len(threats) == 1 and len(wins) <= 1 and wins != threats
+            if is_clear and len(board.get_move_list()) >= min(3, grid.move_count):
+                question = Question(board, "win" if wins else "block", (wins or threats)[0])
+                same = found.setdefault((question.kind, board.seat_to_move), [])
+                if len(same) < _FOR_EACH_SEAT and all(q.right != question.right for q in same):
+                    same.append(question)
+                    break
+        if sum(map(len, found.values())) == 4 * _FOR_EACH_SEAT:
+            break
+    kinds = [found[key] for key in sorted(found, reverse=True)]
+    return [each[place] for place in range(_FOR_EACH_SEAT) for each in kinds if place < len(each)]
+
+
+def _quiet_game(grid: Board, chance: random.Random, spared: int = -1) -> list[PlainBoard]:
+    """Its positions, for as long as there is a move that neither ends it nor is `spared`."""
+    boards: list[PlainBoard] = [PlainBoard(grid)]
+    while after := next(_quiet_moves(boards[-1], chance, spared), None):
+        boards.append(after)
+    return boards
+
+
+def _quiet_moves(board: PlainBoard, chance: random.Random, spared: int) -> Iterator[PlainBoard]:
+    moves = [move for move in board.get_move_list() if move != spared]
+    for move in chance.sample(moves, len(moves)):
+        if (after := ConnectFourBoard.copy_of(board)).make_move(move) is None:
+            yield after
+
+
+def _wins(board: PlainBoard, player: int) -> list[int]:
+    (turned := ConnectFourBoard.copy_of(board)).curr_player = player
+    return [move for move in turned.get_move_list() if turned.clone().make_move(move)]

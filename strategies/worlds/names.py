@@ -1,0 +1,165 @@
+"""Which global names a piece of a program reads and may change, told without running it."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field
+
+FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+IMPORTS = ast.Import, ast.ImportFrom
+ASSIGNMENTS = ast.Assign, ast.AnnAssign
+_COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
+_ONLY_LOOK = {
+    *("print", "len", "str", "repr", "format", "sum", "min", "max", "any", "all", "isinstance"),
+    *("list", "set", "tuple", "dict", "sorted", "enumerate", "zip", "copy", "deepcopy"),
+    *("get", "keys", "values", "items", "index", "count", "join", "choice", "sample", "tolist"),
+}
+
+
+@dataclass
+class Use:
+    reads: set[str] = field(default_factory=set)
+    calls: set[str] = field(default_factory=set)  # among the reads
+    attributes: set[str] = field(default_factory=set)  # of anything
+    sets: set[str] = field(default_factory=set)  # assigned, or a part of it is
+    touches: set[str] = field(default_factory=set)  # handed to a call, which may change it
+    functions: set[str] = field(default_factory=set)  # that it reaches: "f", "Class.method"
+
+    def add(self, other: Use) -> None:
+        for name, values in vars(self).items():
+            values |= getattr(other, name)
+
+
+class Program:
+    """A file's functions and methods, and what each reaches."""
+
+    def __init__(self, statements: Iterable[ast.stmt]) -> None:
+        self._functions: dict[str, Use] = defaultdict(Use)
+        self._methods: dict[str, set[str]] = {}  # by class
+        self._made_of: dict[str, Use] = defaultdict(Use)  # classes and assigned names
+        for node in (node for statement in statements for node in at_once(statement)):
+            if isinstance(node, FUNCTIONS):
+                self._functions[node.name] = _use(node.body, _locals(node))
+            elif isinstance(node, ast.ClassDef):
+                methods = [each for each in node.body if isinstance(each, FUNCTIONS)]
+                self._methods[node.name] = {method.name for method in methods}
+                self._made_of[node.name] = use_of(node)
+                for method in methods:
+                    body = _use(method.body, _locals(method))
+                    self._functions[f"{node.name}.{method.name}"] = body
+            elif isinstance(node, ASSIGNMENTS):
+                for name in (use := use_of(node)).sets:
+                    self._made_of[name].add(use)
+
+    def defines(self, name: str) -> bool:
+        return name in self._functions or name in self._methods
+
+    def read_by_functions(self) -> set[str]:
+        return {name for use in self._functions.values() for name in use.reads}
+
+    def reach(self, start: Use, avoiding: Container[str] = ()) -> Use:
+        """With the use of all that it may call. A method is taken to be called if it is named."""
+        whole = Use()
+        whole.add(start)
+        size = -1
+        while size != (size := len(whole.reads) + len(whole.functions) + len(whole.attributes)):
+            for made in [self._made_of[name] for name in whole.reads if name in self._made_of]:
+                whole.reads |= made.reads - (made.calls - self._methods.keys())
+            methods = {
+                f"{name}.{method}"
+                for name in whole.reads & self._methods.keys()
+                for method in self._methods[name]
+                if method in whole.attributes or method.startswith("__") or method == "forward"
+            }
+            for name in (whole.reads & self._functions.keys() | methods) - whole.functions:
+                if name not in avoiding:
+                    whole.functions.add(name)
+                    whole.add(self._functions[name])
+        return whole
+
+    def reach_of(self, attribute: str, methods: Iterable[str] = ()) -> Use:
+        """Of a bot, such as "move" or "Player.move"."""
+        name, *rest = attribute.split(".")
+        return self.reach(Use(reads={name}, attributes={*rest, *methods}))
+
+
+def at_once(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and those in it, but not what is inside a function or a class."""
+    yield node
+    if not isinstance(node, (*DEFINITIONS, ast.Lambda, *_COMPREHENSIONS)):
+        for child in ast.iter_child_nodes(node):
+            yield from at_once(child)
+
+
+def use_of(statement: ast.AST) -> Use:
+    """Of a top-level statement itself, without the bodies of the functions that it defines."""
+    use = Use()
+    _visit(statement, frozenset(), use, enters=False)
+    return use
+
+
+def _use(body: Iterable[ast.AST], local: frozenset[str]) -> Use:
+    use = Use()
+    for node in body:
+        _visit(node, local, use, enters=True)
+    return use
+
+
+def _locals(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> frozenset[str]:
+    body = function.body if isinstance(function.body, list) else [function.body]
+    nodes = [node for statement in body for node in at_once(statement)]
+    names = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    names.update(name for node in nodes for name in _bound_by(node))
+    return frozenset(names).difference(*(n.names for n in nodes if isinstance(n, ast.Global)))
+
+
+def _bound_by(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Name):
+        return [] if isinstance(node.ctx, ast.Load) else [node.id]
+    if isinstance(node, IMPORTS):
+        return [alias.asname or alias.name.partition(".")[0] for alias in node.names]
+    is_named = isinstance(node, (*DEFINITIONS, ast.ExceptHandler))
+    return [name] if is_named and (name := getattr(node, "name", None)) else []
+
+
+def _visit(node: ast.AST, local: frozenset[str], use: Use, enters: bool) -> None:
+    def roots(*expressions: ast.AST) -> set[str]:
+        return {name for each in expressions if (name := _root(each))} - local
+
+    use.sets.update(name for name in _bound_by(node) if name not in local)
+    children = list(ast.iter_child_nodes(node))
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        use.reads |= roots(node)
+    elif isinstance(node, ast.AugAssign):
+        use.reads |= roots(node.target)
+    elif isinstance(node, ast.Attribute | ast.Subscript):
+        use.attributes.add(getattr(node, "attr", ""))
+        use.sets |= set() if isinstance(node.ctx, ast.Load) else roots(node)
+    elif isinstance(node, ast.Call):
+        is_method = isinstance(node.func, ast.Attribute)
+        use.calls |= set() if is_method else roots(node.func)
+        if getattr(node.func, "attr" if is_method else "id", "") not in _ONLY_LOOK:
+            given = [*node.args, *(keyword.value for keyword in node.keywords)]
+            use.touches |= roots(*given, *[node.func] * is_method)
+    elif isinstance(node, FUNCTIONS) and not enters:
+        children = [*node.decorator_list, node.args]
+    elif isinstance(node, (*FUNCTIONS, ast.Lambda)):
+        local |= _locals(node)
+    elif isinstance(node, ast.ClassDef):
+        inside = (each for statement in node.body for each in at_once(statement))
+        local |= {name for each in inside for name in _bound_by(each)}
+    elif isinstance(node, _COMPREHENSIONS):
+        targets = (each for loop in node.generators for each in ast.walk(loop.target))
+        local |= {name for each in targets for name in _bound_by(each)}
+    for child in children:
+        _visit(child, local, use, enters)
+
+
+def _root(expression: ast.AST) -> str:
+    """The `a` of `a.b[c]`."""
+    while isinstance(expression, ast.Attribute | ast.Subscript | ast.Starred):
+        expression = expression.value
+    return expression.id if isinstance(expression, ast.Name) else ""

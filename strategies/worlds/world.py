@@ -1,0 +1,93 @@
+"""All that a bot has to itself, in a process that it shares with its opponent and with Playout."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from time import perf_counter
+from types import ModuleType
+from typing import Any
+
+from .digests import Digest, digest
+from .global_chance import GlobalChance, Habits, generator_states, seed_for_loading
+from .keyboard import Keyboard
+from .modules import Modules
+from .pickles import unpickled
+from .script import Script
+from .source_file import source_file
+from .working_folder import WorkingFolder
+
+_SLOW_TO_LOAD = 0.002  # seconds
+
+
+class World:
+    """Making one loads the bot's file."""
+
+    def __init__(
+        self, code: dict[str, Path], original: Path | None, users: Path, wanted: Iterable[str] = ()
+    ) -> None:
+        self.sources = [source_file(path) for path in code.values()]
+        self.habits = Habits(code.values())
+        self.chance = GlobalChance([self.habits])
+        self.folder, self.keyboard = WorkingFolder(code, original, users), Keyboard()
+        self._modules, self.script = Modules(code), None
+        main = self.sources[0]
+        os.environ.setdefault("MPLBACKEND", "Agg")  # so that plt.show() does not wait
+        sys.argv, sys.stdin = [str(main.path)], self.keyboard
+        seed_for_loading()
+        before, began = generator_states(), perf_counter()
+        self.folder.enter()
+        try:
+            self.module: ModuleType = self._modules.start()
+            self._bare = dict(vars(self.module))
+            if main.path.suffix == ".pickle":
+                setattr(self.module, main.path.stem, unpickled(main.path.read_bytes()))
+            else:
+                self.script = Script(main, self._modules.neighbours)
+                self.script.run(vars(self.module), self.keyboard, wanted)
+        finally:
+            self.folder.leave()
+        self.load_seconds = perf_counter() - began
+        self._draws_in_loading = generator_states() != before
+        self._as_loaded: Digest | None = None  # kept if looking is quicker than loading
+        self._has_tried_looking = False
+
+    def enter(self) -> None:
+        """Before each game, and whenever another bot has been called in between."""
+        sys.stdin = self.keyboard
+        self._modules.activate()
+        self.folder.enter()
+        self.chance.enter()
+
+    def close(self) -> None:
+        self.folder.leave()
+        self._modules.put_away()
+
+    def run_again(self, seat: int) -> bool:
+        """Runs the file in an empty module, unless that would change nothing. Says if it did."""
+        assert self.script
+        if self._as_loaded and self._as_loaded == self._digest():
+            return False
+        namespace, began = vars(self.module), perf_counter()
+        namespace.clear()
+        namespace.update(self._bare)
+        sys.modules.setdefault(self.module.__name__, self.module)
+        self._as_loaded = None
+        if self._draws_in_loading:
+            self.chance.start_loading(seat)
+        exec(self.script.again, namespace)
+        if self._draws_in_loading:
+            self.chance.rewind()
+        elif not self._has_tried_looking:
+            self._has_tried_looking, loaded = True, perf_counter()
+            compiles = any(hasattr(type(value), "compile") for value in namespace.values())
+            if compiles or loaded - began > _SLOW_TO_LOAD:
+                state = self._digest()
+                is_quicker = compiles or perf_counter() - loaded < loaded - began
+                self._as_loaded = state if is_quicker else None
+        return True
+
+    def _digest(self) -> Digest | None:
+        namespace = vars(self.module)
+        state: Any = [item for item in namespace.items() if not item[0].startswith("__")]
+        return digest(state, namespace)
