@@ -1,5 +1,6 @@
 import gc
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -24,3 +25,16 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs the outside data in ../shared, which is not part of the project")
     return folder
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes files in a new working folder."""
+
+    def write_file(name, text):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(dedent(text), encoding="utf-8")
+        return path
+
+    monkeypatch.chdir(tmp_path)
+    return write_file

@@ -42,13 +42,13 @@ class Program:
         self._made_of: dict[str, Use] = defaultdict(Use)  # classes and assigned names
         for node in (node for statement in statements for node in at_once(statement)):
             if isinstance(node, FUNCTIONS):
-                self._functions[node.name] = _use(node.body, _locals(node))
+                self._functions[node.name] = _use([node.args, *node.body], _locals(node))
             elif isinstance(node, ast.ClassDef):
                 methods = [each for each in node.body if isinstance(each, FUNCTIONS)]
                 self._methods[node.name] = {method.name for method in methods}
                 self._made_of[node.name] = use_of(node)
                 for method in methods:
-                    body = _use(method.body, _locals(method))
+                    body = _use([method.args, *method.body], _locals(method))
                     self._functions[f"{node.name}.{method.name}"] = body
             elif isinstance(node, ASSIGNMENTS):
                 for name in (use := use_of(node)).sets:

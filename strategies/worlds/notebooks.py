@@ -10,7 +10,7 @@ from typing import Any
 from ...kernels.errors import InputError
 
 _RUN_AS_PYTHON = ("writefile", "file", "time", "capture", "prun")  # cell magics
-_MAGIC = re.compile(r"^([ \t]*)(?:%time +(?=\S)|((?:\w+ *= *)?[%!]|\?|[\w.]+\?+$).*)", re.MULTILINE)
+_MAGIC = re.compile(r"(?m)^([ \t]*)(?:%time +(?=\S)|((?:\w+ *= *)?(?:%[a-z]|!)|\?|[\w.]+\?+$).*)")
 
 
 def notebook_cells(content: bytes, name: str) -> list[str]:
