@@ -164,7 +164,7 @@ def _fits(subject: Subject, game: Game[Any]) -> Iterator[Fit]:
 def _refusal(subject: Subject, game: Game[Any], failure: Failure | None) -> InputError:
     given, cause, _ = failure or Failure("", "")
     error = NoMove(
-        f"{subject.title} gave no legal move in its trial ({cause[:1].lower()}{cause[1:-1]}): "
+        f"{subject.title} did not pass its trial ({cause[:1].lower()}{cause[1:-1]}): "
         "mend that, or adapt it to a shape."
     )
     if given:

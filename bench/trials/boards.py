@@ -47,6 +47,11 @@ class _Paper:
     def misses(self) -> int:
         return sum(bool(question.kind) for question in self.asked) - self.right()
 
+    @property
+    def is_proved(self) -> bool:
+        wins = sum(question.kind == "win" for question in self.asked)
+        return not getattr(self.way, "needs_proof", False) or self.right("win") >= wins - 1
+
     def answer(self, question: Question, brief: bool = False) -> bool:
         """Says whether all its answers so far are legal moves."""
         board, legal = question.board, question.board.get_move_list()
@@ -112,7 +117,10 @@ def _sit(examiner: Examiner, fit: Fit, clean: list[_Paper], brief: bool) -> _Pap
         paper.answer(question) and paper.misses < most + _CLEAR_LEAD
         for question in wins_and_blocks(_grid(examiner))
     ):
-        clean.append(paper)
+        if paper.is_proved:
+            clean.append(paper)
+        else:
+            paper.failure = Failure("", "It missed wins, so the position may not be reaching it.")
     return paper
 
 
@@ -151,7 +159,7 @@ def _least_bad(examiner: Examiner, told: _Paper | None, papers: list[_Paper]) ->
             if not examiner.was_late and len(paper.asked) - paper.legal <= len(questions) // 4:
                 paper.answer(question)
     best = max(again, key=lambda paper: (paper.legal, paper.right()), default=None)
-    if best and best.failure and best.legal >= len(questions) * 3 // 4:
+    if best and best.failure and best.is_proved and best.legal >= len(questions) * 3 // 4:
         faults = f"{len(questions) - best.legal} of {len(questions)}"
         doubt = f"gave no legal move in {faults} positions of its trial. {best.failure.cause}"
         return Verdict(best.way, doubt=doubt.removesuffix("."))

@@ -22,7 +22,8 @@ _MAY_CHOOSE = re.compile(
 )
 _SERVES = re.compile(
     r"is|has|check|valid|validate|legal|available|possible|print|draw|show|display|render|undo|"
-    r"save|load|write|train|learn|update|reset|start|test|main|run|game|games|human|user|moves"
+    r"save|load|write|train|learn|update|reset|start|test|main|run|game|games|human|user|moves|"
+    r"evaluate|score"
 )
 
 

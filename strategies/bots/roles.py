@@ -33,6 +33,9 @@ class Outline:
     owner: type | None
     texts: Collection[str]  # the string constants in its files
     code: str
+    globals: Mapping[str, Any]  # those that it may read, with None for one that is not yet set
+    attributes: Collection[str]  # that it may read, of anything
+    classes: Collection[type]  # of its own files
 
 
 @dataclass

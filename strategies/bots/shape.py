@@ -126,6 +126,11 @@ class Reading(Shape):
         return {*self.built.roles, *self.built.fixed}
 
     @property
+    def needs_proof(self) -> bool:
+        """It could play legal moves on a wrong idea of the position, so it must take its wins."""
+        return False
+
+    @property
     def is_long_shot(self) -> bool:
         """The bot's code gives no reason for it, so it must do clearly better than the others."""
         return False
@@ -148,6 +153,10 @@ class Style(ABC):
     games: tuple[str, ...]
     usage: str
     adapter: str = ""  # a function of this style that calls {call}, for a bot that has no shape
+
+    def supplies(self, bot: Outline) -> set[str]:
+        """The globals that its readings set for the bot."""
+        return set()
 
     @abstractmethod
     def readings(self, bot: Outline, plain: Any, asked: Collection[str]) -> Iterator[Reading]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...kernels.errors import InputError, unknown
 from ...kernels.plain_game import PlainGame
+from ..worlds.names import Use
 from ..worlds.world import World
 from .matching import (
     Fit,
@@ -34,8 +35,8 @@ class Subject:
         self.world, self.title, self.attribute, self._families = world, title, attribute, families
         self.arguments, shapes = dict(arguments), shapes_for(families)
         name = attribute.rpartition(".")[2]
-        if world.script:
-            world.script.check(attribute, (name for shape in shapes for name in shape.names))
+        if world.script and not hasattr(world.module, attribute.partition(".")[0]):
+            world.script.check(attribute, (), set())
         self.target, self.method = self.find()
         if isinstance(self.target, partial) and hasattr(self.target.func, "py_func"):
             self.target, self.arguments = self.target.func, self.target.keywords | arguments
@@ -51,6 +52,9 @@ class Subject:
         self.asked: list[str] = []  # the tags that `shape=` gives
         if "shape" in self.arguments and not self._takes_shape(self.arguments["shape"]):
             self.asked = str(self.arguments.pop("shape")).split()
+        if world.script:
+            supplied = set[str]().union(*(s.supplies(self.outline) for s in styles_for(families)))
+            world.script.check(attribute, self._methods, supplied)
 
     def find(self) -> tuple[Any, str | None]:
         """In the module as it is now: the function, class or instance, and a method if named."""
@@ -105,6 +109,8 @@ class Subject:
             self.attribute.rpartition(".")[2] if self.method in (None, "__call__") else self.method
         )
         built = parameters_of(self.target) if is_class else {}
+        script, namespace = self.world.script, vars(self.world.module)
+        reach = script.program.reach_of(self.attribute, self._methods) if script else Use()
         return Outline(
             name=name,
             call=self._parameters(self.declared, name),
@@ -112,7 +118,15 @@ class Subject:
             owner=(self.target if is_class else type(self.target)) if self.method else None,
             texts={text for source in sources for text in source.texts},
             code="\n".join(source.text for source in sources),
+            globals={name: namespace.get(name) for name in sorted(reach.reads)},
+            attributes=reach.attributes,
+            classes=self.world.classes(),
         )
+
+    @property
+    def _methods(self) -> list[str]:
+        """Those that Playout calls."""
+        return [self.method or "", "new_game", "restart", "restart_at", "inform_action"]
 
     @property
     def _has_method(self) -> bool:

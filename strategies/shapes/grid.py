@@ -1,5 +1,6 @@
 """Bots of the board games that take a plain grid, in any of the forms that people give it."""
 
+import inspect
 import itertools
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -11,23 +12,12 @@ import numpy as np
 
 from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.plain import PlainBoard
-from ..bots.roles import Cast, Outline, cast, words_of
+from ..bots.roles import Outline, cast
 from ..bots.shape import Bot, Reading, Style, choices
 from ._answers import Answer, BoardReading
+from ._board_roles import BUILT, ROLES, tell_players_apart
 
-_ROLES = {
-    "setting": "depth ply level alpha beta max maximizing maximising maximize ismax time seconds "
-    "iterations simulations rollouts difficulty",
-    "opponent": "opponent opp enemy human other rival user",
-    "legal": "legal valid available possible moves actions free",
-    "board": "board grid state position field cells squares matrix brd",
-    "player": "player piece mark marker letter symbol sign token turn color colour side disc coin "
-    "me ai computer bot pnum",
-    "rows": "rows nrows height",
-    "columns": "columns cols ncols width",
-}
-_BUILT = {role: words for role, words in _ROLES.items() if role not in ("board", "legal")}
-_OWN = {"ai", "computer", "bot", "my", "me"}
+_KEPT_BOARD = re.compile(r"(?i)(the|game|current|main)?_?(board|grid|state|cells|field|matrix)")
 _LAYOUTS = {
     "rows": "rows",
     "flat": "one flat row",
@@ -86,6 +76,7 @@ class OnGrid(BoardReading):
     view: str
     player: str  # empty if it is not told
     is_unlikely: bool
+    kept_in: tuple[str, ...]  # where it keeps its board: "board" for a global, or "self.board"
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -103,6 +94,10 @@ class OnGrid(BoardReading):
         return self.is_unlikely
 
     @property
+    def needs_proof(self) -> bool:
+        return bool(self.kept_in) and "board" not in self.called.roles.values()
+
+    @property
     def usage(self) -> str:  # type: ignore[override]
         marks = [repr(mark) for mark in _MARKS[self.marks]]
         parts = [
@@ -111,6 +106,7 @@ class OnGrid(BoardReading):
             f"{marks[0]}, {marks[1]} and {_EMPTIES[self.empty](0)!r} for empty",
             _VIEWS[self.view].format(*marks),
             f"the player is {_PLAYERS[self.player]}" if self.player else "",
+            f"put in {' and '.join(self.kept_in)}" if self.kept_in else "",
         ]
         answer = f" that {self.way.in_words}" if self.way else ""
         return f"a bot on a grid ({'; '.join(filter(None, parts))}){answer}"
@@ -125,12 +121,18 @@ class OnGrid(BoardReading):
         known = self._constants(seat) | {"board": None, "legal": None}
         constants = self.called.values(known.__getitem__)
         boards, legals = ([n for n in roles if roles[n] == role] for role in ("board", "legal"))
+        homes = [
+            (vars(bot.instance) if "." in name else _globals_of(bot), name.removeprefix("self."))
+            for name in self.kept_in
+        ]
 
         def ask(plain: PlainBoard) -> Answer:
             cells = plain.cells
             values = [faces[cells[cell]] for cell, faces in shown]
             board = self._packed(values)
             given = constants | dict.fromkeys(boards, board)
+            for home, name in homes:
+                home[name] = board
             for name in legals:
                 given[name] = self._legal(plain)
             return Answer(call(**given), lambda: self._placed(values, board, marks[seat]))
@@ -207,11 +209,22 @@ class Grids(Style):
     # board: a list of rows, the top one first, with 0 for empty, else 1 or 2. player: 1 or 2
     return {call}  # build its arguments from those. Return a column, or a cell, from 0"""
 
+    def supplies(self, bot: Outline) -> set[str]:
+        kinds = list | dict | np.ndarray | None
+        return {
+            k for k, v in bot.globals.items() if _KEPT_BOARD.fullmatch(k) and isinstance(v, kinds)
+        }
+
     def readings(self, bot: Outline, plain: Any, asked: Collection[str]) -> Iterator[Reading]:
-        called, built = cast(bot.call, _ROLES, ["board"]), cast(bot.build, _BUILT)
-        _tell_players_apart(called)
-        _tell_players_apart(built)
-        if not {"board", "legal"} & set(called.roles.values()):
+        kept_in = sorted(self.supplies(bot))
+        called = cast(bot.call, ROLES, [] if kept_in else ["board"])
+        built = cast(bot.build, BUILT)
+        tell_players_apart(called)
+        tell_players_apart(built)
+        if bot.owner and "board" not in called.roles.values():
+            own = filter(_KEPT_BOARD.fullmatch, sorted(bot.attributes))
+            kept_in += [f"self.{name}" for name in own if f"self.{name}" in bot.code]
+        if not (kept_in or {"board", "legal"} & set(called.roles.values())):
             return
         is_told = {"player", "opponent"} & {*called.roles.values(), *built.roles.values()}
         players = [tag for tag, _ in choices(_PLAYERS, asked)] if is_told else [""]
@@ -226,15 +239,11 @@ class Grids(Style):
                 faces = *_MARKS[marks], _EMPTIES[empty](0)
                 if container != "text" or all(type(x) is str and len(x) == 1 for x in faces):
                     parts = layout, container, orientation, marks, empty, view, player
-                    yield OnGrid(plain.grid, called, built, *parts, is_unlikely)
+                    yield OnGrid(plain.grid, called, built, *parts, is_unlikely, tuple(kept_in))
 
 
-def _tell_players_apart(parameters: Cast) -> None:
-    """Of `(player, computer)`, the first is the opponent."""
-    players = [name for name, role in parameters.roles.items() if role == "player"]
-    if len(players) == 2:
-        is_second_own = _OWN & set(words_of(players[1]))
-        parameters.roles[players[0 if is_second_own else 1]] = "opponent"
+def _globals_of(bot: Bot) -> dict[str, Any]:
+    return inspect.unwrap(bot.function).__globals__
 
 
 def _forms(grid: Board, bot: Outline, asked: Collection[str]) -> Iterator[tuple[str, str, str]]:

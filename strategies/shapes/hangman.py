@@ -29,7 +29,14 @@ _PATTERNS: dict[str, Callable[[list[str]], Any]] = {
     "spaced": " ".join,
     "space-after-each": lambda letters: " ".join(letters) + " ",
 }
-_BLANKS = {"underscore": "_", "dot": ".", "dash": "-", "star": "*", "question": "?"}
+_BLANKS = {
+    "underscore": "_",
+    "two-underscores": "__",
+    "dot": ".",
+    "dash": "-",
+    "star": "*",
+    "question": "?",
+}
 _LETTERS = {"tried": "the letters tried", "missed": "the letters missed"}
 _CONTAINERS: dict[str, Callable[[list[str]], Any]] = {"list": list, "set": set, "text": "".join}
 _CASES: dict[str, Callable[[str], str]] = {"lower": str, "upper": str.upper}

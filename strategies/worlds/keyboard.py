@@ -3,8 +3,8 @@
 import io
 import os
 import sys
-from collections.abc import Container, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Container
+from contextlib import suppress
 from pkgutil import resolve_name
 from types import FrameType
 from typing import Any, NoReturn
@@ -58,17 +58,11 @@ def _break_out(frame: FrameType, event: str, argument: Any) -> Any:
     return _break_out
 
 
-@contextmanager
-def no_windows(imported: Container[str]) -> Iterator[None]:
+def forbid_windows(imported: Container[str]) -> None:
     def refuse(*_: Any, **__: Any) -> NoReturn:
         raise OpensWindow("it opens a window")
 
-    with ExitStack() as patches:
-        for library in (library for library in WINDOWS if library in imported):
-            for call in WINDOWS[library]:
-                with suppress(Exception):  # the script's own import will tell
-                    owner, _, name = call.rpartition(".")
-                    holder = resolve_name(owner)
-                    patches.callback(setattr, holder, name, getattr(holder, name))
-                    setattr(holder, name, refuse)
-        yield
+    for call in (call for library in WINDOWS if library in imported for call in WINDOWS[library]):
+        with suppress(Exception):  # the bot's own import will tell
+            owner, _, name = call.rpartition(".")
+            setattr(resolve_name(owner), name, refuse)

@@ -42,23 +42,19 @@ class Program:
         self._made_of: dict[str, Use] = defaultdict(Use)  # classes and assigned names
         for node in (node for statement in statements for node in at_once(statement)):
             if isinstance(node, FUNCTIONS):
-                self._functions[node.name] = _use([node.args, *node.body], _locals(node))
+                self._functions[node.name] = _function_use(node)
             elif isinstance(node, ast.ClassDef):
                 methods = [each for each in node.body if isinstance(each, FUNCTIONS)]
                 self._methods[node.name] = {method.name for method in methods}
                 self._made_of[node.name] = use_of(node)
                 for method in methods:
-                    body = _use([method.args, *method.body], _locals(method))
-                    self._functions[f"{node.name}.{method.name}"] = body
+                    self._functions[f"{node.name}.{method.name}"] = _function_use(method)
             elif isinstance(node, ASSIGNMENTS):
                 for name in (use := use_of(node)).sets:
                     self._made_of[name].add(use)
 
     def defines(self, name: str) -> bool:
         return name in self._functions or name in self._methods
-
-    def read_by_functions(self) -> set[str]:
-        return {name for use in self._functions.values() for name in use.reads}
 
     def reach(self, start: Use, avoiding: Container[str] = ()) -> Use:
         """With the use of all that it may call. A method is taken to be called if it is named."""
@@ -85,6 +81,11 @@ class Program:
         name, *rest = attribute.split(".")
         return self.reach(Use(reads={name}, attributes={*rest, *methods}))
 
+    def reach_of_all(self, names: Iterable[str]) -> Use:
+        """Of these names, and of every method of every class."""
+        methods = set[str]().union(*self._methods.values())
+        return self.reach(Use(reads={*names, *self._methods}, attributes=methods))
+
 
 def at_once(node: ast.AST) -> Iterator[ast.AST]:
     """The node and those in it, but not what is inside a function or a class."""
@@ -105,6 +106,31 @@ def _use(body: Iterable[ast.AST], local: frozenset[str]) -> Use:
     use = Use()
     for node in body:
         _visit(node, local, use, enters=True)
+    return use
+
+
+def _function_use(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Use:
+    """A global may also be changed through a variable that holds a part of it, or by the caller."""
+    local, code = _locals(function), [function.args, *function.body]
+    use, with_locals = _use(code, local), _use(code, frozenset())
+    nodes = [node for statement in function.body for node in ast.walk(statement)]
+    stores = (n for n in nodes if isinstance(n, ast.Subscript | ast.Attribute | ast.AugAssign))
+    changed = with_locals.touches | {
+        _root(node.target if isinstance(node, ast.AugAssign) else node)
+        for node in stores
+        if not isinstance(getattr(node, "ctx", None), ast.Load)
+    }
+    for node in nodes:
+        if isinstance(node, ast.Assign | ast.For):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            names = {
+                name for each in targets for part in ast.walk(each) for name in _bound_by(part)
+            }
+            source = node.value if isinstance(node, ast.Assign) else node.iter
+            if names & changed:
+                use.touches |= {_root(getattr(source, "func", source))} - local - {""}
+        elif isinstance(node, ast.Return) and node.value:
+            use.touches |= {_root(node.value)} - local - {""}
     return use
 
 

@@ -1,7 +1,7 @@
 """Runs a bot's file a statement at a time, and leaves out what plays a game.
 
 From where a script first reads the keyboard, opens a window or exits, it may only define new
-names. A notebook runs only what its functions depend on. A bot that needs anything that was
+names. A notebook runs only what the bot depends on. A bot that needs anything that was
 skipped is refused.
 """
 
@@ -9,14 +9,14 @@ import __future__
 
 import ast
 import linecache
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from functools import cached_property, reduce
 from operator import or_
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from ...kernels.errors import InputError
-from .keyboard import WINDOWS, Keyboard, OpensWindow, StillWaits, no_windows
+from .keyboard import WINDOWS, Keyboard, OpensWindow, StillWaits
 from .names import ASSIGNMENTS, DEFINITIONS, IMPORTS, Program, Use, at_once, use_of
 from .source_file import SourceFile
 
@@ -52,44 +52,43 @@ class Script:
     @property
     def remark(self) -> str:
         if self.source.is_notebook:
-            return "only the cells' definitions and what they depend on are run"
+            return "only the definitions, and the cells that it depends on, are run"
         if not (start := self._start or next(iter(self._skipped), None)):
             return ""
         return f"its top level is run up to {self.source.place(start.line)}, which {start.why}"
 
-    def run(self, namespace: dict[str, Any], keyboard: Keyboard, wanted: Iterable[str]) -> None:
+    def run(self, namespace: dict[str, Any], keyboard: Keyboard, wanted: Collection[str]) -> None:
         """`wanted` are names that a notebook must also make, if it can."""
         self._namespace, unsure = namespace, dict[str, _Skipped]()
         statements = self._needed(wanted) if self.source.is_notebook else self.statements
-        with no_windows(self.source.imported):
-            for statement in statements:
-                cause = self._reason_to_skip(statement, unsure) if self._skipped else None
-                if not cause and (why := self._try(statement, keyboard)):
-                    cause = _Skipped(statement, why, statement.lineno)
-                if not cause:
-                    self._ran.append(statement)
-                    for name in self._replaced_by(statement) if unsure else ():
-                        unsure.pop(name, None)
-                    continue
-                self._skipped.append(skipped := cause._replace(statement=statement))
-                unsure |= dict.fromkeys(self._changed_by(statement), skipped)
-                if not (self._start or self.source.is_notebook or isinstance(statement, IMPORTS)):
-                    self._start = skipped
+        for statement in statements:
+            cause = self._reason_to_skip(statement, unsure) if self._skipped else None
+            if not cause and (why := self._try(statement, keyboard)):
+                cause = _Skipped(statement, why, statement.lineno)
+            if not cause:
+                self._ran.append(statement)
+                for name in self._replaced_by(statement) if unsure else ():
+                    unsure.pop(name, None)
+                continue
+            self._skipped.append(skipped := cause._replace(statement=statement))
+            unsure |= dict.fromkeys(self._changed_by(statement), skipped)
+            if not (self._start or self.source.is_notebook or isinstance(statement, IMPORTS)):
+                self._start = skipped
 
     @cached_property
     def again(self) -> CodeType:
         """All that `run` ran."""
         return self._compile(self._ran)
 
-    def check(self, attribute: str, methods: Iterable[str] = ()) -> None:
-        """Refuses a bot that uses what a skipped statement would have set."""
+    def check(self, attribute: str, methods: Iterable[str], supplied: set[str]) -> None:
+        """Refuses a bot that uses what a skipped statement would set, but for what is given it."""
         if not self._skipped:
             return
         bot = self.program.reach_of(attribute, methods)
         for statement, why, line in self._skipped:
             later = (each for each in self._ran if each.lineno > statement.lineno)
             changed = self._changed_by(statement, bot.functions)
-            if used := bot.reads & changed.difference(*map(self._replaced_by, later)):
+            if used := bot.reads & changed.difference(supplied, *map(self._replaced_by, later)):
                 here, cause = self.source.place(statement.lineno), self.source.place(line)
                 skipped = f"that {why}" if here == cause else f"it is not run, since {cause} {why}"
                 fix = "mend that" if why.startswith("fails") else _SET_UP_FIRST
@@ -168,8 +167,8 @@ class Script:
             return {target.id for target in statement.targets if isinstance(target, ast.Name)}
         return use_of(statement).sets if isinstance(statement, DEFINITIONS + IMPORTS) else set()
 
-    def _needed(self, wanted: Iterable[str]) -> list[ast.stmt]:
-        program, names = self.program, {"*", *wanted, *self.program.read_by_functions()}
+    def _needed(self, wanted: Collection[str]) -> list[ast.stmt]:
+        program, names = self.program, {"*", *wanted, *self.program.reach_of_all(wanted).reads}
         nodes = [node for statement in self.statements for node in at_once(statement)]
         imported = {name for n in nodes if isinstance(n, IMPORTS) for name in use_of(n).sets}
         uses: dict[ast.stmt, Use] = {}
@@ -178,6 +177,8 @@ class Script:
             uses[statement] = use = (
                 use if isinstance(statement, DEFINITIONS) else program.reach(use)
             )
+            if isinstance(statement, ASSIGNMENTS) and not _has_calls(statement):
+                names |= use.sets
             use.sets |= {name for name in use.touches - imported if not program.defines(name)}
             if any(isinstance(node, DEFINITIONS) for node in at_once(statement)):
                 names |= use.sets
@@ -195,6 +196,10 @@ class Script:
 
 def _is_future(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+
+
+def _has_calls(statement: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Call) for node in ast.walk(statement))
 
 
 def _unguarded(statement: ast.stmt) -> list[ast.stmt]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from time import perf_counter
 from types import ModuleType
@@ -10,7 +10,7 @@ from typing import Any
 
 from .digests import Digest, digest
 from .global_chance import GlobalChance, Habits, generator_states, seed_for_loading
-from .keyboard import Keyboard
+from .keyboard import Keyboard, forbid_windows
 from .modules import Modules
 from .pickles import unpickled
 from .script import Script
@@ -24,7 +24,11 @@ class World:
     """Making one loads the bot's file."""
 
     def __init__(
-        self, code: dict[str, Path], original: Path | None, users: Path, wanted: Iterable[str] = ()
+        self,
+        code: dict[str, Path],
+        original: Path | None,
+        users: Path,
+        wanted: Collection[str] = (),
     ) -> None:
         self.sources = [source_file(path) for path in code.values()]
         self.habits = Habits(code.values())
@@ -34,6 +38,7 @@ class World:
         main = self.sources[0]
         os.environ.setdefault("MPLBACKEND", "Agg")  # so that plt.show() does not wait
         sys.argv, sys.stdin = [str(main.path)], self.keyboard
+        forbid_windows({name for source in self.sources for name in source.imported})
         seed_for_loading()
         before, began = generator_states(), perf_counter()
         self.folder.enter()
@@ -58,6 +63,18 @@ class World:
         self._modules.activate()
         self.folder.enter()
         self.chance.enter()
+
+    def classes(self) -> list[type]:
+        """Those that its own files define."""
+        self._modules.activate()
+        names = [name for name in sys.modules if name.partition(".")[0] in self._modules.neighbours]
+        modules = [self.module, *(sys.modules[name] for name in sorted(names))]
+        return [
+            value
+            for module in modules
+            for value in vars(module).values()
+            if isinstance(value, type) and value.__module__ == module.__name__
+        ]
 
     def close(self) -> None:
         self.folder.leave()

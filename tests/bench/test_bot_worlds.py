@@ -267,7 +267,7 @@ def test_a_pettingzoo_policy_is_given_what_its_environment_shows(write, game):
                 theirs = self.env.last()[0]
                 assert self.env.agent_selection == self.name and theirs.keys() == observation.keys()
                 for key, value in theirs.items():
-                    assert (value == observation[key]).all() and value.dtype == observation[key].dtype
+                    assert repr(value) == repr(observation[key])
                 return self.env.action_space(self.name).sample(observation["action_mask"])
         """,
     )

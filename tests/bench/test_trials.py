@@ -28,9 +28,10 @@ def _policy(cells):
         inside = 0 <= r + dr < rows and 0 <= c + dc < columns and grid[r + dr, c + dc] == who
         return 1 + run(r + dr, c + dc, dr, dc, who) if inside else 0
     def line(move, who):
-        steps = (0, 1), (1, 0), (1, 1), (1, -1)
-        return 1 + max(run(*free[move], a, b, who) + run(*free[move], -a, -b, who) for a, b in steps)
-    return max(sorted(free), key=lambda m: (line(m, 1) >= length, line(m, -1) >= length, line(m, 1)))
+        steps, cell = [(0, 1), (1, 0), (1, 1), (1, -1)], free[move]
+        return 1 + max(run(*cell, a, b, who) + run(*cell, -a, -b, who) for a, b in steps)
+    worth = lambda move: (line(move, 1) >= length, line(move, -1) >= length, line(move, 1))
+    return max(sorted(free), key=worth)
 
 def _signs(cells, own, other, empty):
     return [{own: 1, other: -1, empty: 0}[cell] for cell in cells]
@@ -79,6 +80,15 @@ FOUR = {
             planes = observation["observation"]
             assert agent in ("player_0", "player_1") and observation["action_mask"].any()
             return _policy((planes[:, :, 0] - planes[:, :, 1]).ravel())""",
+    "own_game": """
+        class Game:
+            def __init__(self):
+                self.board, self.turn = np.zeros((6, 7), int), 1
+            def make_move(self, column):
+                self.board[5 - np.count_nonzero(self.board[:, column]), column] = self.turn
+                self.turn = -self.turn
+        def best_move(game):
+            return _policy((game.board * game.turn).ravel())""",
     "masked": """
         class Agent:
             def choose_action(self, observation, reward=0.0, action_mask=None):
@@ -98,6 +108,16 @@ NOUGHTS = {
     "always_o": """
         def computer_move(board):
             board[_policy(_signs(board, "O", "X", " "))] = "O" """,
+    "in_a_global": """
+        board = {cell: " " for cell in range(1, 10)}
+        def computer_move():
+            return 1 + _policy(_signs(board.values(), "X", "O", " "))
+        while True:
+            board[int(input())] = "O" """,
+    "in_an_attribute": """
+        class Game:
+            def best_move(self):
+                return divmod(_policy(_signs(_flat(self.state), "O", "X", ".")), 3)""",
     "from_one": """
         def getComputerMove(board, computerLetter):
             other = "X" if computerLetter == "O" else "O"
@@ -107,7 +127,7 @@ NOUGHTS = {
             def __init__(self, name, letter):
                 self.own, self.other = letter, {"x": "o", "o": "x"}[letter]
             def get_move(self, board):
-                return {"position": _policy(_signs(board, self.own, self.other, "")), "score": 0}""",
+                return {"position": _policy(_signs(board, self.own, self.other, ""))}""",
     "scored": """
         def best_move(board, player):
             return [*divmod(_policy((board * player).ravel()), 3), -10]""",
@@ -207,7 +227,7 @@ def test_the_shape_is_stored_and_replays_and_may_be_given(write, tmp_path):
     first = rows(result.folder).filter(pl.col("game_index") == 0)["moves"].list.first()
     assert first.to_list() == [0, 6, 0]
     assert playout("replay", "out", "--index", 1).returncode == 0
-    with pytest.raises(InputError, match='cannot have the shape "round".* rows'):
+    with pytest.raises(InputError, match=r'cannot have the shape "round".* rows'):
         run("connect_four", "grid.py:move(shape=round)")
 
 
@@ -251,7 +271,9 @@ def test_a_bot_with_no_legal_move_is_refused_with_lines_that_adapt_it(write, tmp
     done = playout("run", "connect_four", "bot.py")
     assert done.returncode == 2 and not (tmp_path / "results").exists()
     first, given, advice, *lines = done.stderr.splitlines()
-    assert "no legal move" in first and "free_columns" in first and "bot.py line 2" in first
+    assert (
+        "did not pass its trial" in first and "free_columns" in first and "bot.py line 2" in first
+    )
     assert given.startswith("  It was given: best_move(") and "bot.py:adapted" in advice
     game = (
         "type('Game', (), {'free_columns': lambda _: [c for c in range(7) if not board[0][c]]})()"
