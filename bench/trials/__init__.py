@@ -16,7 +16,7 @@ from ...kernels.game import Game
 from ...kernels.plugins import find_plugin
 from ...kernels.user_code import loading
 from ...strategies.bots.listing import Listed, Listing, list_bots, methods_of
-from ...strategies.bots.matching import Fit, needs
+from ...strategies.bots.matching import Fit
 from ...strategies.bots.roles import remark_on
 from ...strategies.bots.shape import Reading, Shape, shapes_for, styles_for
 from ...strategies.bots.subject import Subject
@@ -153,7 +153,8 @@ def _fits(subject: Subject, game: Game[Any]) -> Iterator[Fit]:
             f'{subject.title} cannot have the shape "{" ".join(subject.asked)}": '
             f"choose from the words {', '.join(tags)}."
         )
-    error = needs(subject.title, lacking[0]) if lacking else None
+    lacking += subject.lacking
+    error = _needs(subject.title, lacking[0]) if lacking else None
     raise _with_adapter(
         error or NoMove(f"{subject.title} is no {game.name} bot: {how_to_write(game)}"),
         subject,
@@ -162,6 +163,10 @@ def _fits(subject: Subject, game: Game[Any]) -> Iterator[Fit]:
 
 
 def _refusal(subject: Subject, game: Game[Any], failure: Failure | None) -> InputError:
+    if subject.lacking and subject.method in (
+        n for s in shapes_for(game.families) for n in s.names
+    ):
+        return _needs(subject.title, subject.lacking[0])
     given, cause, _ = failure or Failure("", "")
     error = NoMove(
         f"{subject.title} did not pass its trial ({cause[:1].lower()}{cause[1:-1]}): "
@@ -170,6 +175,10 @@ def _refusal(subject: Subject, game: Game[Any], failure: Failure | None) -> Inpu
     if given:
         error.add_note(f"  It was given: {given}")
     return _with_adapter(error, subject, game)
+
+
+def _needs(title: str, parameter: str) -> InputError:
+    return InputError(f"{title} needs {parameter}: write '{title}({parameter}=...)'.")
 
 
 def _with_adapter(error: InputError, subject: Subject, game: Game[Any]) -> InputError:

@@ -7,7 +7,7 @@ from functools import partial
 from inspect import Parameter
 from typing import Any
 
-from ...kernels.errors import InputError, unknown
+from ...kernels.errors import unknown
 from .shape import FILLED_IN, Candidate, Shape
 
 _POSITIONAL = Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD
@@ -64,15 +64,7 @@ class Fit:
                     f"{title} parameter", name, [*self.builder_parameters, *self.parameters]
                 )
             [*named, *open_to_any][0][name] = value
-        filled = {*built, *FILLED_IN, "name", *getattr(self.shape, "built_with", ())}
-        for name in required(self.builder_parameters):
-            if name not in filled:
-                raise needs(title, name)
         return built, called
-
-
-def needs(title: str, parameter: str) -> InputError:
-    return InputError(f"{title} needs {parameter}: write '{title}({parameter}=...)'.")
 
 
 def parameters_of(function: Any) -> Mapping[str, Parameter]:

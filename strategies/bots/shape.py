@@ -122,10 +122,6 @@ class Reading(Shape):
     built: Cast  # and the constructor's
 
     @property
-    def built_with(self) -> set[str]:
-        return {*self.built.roles, *self.built.fixed}
-
-    @property
     def needs_proof(self) -> bool:
         """It could play legal moves on a wrong idea of the position, so it must take its wins."""
         return False

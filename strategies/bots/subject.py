@@ -20,7 +20,7 @@ from .matching import (
     required,
 )
 from .roles import Outline, Parameters, constants_passed
-from .shape import Reading, shapes_for, styles_for
+from .shape import FILLED_IN, Reading, shapes_for, styles_for
 
 
 class Subject:
@@ -49,6 +49,10 @@ class Subject:
         self.plain_fit = fit(set(self.arguments))
         self.method = self.plain_fit.method if self.plain_fit else self.method
         self.method = self.method or calling_method(self.target)
+        built = required(self.plain_fit.builder_parameters) if self.plain_fit else []
+        # Of a constructor, for that fit. A style may know what they are for.
+        self.lacking = [each for each in built if each not in (*self.arguments, *FILLED_IN, "name")]
+        self.plain_fit = None if self.lacking else self.plain_fit
         self.asked: list[str] = []  # the tags that `shape=` gives
         if "shape" in self.arguments and not self._takes_shape(self.arguments["shape"]):
             self.asked = str(self.arguments.pop("shape")).split()
