@@ -81,7 +81,9 @@ class BotFinder:
             errors |= more
         errors = {k: e for k, e in errors.items() if not any(k.name in each.uses for each in found)}
         for listed, error in errors.items():
-            if found and listed.is_told and not _is_passed_over(listed, error):
+            if (found and listed.is_told and not _is_passed_over(listed, error)) or (
+                found and _deserves_a_word(listed, error, found) and self._keep_going
+            ):
                 self._fail(_spec(spec, listed).name, error)
             elif found and _deserves_a_word(listed, error, found):
                 warn(f"{error} It is left out.")
@@ -145,9 +147,9 @@ class BotFinder:
                             errors[spec.name] = error
             if found:
                 break
-        for name, error in errors.items():
-            if not (found and isinstance(error, trials.NoMove | trials.WaitsForInput)):
-                self._fail(name, error)
+        for name, fault in errors.items():
+            if not (found and isinstance(fault, trials.NoMove | trials.WaitsForInput)):
+                self._fail(name, fault)
         return found, [why for name, why in self._roll.unloaded.items() if name not in before]
 
     def _fail(self, name: str, error: InputError) -> None:

@@ -16,7 +16,7 @@ from ...kernels.game import Game
 from ...kernels.plugins import find_plugin
 from ...kernels.user_code import loading
 from ...strategies.bots.listing import Listed, Listing, list_bots, methods_of
-from ...strategies.bots.matching import Fit
+from ...strategies.bots.matching import Fit, parameters_of, required
 from ...strategies.bots.roles import remark_on
 from ...strategies.bots.shape import Reading, Shape, shapes_for, styles_for
 from ...strategies.bots.subject import Subject
@@ -33,6 +33,7 @@ _REMEMBERS = (
     "of its own, so its results may depend on --jobs. Keep its state in an instance, and take "
     "chance from random or numpy.random"
 )
+_PARTS_OF_A_GAME = {"move", "action", "col", "column", "row", "board", "node", "x", "y", "letter"}
 _worlds: dict[tuple[Any, ...], World] = {}  # the latest, since one may take long to load
 
 
@@ -154,6 +155,8 @@ def _fits(subject: Subject, game: Game[Any]) -> Iterator[Fit]:
             f"choose from the words {', '.join(tags)}."
         )
     lacking += subject.lacking
+    if _PARTS_OF_A_GAME & set(lacking):  # like `make_move(board, column)`, it serves a bot
+        lacking.clear()
     error = _needs(subject.title, lacking[0]) if lacking else None
     raise _with_adapter(
         error or NoMove(f"{subject.title} is no {game.name} bot: {how_to_write(game)}"),
@@ -163,9 +166,8 @@ def _fits(subject: Subject, game: Game[Any]) -> Iterator[Fit]:
 
 
 def _refusal(subject: Subject, game: Game[Any], failure: Failure | None) -> InputError:
-    if subject.lacking and subject.method in (
-        n for s in shapes_for(game.families) for n in s.names
-    ):
+    is_told = any(subject.method in shape.names for shape in shapes_for(game.families))
+    if subject.lacking and is_told and not (failure and failure.given):
         return _needs(subject.title, subject.lacking[0])
     given, cause, _ = failure or Failure("", "")
     error = NoMove(
@@ -187,7 +189,7 @@ def _with_adapter(error: InputError, subject: Subject, game: Game[Any]) -> Input
         return error
     outline, owner = subject.outline, subject.attribute.partition(".")[0]
     made = (
-        f"{owner}({', '.join(outline.build.required)})"
+        f"{owner}({', '.join(required(parameters_of(subject.target)))})"
         if isinstance(subject.target, type)
         else owner
     )

@@ -147,9 +147,10 @@ def doubt_between(chosen: Shape, other: Shape) -> str:
 def _text(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"np.array({_text(value.tolist())})"
+    if isinstance(value, list) and len(value) > 100:
+        return _text([*value[:3], "..."])
     if isinstance(value, list | tuple | set | dict | str | int | float | None):
-        is_long = isinstance(value, list) and len(value) > 100
-        text = " ".join(repr(value[:3] + ["..."] if is_long else value).split("\n"))  # noqa: RUF005
+        text = " ".join(repr(value).split("\n"))
         return text if len(text) < _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}..."
     return f"<{type(value).__name__}>"
 

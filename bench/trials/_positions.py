@@ -9,7 +9,7 @@ from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.plain import PlainBoard
 from ...strategies.game_objects.connect_four_board import ConnectFourBoard
 
-_GAMES, _FOR_EACH_SEAT = 400, 3
+_GAMES, _FOR_EACH_SEAT, _HORIZON = 400, 3, 3
 
 
 class Question(NamedTuple):
@@ -47,13 +47,46 @@ def wins_and_blocks(grid: Board) -> list[Question]:
             if is_clear and len(board.get_move_list()) >= min(3, grid.move_count):
                 question = Question(board, "win" if wins else "block", (wins or threats)[0])
                 same = found.setdefault((question.kind, board.seat_to_move), [])
-                if len(same) < _FOR_EACH_SEAT and all(q.right != question.right for q in same):
+                if (
+                    len(same) < _FOR_EACH_SEAT
+                    and all(q.right != question.right for q in same)
+                    and _is_fair(question, threats[0])
+                ):
                     same.append(question)
                     break
         if sum(map(len, found.values())) == 4 * _FOR_EACH_SEAT:
             break
     kinds = [found[key] for key in sorted(found, reverse=True)]
     return [each[place] for place in range(_FOR_EACH_SEAT) for each in kinds if place < len(each)]
+
+
+def _is_fair(question: Question, threat: int) -> bool:
+    """A search may pass up a win that will keep, and need not block in a game that is lost."""
+    (blocked := ConnectFourBoard.copy_of(question.board)).make_move(threat)
+    if question.kind == "win":
+        return not _loses_soon(blocked, _HORIZON - 1)
+    return not _wins_soon(blocked, _HORIZON)
+
+
+def _wins_soon(board: ConnectFourBoard, moves: int) -> bool:
+    """Whether the mover can force a win within this many moves of its own."""
+    if _wins(board, board.curr_player):
+        return True
+    afters = _after_each(board) if moves > 1 else ()
+    return any(_loses_soon(after, moves - 1) for after in afters)
+
+
+def _loses_soon(board: ConnectFourBoard, moves: int) -> bool:
+    if board.game_finished or _wins(board, board.curr_player):
+        return False
+    return all(_wins_soon(after, moves) for after in _after_each(board))
+
+
+def _after_each(board: ConnectFourBoard) -> Iterator[ConnectFourBoard]:
+    """Only a block is worth trying, where there is a threat."""
+    for move in _wins(board, 3 - board.curr_player)[:1] or board.get_move_list():
+        (after := board.clone()).make_move(move)
+        yield after
 
 
 def _quiet_game(grid: Board, chance: random.Random, spared: int = -1) -> list[PlainBoard]:

@@ -164,4 +164,4 @@ def _least_bad(examiner: Examiner, told: _Paper | None, papers: list[_Paper]) ->
         doubt = f"gave no legal move in {faults} positions of its trial. {best.failure.cause}"
         return Verdict(best.way, doubt=doubt.removesuffix("."))
     likeliest = papers[0] if papers and (papers[0].legal or not (told and told.failure)) else told
-    return Verdict(None, likeliest and likeliest.failure)
+    return Verdict(None, likeliest.failure if likeliest else None)

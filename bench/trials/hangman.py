@@ -95,4 +95,4 @@ def _least_bad(papers: list[_Paper], words: list[PlainHangman]) -> Verdict:
     if best and best.failure and best.legal >= 3:
         doubt = f"failed a game of its trial. {best.failure.cause.removesuffix('.')}"
         return Verdict(best.fit.shape, doubt=doubt)
-    return Verdict(told.fit.shape if told and told.legal else None, best and best.failure)
+    return Verdict(told.fit.shape if told and told.legal else None, best.failure if best else None)

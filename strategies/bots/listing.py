@@ -20,8 +20,9 @@ _MAY_CHOOSE = re.compile(
     r"(alpha|mini|nega|expecti)\w*|mcts|uct|monte|search|think|turn|solver?|step|play|player|next|"
     r"letter|random|greedy|col|column|call"
 )
+_RUN_TOGETHER = re.compile("move|(?<!re)turn|action|guess")
 _SERVES = re.compile(
-    r"is|has|check|valid|validate|legal|available|possible|print|draw|show|display|render|undo|"
+    r"is|has|check|valid|validate|legal|available|possible|print|winning|show|display|render|undo|"
     r"save|load|write|train|learn|update|reset|start|test|main|run|game|games|human|user|moves|"
     r"evaluate|score"
 )
@@ -103,7 +104,7 @@ def _file_of(kind: type) -> str:
 def _may_choose(name: str) -> bool:
     words = words_of(name)
     chooses = any(_CHOOSES.fullmatch(word) or _MAY_CHOOSE.fullmatch(word) for word in words)
-    return (chooses or "move" in name.lower()) and not _SERVES.fullmatch(words[0])
+    return bool(chooses or _RUN_TOGETHER.search(name)) and not _SERVES.fullmatch(words[0])
 
 
 def _nameless(

@@ -118,7 +118,7 @@ class Subject:
         return Outline(
             name=name,
             call=self._parameters(self.declared, name),
-            build=self._parameters(built, getattr(self.target, "__name__", "")),
+            build=self._parameters(built, getattr(self.target, "__name__", ""), "name"),
             owner=(self.target if is_class else type(self.target)) if self.method else None,
             texts={text for source in sources for text in source.texts},
             code="\n".join(source.text for source in sources),
@@ -138,11 +138,12 @@ class Subject:
         owner = self.target if isinstance(self.target, type) else type(self.target)
         return self.method != "__call__" or any("__call__" in vars(base) for base in owner.__mro__)
 
-    def _parameters(self, declared: Mapping[str, Parameter], callee: str) -> Parameters:
-        world, free = self.world, [name for name in declared if name not in self.arguments]
-        passed = partial(
-            constants_passed, world.sources[0], vars(world.module), callee, list(declared)
-        )
+    def _parameters(
+        self, declared: Mapping[str, Parameter], callee: str, *given: str
+    ) -> Parameters:
+        world, order = self.world, list(declared)
+        free = [name for name in declared if name not in (*self.arguments, *given)]
+        passed = partial(constants_passed, world.sources[0], vars(world.module), callee, order)
         return Parameters(
             tuple(name for name in required(declared) if name in free),
             tuple(name for name in free if declared[name].default is None),

@@ -210,7 +210,7 @@ class Grids(Style):
     return {call}  # build its arguments from those. Return a column, or a cell, from 0"""
 
     def supplies(self, bot: Outline) -> set[str]:
-        kinds = list | dict | np.ndarray | None
+        kinds = list, dict, np.ndarray, type(None)
         return {
             k for k, v in bot.globals.items() if _KEPT_BOARD.fullmatch(k) and isinstance(v, kinds)
         }
@@ -234,7 +234,7 @@ class Grids(Style):
         for player, view, (marks, empty, is_likely) in itertools.product(players, views, signs):
             if player == "player-1-2" and marks == "1/2":
                 continue
-            is_unlikely = not is_likely or player == "other-mark"
+            is_unlikely = not is_likely or player not in ("", "own-mark")
             for layout, container, orientation in forms:
                 faces = *_MARKS[marks], _EMPTIES[empty](0)
                 if container != "text" or all(type(x) is str and len(x) == 1 for x in faces):
@@ -261,7 +261,10 @@ def _signs(grid: Board, bot: Outline, asked: Collection[str]) -> Iterator[tuple[
     texts = {*bot.texts, *(letter for text in bot.texts if len(text) <= 3 for letter in text)}
     letters = [tag for tag, pair in _MARKS.items() if set(pair) <= texts]
     letters = letters or [tag for tag in ("X/O", "x/o") if set(_MARKS[tag]) & texts]
-    evidence = {"1/2": r"= *2\b|\b3 *- *\w|% *2", "1/-1": r"[=*(,] *-(1\b|[a-z]*(pl|pi|tu|ma|me))"}
+    evidence = {
+        "1/2": r"= *2\b|\b3 *- *\w|% *2",
+        "1/-1": r"[=*(,] *-(1\b|[a-z]*(play|piece|turn|mark|me\b))",
+    }
     numbers = [tag for tag, pattern in evidence.items() if re.search(pattern, bot.code)]
     likely = (numbers + letters if grid.gravity else letters + numbers) or ["1/2", "1/-1", "X/O"]
     for marks, (first, _) in choices(_MARKS, asked, [*likely, "1/2", "1/-1", "X/O"]):

@@ -12,6 +12,7 @@ from ..bots.shape import Bot, Candidate, Makers, Reading, Shape, Style, choices
 from ..player import Ask
 
 _ROLES = {
+    "setting": "path file filename",
     "words": "words wordlist dictionary vocabulary vocab corpus lexicon candidates",
     "length": "length len size",
     "untried": "unguessed unused available alphabet",
@@ -22,7 +23,11 @@ _ROLES = {
     "tried": "guessed guesses tried used previous history letters",
 }
 _BY_PLACE = "pattern", "tried", "lives"
-_BUILT = {"words": f"{_ROLES['words']} list", "length": _ROLES["length"]}
+_BUILT = {
+    "setting": _ROLES["setting"],
+    "words": f"{_ROLES['words']} list",
+    "length": _ROLES["length"],
+}
 _PATTERNS: dict[str, Callable[[list[str]], Any]] = {
     "unspaced": "".join,
     "listed": list,
@@ -190,21 +195,28 @@ class Guessers(Style):
         if "pattern" not in roles and not takes_letters:
             return
         capitals = any(text.isupper() and len(text) >= 5 for text in bot.texts)
-        blanks = [tag for tag, blank in _BLANKS.items() if blank in bot.texts]
+        shown = [tag for tag, blank in _BLANKS.items() if _has_example(bot, blank)]
+        named = [tag for tag, blank in _BLANKS.items() if blank in bot.texts]
+        blanks = [*shown, "underscore", *([] if "underscore" in (*shown, *named) else named)]
         parts = (
             choices(_CASES, asked, ["lower"] + ["upper"] * (capitals or "upper" in bot.code)),
-            choices(
-                _BLANKS,
-                asked,
-                ["underscore"] if "underscore" in blanks else ["underscore", *blanks],
-            ),
+            choices(_BLANKS, asked, blanks),
             choices(_LETTERS, asked) if "tried" in roles and not is_told else [("", "")],
-            choices(_PATTERNS, asked),
+            choices(_PATTERNS, asked, ["spaced"] * bool(shown) + list(_PATTERNS)),
             choices(_CONTAINERS, asked) if takes_letters else [("", "")],
         )
         for tags in itertools.product(*([tag for tag, _ in part] for part in parts)):
             case, blank, letters, pattern, container = tags
             yield Guesser(called, built, pattern, blank, letters, container, case)
+
+
+def _has_example(bot: Outline, blank: str) -> bool:
+    """Whether its code holds a spaced pattern with this blank."""
+    spaced = (text.split(" ") for text in map(str.strip, bot.texts) if text.count(" ") > 2)
+    return any(
+        blank in parts and all(p == blank or (len(p) == 1 and p.isalpha()) for p in parts)
+        for parts in spaced
+    )
 
 
 def _is_letters(name: str) -> bool:

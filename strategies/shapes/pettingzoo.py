@@ -17,6 +17,7 @@ from ._answers import Answer, BoardReading
 
 _ROLES = {
     "setting": "depth time seconds iterations simulations",
+    "whole": "obsmask obsandmask",
     "mask": "mask",
     "space": "space",
     "env": "env environment",
@@ -92,6 +93,7 @@ class Policies(Style):
 
     def readings(self, bot: Outline, plain: Any, asked: Collection[str]) -> Iterator[Reading]:
         called, built = cast(bot.call, _ROLES, ["observation"]), cast(bot.build, _BUILT)
+        called.roles = {k: role.replace("whole", "observation") for k, role in called.roles.items()}
         roles = {*called.roles.values(), *built.roles.values()}
         names = " ".join([*called.roles, *bot.texts])
         is_likely = {"mask", "env"} & roles or "obs" in names or "pettingzoo" in bot.code

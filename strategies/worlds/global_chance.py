@@ -81,7 +81,7 @@ class _OneOfTwo(GlobalChance):
     def __init__(self, habits: Iterable[Habits], salt: int) -> None:
         super().__init__(habits, salt)
         self._is_in = not salt
-        self._bits = np.random.MT19937(0)
+        self._bits: Any = np.random.MT19937(0)
         self._state: tuple[Any, ...] = _python_state(), None, None
 
     def enter(self) -> None:
@@ -93,8 +93,8 @@ class _OneOfTwo(GlobalChance):
         python, _SHARED.gauss_next, theirs = self._state
         _set_python_state(python)
         if self._numpy:
-            self.rival._bits = np.random.get_bit_generator()
-            np.random.set_bit_generator(self._bits)
+            self.rival._bits = np.random.get_bit_generator()  # type: ignore[attr-defined]
+            np.random.set_bit_generator(self._bits)  # type: ignore[attr-defined]
         if torch and torch.is_tensor(theirs):
             torch.set_rng_state(theirs)
 

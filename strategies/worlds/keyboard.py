@@ -42,7 +42,7 @@ class Keyboard(io.TextIOWrapper):
         super().__init__(io.FileIO(os.devnull), encoding="utf-8")
         self.asked = 0
 
-    def readline(self, *_: Any) -> NoReturn:  # type: ignore[override]
+    def readline(self, *_: Any) -> NoReturn:
         self.asked += 1
         if self.asked > _PATIENCE:
             sys.settrace(lambda *_: None)  # raising from a trace function turns tracing off again

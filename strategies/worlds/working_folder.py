@@ -90,5 +90,5 @@ def _watch_files() -> None:
         if WorkingFolder.active:
             WorkingFolder.active.moved()
 
-    builtins.open = io.open = redirected(io.open)  # type: ignore[assignment]
+    builtins.open = io.open = redirected(io.open)
     os.chdir = chdir
