@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Callable
 from time import monotonic
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TextIO, TypeVar
 
 from ..reports.wording.user_text import printable
 from .threads import interruptibly
@@ -25,13 +25,15 @@ class Progress:
         total: int | None = None,
         unit: str = "",
         seconds_left: Callable[[], float | None] | None = None,
+        stream: TextIO | None = None,
     ) -> None:
+        self._stream = stream  # by default, whatever `sys.stderr` is
         self._doing, self._total, self._unit = doing, total, unit
         self._seconds_left = seconds_left
         self._done, self._note = 0, ""
         self._began = monotonic()
         self._ended = threading.Event()
-        draw = self._draw_bar if sys.stderr.isatty() else self._print_lines
+        draw = self._draw_bar if (stream or sys.stderr).isatty() else self._print_lines
         self._thread = threading.Thread(target=draw, daemon=True)
 
     def __enter__(self) -> Self:
@@ -62,7 +64,7 @@ class Progress:
 
     def _print_lines(self) -> None:
         while not self._ended.wait(_LINE_EVERY):
-            print(f"{self._doing}: {self._status()}", file=sys.stderr, flush=True)
+            print(f"{self._doing}: {self._status()}", file=self._stream or sys.stderr, flush=True)
 
     def _draw_bar(self) -> None:
         if self._ended.wait(_QUIET_FOR):
@@ -74,10 +76,11 @@ class Progress:
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(bar_width=20),
             progress.TextColumn("{task.fields[status]}", markup=False),
-            console=Console(stderr=True),
+            console=Console(file=self._stream, stderr=True),
             transient=True,
             auto_refresh=False,
             redirect_stdout=False,
+            redirect_stderr=self._stream is None,
         ) as bar:
             row = bar.add_task(self._doing, total=self._total, status="")
             while not self._ended.is_set():

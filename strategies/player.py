@@ -31,6 +31,7 @@ class Turn(Generic[View]):
     over: NDArray[np.int8]  # 0 while the lane is live
     number: int  # moves made so far, by both seats
     moves: Array  # to fill in
+    is_part = False  # after a fault: it is asked again, with only some of the lanes live
 
     def __init__(self, make_keys: Callable[[], NDArray[np.uint64]]) -> None:
         self._make_keys = make_keys
@@ -106,6 +107,7 @@ class Player:
         lane = plain if isinstance(plain, SingleGame) else SingleGame(game, seating.deals)
 
         def ask(plain: PlainGame) -> Any:
+            self.moves += 1
             for code in game.move_codes(plain.moves[len(lane.moves) :]):
                 lane.make(code)
             return game.plain_move(turn.ask(policy, lane))

@@ -8,6 +8,7 @@ import builtins
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -54,6 +55,9 @@ def main() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for name in "SIGTERM", "SIGHUP":  # they act as Ctrl-C does, unless ignored, as by `nohup`
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
     try:
         with playout.make_context("playout", sys.argv[1:]) as context:
             playout.invoke(context)
@@ -85,7 +89,8 @@ def _fail(line: str, code: int, notes: Iterable[str] = ()) -> NoReturn:
     """Exits without waiting for a thread that is still in a kernel or in the compiler."""
     import psutil
 
-    print(*map(printable, (line, *notes)), sep="\n", file=sys.stderr, flush=True)
+    with suppress(OSError):  # the terminal may be gone
+        print(*map(printable, (line, *notes)), sep="\n", file=sys.stderr, flush=True)
     for child in psutil.Process().children():  # a worker that is starting would fail aloud
         with suppress(psutil.Error):
             child.terminate()

@@ -12,6 +12,7 @@ from . import _options
 @click.option("--against", metavar="STRATEGY", help="The opponent.  [default: itself]")
 @_options.seed_option
 @_options.move_time_option
+@_options.memory_option
 def command(
     game: str,
     strategy: str,
@@ -19,6 +20,7 @@ def command(
     against: str | None,
     seed: int | None,
     move_time: float | None,
+    memory: str | None,
 ) -> None:
     """Trains STRATEGY at GAME, by self-play or against an opponent. Training again continues.
 
@@ -34,7 +36,9 @@ def command(
     from ..training import train
 
     limit = DEFAULT_MOVE_TIME if move_time is None else move_time
-    trained = train(game, strategy, games=games, against=against, seed=seed or 0, move_time=limit)
+    trained = train(
+        game, strategy, games=games, against=against, seed=seed or 0, move_time=limit, memory=memory
+    )
     for sentence in trained.sentences:
         print(printable(sentence))
     if trained.report:

@@ -1,99 +1,153 @@
-"""Loads strategies, and puts each of users' bots under a watch."""
+"""Puts a user's bot under a watch."""
 
-from functools import cache, partial
-from typing import Any, cast
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernels.game import LIVE, Game
+from ...kernels.game import LIVE, Deals, Game
 from ...kernels.plain_game import IllegalMove, PlainGame
 from ...reports.folder.chunks import Forfeit
-from ...strategies.bots.user_bot import BotPlayer, UserBot, seat_together
+from ...strategies.bots.user_bot import BotPlayer, UserBot
 from ...strategies.player import Ask, Player, Policy, Seating, Turn
-from ...strategies.strategy import Strategy
 from ..supervision.faults import Forfeited, fault_status
 from ..supervision.guard import Guard, Watch
-from .lineup import Lineup
+from ..supervision.rooms import Room
 
-# Players that no match is using, oldest first. A player has scratch arrays, so none is shared.
-idle_players: dict[tuple[Game[Any], Strategy[Any], int], Player] = {}
-_MOST_IDLE_PLAYERS = 4
-_MOST_IDLE_BOTS = 64  # more, since one may have loaded a model
+
+class TooWide(Exception):
+    """A batch of these deals ran over the time for one move, and must be played in parts."""
+
+    def __init__(self, deals: Deals) -> None:
+        self.deals = range(deals.first, deals.first + deals.count)
+
+
+class Loaded(NamedTuple):
+    bot: BotPlayer
+    room: Room
 
 
 class GuardedPlayer(Player):
     """A bot whose faults forfeit its games, and nothing more."""
 
-    def __init__(self, bot: BotPlayer, watch: Watch) -> None:
-        super().__init__(bot.policy)
-        self.bot, self.block, self._watch = bot, bot.block, watch
+    def __init__(
+        self, guard: Guard, side: int, strategy: UserBot, game: Game[Any], loaded: Loaded | None
+    ) -> None:
+        super().__init__(lambda turn: None)
+        self._guard, self._side, self._strategy, self._game = guard, side, strategy, game
+        self._is_one_game = False
+        self.load(loaded)
+
+    def load(self, loaded: Loaded | None = None) -> None:
+        """Afresh, unless it is given."""
+        guard, side, strategy = self._guard, self._side, self._strategy
+        if loaded is None:
+            with guard.loading(side, strategy.move_time, strategy.memory):
+                loaded = Loaded(strategy.load(self._game), guard.rooms[side])
+        self.loaded, self.bot = loaded, loaded.bot
+        self.policy, self.block = self.bot.policy, self.bot.block
+        self.watch = Watch(guard, side, strategy.move_time, self.bot.enter, room=loaded.room)
 
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
-        self._begin(seating)
-        return partial(
-            self._watch.call, self._watch.call(partial(self.bot.new_game, seating), plain)
-        )
+        watch, self._is_one_game = self.watch, True
+        watch.begin(game := seating.first_game, 1)
+        self.bot.seed(seating.deals.seed, game)
+        try:
+            return partial(watch.call, watch.call(partial(self.bot.new_game, seating), plain))
+        finally:
+            watch.seconds = 0.0  # setting up is no move
 
     def new_batch(self, seating: Seating) -> Policy:
-        self._begin(seating)
-        policy = cache(partial(self.bot.new_batch, seating))  # at its first turn, under the watch
-        return partial(self._ask, lambda turn: policy()(turn), seating.seat)
+        watch, self._is_one_game = self.watch, False
+        watch.begin(game := seating.first_game, seating.deals.count)
+        self.bot.seed(seating.deals.seed, game)
+        policy: Policy | None = None
+
+        def play(turn: Turn[Any]) -> None:
+            nonlocal policy
+            try:
+                policy = policy or self._aside(self.bot.new_batch, seating)
+            except Forfeited as fault:
+                self._forfeit(fault, seating, turn)
+            else:
+                self._ask(policy, seating, turn)
+
+        return play
 
     def end_game(self, failed: bool) -> None:
-        self.seconds = self._watch.seconds
+        watch = self.watch
+        self.seconds += watch.seconds
+        if self._is_one_game and watch.calls:
+            self.moves += watch.calls - 1
+        watch.seconds = watch.calls = 0
         self.bot.end_game(failed)
 
-    def refuse(self, move: IllegalMove) -> Forfeited:
-        return self._watch.forfeit(Forfeit.ILLEGAL_MOVE, move.detail)
+    def make_move(self, plain: PlainGame, answer: Any) -> None:
+        """On the clock, since an answer's `__index__` or `__repr__` is the bot's code."""
+        self.moves -= 1  # this call is none
+        if (refusal := self._aside(partial(_refusal, plain), answer)) is not None:
+            raise self.watch.forfeit(Forfeit.ILLEGAL_MOVE, refusal)
 
-    def _begin(self, seating: Seating) -> None:
-        self._watch.begin(game := seating.first_game, seating.deals.count)
-        self.bot.seed(seating.deals.seed, game)
-
-    def _ask(self, policy: Policy, seat: int, turn: Turn[Any]) -> None:
-        """A batch that raises is asked again in halves, so that only the game at fault forfeits."""
+    def _aside(self, function: Any, argument: Any) -> Any:
+        """A call whose time is no move's."""
+        seconds = self.watch.seconds
         try:
-            self._watch.call(policy, turn)
+            return self.watch.call(function, argument)
+        finally:
+            self.watch.seconds = seconds
+
+    def _ask(self, policy: Policy, seating: Seating, turn: Turn[Any]) -> None:
+        """A batch that raises is asked again in halves, so that only the game at fault forfeits."""
+        faults, key = self._guard.incidents.faults, (self._side, Forfeit.ERROR)
+        is_first = key not in faults
+        try:
+            self.watch.call(policy, turn)
         except Forfeited as fault:
             over, moves, live = turn.over, turn.moves, np.flatnonzero(turn.over == LIVE)
-            if len(live) < 2 or fault.kind is not Forfeit.ERROR or self._watch.is_out:
-                over[live] = fault_status(fault.kind, seat)
+            # A bot that takes any batch was also shown the games that are over.
+            was_alone = len(live) < 2 and (turn.is_part or self.block or seating.deals.count == 1)
+            if was_alone or fault.kind is not Forfeit.ERROR:
+                self._forfeit(fault, seating, turn)
                 return
-            for half in np.array_split(live, 2):
+            if is_first:
+                del faults[key]
+            was_part, turn.is_part = turn.is_part, True
+            for half in filter(len, np.array_split(live, 2)):
                 turn.over, turn.moves = np.ones_like(over), np.zeros_like(moves)
                 turn.over[half] = LIVE
-                self._ask(policy, seat, turn)
+                self._ask(policy, seating, turn)
                 over[half], moves[half] = turn.over[half], turn.moves[half]
-            turn.over, turn.moves = over, moves
+            turn.over, turn.moves, turn.is_part = over, moves, was_part
+
+    @staticmethod
+    def _forfeit(fault: Forfeited, seating: Seating, turn: Turn[Any]) -> None:
+        if fault.kind is Forfeit.TIME_OUT and seating.deals.count > 1:
+            raise TooWide(seating.deals)
+        turn.over[turn.over == LIVE] = fault_status(fault.kind, seating.seat)
 
 
-def take_players(lineup: Lineup, guard: Guard) -> list[Player]:
-    """By side. Each is loaded, unless an earlier match has left it."""
-    players = list[Player]()
-    for side, key in enumerate(_keys(lineup)):
-        strategy, idle = key[1], idle_players.pop(key, None)
-        if isinstance(strategy, UserBot):
-            with guard.loading(side, strategy.move_time):
-                bot = cast(BotPlayer, idle or strategy.load(lineup.game))
-            watch = Watch(guard, side, strategy.move_time, bot.enter)
-            players.append(GuardedPlayer(bot, watch))
-        else:
-            players.append(idle or strategy.load(lineup.game))
-            players[-1].seconds = players[-1].moves = 0
-    seat_together([each.bot for each in players if isinstance(each, GuardedPlayer)])
-    return players
+class AbsentPlayer(Player):
+    """Stands for a bot that costs a process before it can be asked anything."""
+
+    block = 1
+
+    def __init__(self, guard: Guard, side: int) -> None:
+        super().__init__(lambda turn: None)
+        self._watch, self._lost = Watch(guard, side, 0, lambda: None), guard.rulings.absent[side]
+
+    def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
+        self._watch.begin(seating.first_game, 1)
+        raise self._watch.ruled_out(self._lost)
 
 
-def leave_players(lineup: Lineup, players: list[Player]) -> None:
-    """For a later match. The oldest are closed."""
-    for key, player in zip(_keys(lineup), players, strict=True):
-        idle_players[key] = player.bot if isinstance(player, GuardedPlayer) else player
-    for are_bots, most in (False, _MOST_IDLE_PLAYERS), (True, _MOST_IDLE_BOTS):
-        kind = [key for key in list(idle_players) if isinstance(key[1], UserBot) == are_bots]
-        for oldest in filter(None, (idle_players.pop(key, None) for key in kind[:-most])):
-            oldest.close()
-
-
-def _keys(lineup: Lineup) -> list[tuple[Game[Any], Strategy[Any], int]]:
-    sides = lineup.strategies
-    return [(lineup.game, each, sides[:side].count(each)) for side, each in enumerate(sides)]
+def _refusal(plain: PlainGame, answer: Any) -> str | None:
+    """Makes the move, or says what was wrong with it."""
+    try:
+        try:
+            plain.make_move(answer)
+        except IllegalMove as move:
+            return move.detail
+    except (Exception, SystemExit) as error:
+        kinds = type(answer).__name__, type(error).__name__
+        return "It returned an object of type {}, and reading that raised {}.".format(*kinds)
+    return None

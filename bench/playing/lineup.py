@@ -23,6 +23,11 @@ class Lineup:
     def has_bots(self) -> bool:
         return any(isinstance(strategy, UserBot) for strategy in self.strategies)
 
+    @property
+    def bot_names(self) -> list[str | None]:
+        """By side, with None for a built-in strategy."""
+        return [each.name if isinstance(each, UserBot) else None for each in self.strategies]
+
     def files(self) -> set[Path]:
         return {path for item in (self.game, *self.strategies) for path in item.files().values()}
 

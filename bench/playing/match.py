@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,10 +12,13 @@ from ...kernels.outcomes import settle
 from ...reports.folder.chunks import Forfeit
 from ..supervision.faults import Fault, fault_status
 from ..supervision.guard import Guard
-from .guarded import leave_players, take_players
+from .guarded import TooWide
 from .lineup import Lineup
-from .one_by_one import OneByOne
-from .referee import InBlocks, Played, Referee, same_length
+from .one_by_one import play_one_by_one
+from .players import leave_players, renew_players, take_players
+from .referee import InBlocks, Played, Referee, joined, same_length
+
+_NARROWING = 16  # a batch that was too wide is played in this many parts
 
 
 class Match:
@@ -25,24 +29,64 @@ class Match:
     ) -> None:
         self.game, self._lineup, self._guard = lineup.game, lineup, guard or Guard()
         self.players, self._stop = take_players(lineup, self._guard), stop or threading.Event()
-        blocks = [1] if self._guard.rulings.singly else [each.block for each in self.players]
+        blocks = [each.block for each in self.players]
         self.block = min(filter(None, blocks), default=0)  # deals that must be played together
         nothing = Played(Referee(self.game, self.players).compile())
         self.settled(self._merge([nothing] * len(self.players)).columns)
 
     def release(self) -> None:
-        leave_players(self._lineup, self.players)
+        leave_players(self._lineup, self.players, self._guard)
 
     def play(self, deals: Deals, keep_moves: bool = False) -> Played:
-        """The games in index order: with two players, each deal and then its seats swapped."""
-        parts = []
+        """The games in index order: with two players, each deal and then its seats swapped.
+
+        They end early with a deal in which a bot has a strike.
+        """
+        parts, guard = list[Played](), self._guard
+        while deals.count and not (parts and guard.incidents.strikes):
+            part, block = self._first_part(deals)
+            try:
+                parts.append(self._play(part, block, keep_moves))
+            except TooWide as batch:
+                guard.rulings.too_wide.append(batch.deals)
+                for player in self.players:
+                    player.end_game(failed=True)
+                renew_players(self.players, guard)
+            else:
+                deals = replace(
+                    deals, first=deals.first + part.count, count=deals.count - part.count
+                )
+            finally:
+                guard.leave()
+        return joined(parts)
+
+    def _first_part(self, deals: Deals) -> tuple[Deals, int]:
+        """The deals to play together now, and their block. One that failed is played singly."""
+        first, count, block = deals.first, deals.count, self.block
+        failed = [each for each in self._guard.rulings.too_wide if each.stop > first]
+        if block > 1:
+            count = min(count, block - first % block)
+            block = 1 if any(first in each for each in failed) else block
+        elif not block:
+            for each in failed:
+                count = min(count, max(len(each) // _NARROWING, 1, each.start - first))
+        return replace(deals, count=count), block
+
+    def _play(self, deals: Deals, block: int, keep_moves: bool) -> Played:
+        tables = []
         for swapped in (False, True)[: len(self.players)]:
             table = self.game, self.players[:: -1 if swapped else 1], swapped, self._stop
-            kind = {0: Referee, 1: OneByOne}.get(self.block)
-            referee = kind(*table) if kind else InBlocks(*table, self.block)
-            parts.append(referee.play(deals, keep_moves))
-            if self._lineup.has_bots and parts[-1].columns["status"].max(initial=0) >= ILLEGAL:
-                self._note_faults(parts[-1].columns["status"], deals, swapped)
+            tables.append(InBlocks(*table, block) if block > 1 else Referee(*table))
+        if block == 1:
+            parts = play_one_by_one(tables, deals, self._guard)
+        else:
+            parts = []
+            for referee in tables:
+                parts.append(referee.play(deals, keep_moves))
+                renew_players(self.players, self._guard)
+        for referee, part in zip(tables, parts, strict=True):
+            if self._lineup.has_bots and part.columns["status"].max(initial=0) >= ILLEGAL:
+                self._note_faults(part.columns["status"], deals, referee.swapped)
         return self._merge(parts)
 
     def _note_faults(self, status: Array, deals: Deals, swapped: bool) -> None:

@@ -1,52 +1,87 @@
 """The loop for a bot that plays one game at a time. The kernels then referee all the games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ...kernels.game import ILLEGAL, LIVE, MOST_IDLE_MOVES, TIME_OUT, Array, Deals
+from ...kernels.game import ILLEGAL, LIVE, MOST_IDLE_MOVES, TIME_OUT, Deals
 from ...kernels.plain_game import IllegalMove, PlainGame
 from ...kernels.single_game import plain_games
 from ...strategies.player import Player, Seating, Turn
 from ..supervision.faults import Forfeited, fault_status
+from ..supervision.guard import Guard
 from .guarded import GuardedPlayer
+from .players import renew_players
 from .referee import Played, Referee, Stopped
 
 
-class OneByOne(Referee):
-    def play(self, deals: Deals, keep_moves: bool = False) -> Played:
-        scripts, ends = [], np.zeros(deals.count, np.int8)
-        for lane, plain in enumerate(plain_games(self.game, deals)):
-            if self.stop.is_set():
-                raise Stopped
-            ends[lane] = self._play_through(plain, self.seatings(deals.one(lane)))
-            scripts.append(self.game.move_codes(plain.moves))
-        return self._referee(deals, scripts, ends)
+def play_one_by_one(tables: Sequence[Referee], deals: Deals, guard: Guard) -> list[Played]:
+    """Each deal at each table, in the order of the games, up to the first deal with a strike."""
+    game, stop, strikes = tables[0].game, tables[0].stop, guard.incidents.strikes
+    sheets = [_Sheet(table, deals) for table in tables]
+    for lane in range(deals.count):
+        if stop.is_set():
+            raise Stopped
+        deal = deals.one(lane)
+        for sheet in sheets:
+            plain = next(sheet.games)
+            sheet.ends.append(end := _play_through(sheet.table, plain, deal))
+            sheet.scripts.append(game.move_codes(plain.moves))
+            if end:
+                renew_players(sheet.table.players, guard)
+        if strikes:
+            break
+    guard.leave()
+    return [sheet.refereed(deals) for sheet in sheets]
 
-    def _play_through(self, plain: PlainGame, seatings: list[Seating]) -> int:
-        """Gives the status of a game that a fault cuts short, or else `LIVE`."""
-        status, askers, players = LIVE, [], self.players
-        try:
-            for seat, player in enumerate(players):
-                askers.append(player.new_game(seatings[seat], plain))
-            while not plain.game_finished and plain.idle < MOST_IDLE_MOVES:
-                seat = plain.seat_to_move
-                plain.make_move(askers[seat](plain))
-        except Forfeited as fault:
-            status = fault_status(fault.kind, seat)
-        except IllegalMove as move:
-            if isinstance(player := players[seat], GuardedPlayer):
-                player.refuse(move)
-            status = ILLEGAL + seat
-        for number, player in enumerate(players):
-            player.end_game(failed=status == TIME_OUT + number)
-        return status
 
-    def _referee(self, deals: Deals, scripts: list[Sequence[int]], ends: Array) -> Played:
+def _play_through(table: Referee, plain: PlainGame, deal: Deals) -> int:
+    """Gives the status of a game that a fault cuts short, or else `LIVE`."""
+    status, askers, players = LIVE, [], table.players
+    try:
+        for seat, player in enumerate(players):
+            askers.append(player.new_game(Seating(table.game, deal, seat, table.swapped), plain))
+        while not plain.game_finished and plain.idle < MOST_IDLE_MOVES:
+            seat = plain.seat_to_move
+            answer = askers[seat](plain)
+            if (kind := type(answer)) is str or kind is int:
+                try:
+                    plain.make_move(answer)
+                    continue
+                except ValueError:  # also from the `repr` of a huge number
+                    pass
+            make_move(players[seat], plain, answer)
+    except Forfeited as fault:
+        status = fault_status(fault.kind, seat)
+    except IllegalMove:
+        status = ILLEGAL + seat
+    for number, player in enumerate(players):
+        player.end_game(status == TIME_OUT + number)
+    return status
+
+
+def make_move(player: Player, plain: PlainGame, answer: Any) -> None:
+    if isinstance(player, GuardedPlayer):
+        player.make_move(plain, answer)
+    else:
+        plain.make_move(answer)
+
+
+class _Sheet:
+    """One table's games."""
+
+    def __init__(self, table: Referee, deals: Deals) -> None:
+        self.table, self.games = table, iter(plain_games(table.game, deals))
+        self.scripts: list[Sequence[int]] = []
+        self.ends: list[int] = []
+
+    def refereed(self, deals: Deals) -> Played:
+        game, scripts, ends = self.table.game, self.scripts, np.array(self.ends, np.int8)
         lengths = np.array(list(map(len, scripts)))
-        script = np.zeros((len(scripts), lengths.max() + 1), self.game.move_type)
+        script = np.zeros((len(scripts), lengths.max() + 1), game.move_type)
         script[np.arange(script.shape[1]) < lengths[:, None]] = list(chain.from_iterable(scripts))
 
         def recite(turn: Turn[Any]) -> None:
@@ -55,8 +90,5 @@ class OneByOne(Referee):
             assert ends[ended].all(), "a game's plain twin ended a game that its kernels did not"
             turn.over[ended] = ends[ended]
 
-        reciters = [Player(recite) for _ in self.players]
-        played = Referee(self.game, reciters).play(deals, keep_moves=True)
-        for player, reciter in zip(self.players, reciters, strict=True):
-            player.moves += reciter.moves
-        return played
+        reciters = [Player(recite) for _ in self.table.players]
+        return Referee(game, reciters).play(replace(deals, count=len(scripts)), keep_moves=True)

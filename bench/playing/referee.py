@@ -134,11 +134,18 @@ class InBlocks(Referee):
         skipped, play = deals.first % self.block, super().play
         firsts = range(deals.first - skipped, deals.first + deals.count, self.block)
         parts = [play(replace(deals, first=first, count=self.block), True) for first in firsts]
-        wanted = slice(skipped, skipped + deals.count)
-        columns = {
-            k: np.concatenate([p.columns[k] for p in parts])[wanted] for k in parts[0].columns
-        }
-        return Played(columns, np.concatenate(same_length(parts))[wanted])
+        whole, wanted = joined(parts), slice(skipped, skipped + deals.count)
+        assert whole.moves is not None
+        return Played({k: v[wanted] for k, v in whole.columns.items()}, whole.moves[wanted])
+
+
+def joined(parts: Sequence[Played]) -> Played:
+    """One after another."""
+    if len(parts) == 1:
+        return parts[0]
+    columns = {k: np.concatenate([p.columns[k] for p in parts]) for k in parts[0].columns}
+    have_moves = all(part.moves is not None for part in parts)
+    return Played(columns, np.concatenate(same_length(parts)) if have_moves else None)
 
 
 def same_length(parts: Sequence[Played]) -> list[Array]:

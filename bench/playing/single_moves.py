@@ -11,8 +11,9 @@ from ...strategies.player import Ask, Seating
 from ...strategies.strategy import Strategy
 from ..supervision.faults import Fault, Forfeited
 from ..supervision.guard import Guard
-from .guarded import take_players
 from .lineup import Lineup
+from .one_by_one import make_move
+from .players import take_players
 
 
 class Mover:
@@ -34,7 +35,7 @@ class Mover:
             plain.make_move(game.plain_move(code))
         try:
             self._ask = self._ask or self._player.new_game(self._seating, plain)
-            plain.make_move(self._ask(plain))
+            make_move(self._player, plain, self._ask(plain))
         except Forfeited as fault:
             return self._guard.incidents.faults[0, fault.kind]
         except IllegalMove as move:

@@ -2,7 +2,7 @@
 
 import threading
 import uuid
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import xxhash
 
 from ...kernels.game import Deals, Game
-from ...reports.folder.chunks import FINGERPRINTED_GAMES, ChunkNotes, Forfeit, chunk_name
+from ...reports.folder.chunks import FINGERPRINTED_GAMES, ChunkNotes, chunk_name
 from ..supervision.faults import Incidents
 from ..supervision.guard import Guard
 from .chunk_files import OutcomeFile, RecordFile
@@ -25,7 +25,10 @@ _FASTEST_GROWTH = 64
 
 @dataclass(frozen=True)
 class Task:
-    """Play games `start` to `stop - 1`, or as many from `start` on as fit in `seconds`."""
+    """Play games `start` to `stop - 1`, or as many from `start` on as fit in `seconds`.
+
+    A strike ends it with that pair of games, so a matchup can be retired between any two chunks.
+    """
 
     matchup: int
     lineup: Lineup
@@ -36,7 +39,6 @@ class Task:
     stop: int
     seconds: float
     games_per_second: float | None  # if known
-    retired: dict[int, Forfeit] = field(default_factory=dict)  # by side
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class TaskResult:
     name: str
     path: Path
     incidents: Incidents
+    is_spoilt: bool = False  # its process is not to be used again
 
 
 def perform(
@@ -58,10 +61,10 @@ def perform(
     match = Match(replace(task.lineup, game=_first_met(task.lineup.game)), stop, guard)
     path = scratch / uuid.uuid4().hex
     with path.open("wb") as file:
-        reached, seconds = _play(task, match, file)
+        reached, seconds = _play(task, match, file, guard.incidents)
     match.release()
     name = chunk_name(task.start, reached, path.read_bytes())
-    return TaskResult(task.start, reached, seconds, name, path, guard.incidents)
+    return TaskResult(task.start, reached, seconds, name, path, guard.incidents, guard.is_spoilt())
 
 
 @lru_cache(maxsize=2)
@@ -70,7 +73,7 @@ def _first_met(game: Game[Any]) -> Game[Any]:
     return game
 
 
-def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
+def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tuple[int, float]:
     game, notes = match.game, ChunkNotes()
     sink: OutcomeFile | RecordFile
     if task.record == "outcomes" or (task.record == "boards" and not game.has_board_ids):
@@ -85,7 +88,7 @@ def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
     share = task.seconds / _BATCHES_A_TASK
     size = (task.games_per_second or 0) * share / game.players
     began = now = perf_counter()
-    while deal < last and (now == began or now - began < task.seconds):
+    while deal < last and not incidents.strikes and (now == began or now - began < task.seconds):
         sampled = deal < fingerprinted
         count = max(int(size), 1)
         count = min(
@@ -97,7 +100,7 @@ def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
         if sampled:
             notes.fingerprints += _fingerprints(rows)
         sink.add(rows)
-        deal += count
+        deal += len(rows) // game.players
         before, now = now, perf_counter()
         size = count * min(share / max(now - before, 1e-9), _FASTEST_GROWTH)
 
@@ -105,6 +108,7 @@ def _play(task: Task, match: Match, file: BinaryIO) -> tuple[int, float]:
         notes.seconds = perf_counter() - began
         notes.thinking = [player.seconds for player in match.players]
         notes.moves = [player.moves for player in match.players]
+        notes.strikes = [list(map(int, strike)) for strike in incidents.strikes]
         return notes.to_json()
 
     sink.close(finished_notes)

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ...kernels.errors import InputError
 from ...reports.folder.manifest import Matchup
 from ...reports.folder.stored_games import read_rows
 from ..playing.lineup import Lineup
 from ..playing.task import TaskResult
 from ..supervision.fault_log import FaultLog
+from ..supervision.retirement import grounds
 from ..workers.backlog import Backlog, Pending
 from ..workers.local import local_pool
 from ..workers.scheduler import Scheduler, passing_store
@@ -36,6 +38,7 @@ class PastGames(NamedTuple):
 def past_games(
     folder: Path, seed: int, wanted: list[Wanted], jobs: int, tell_faults: bool = False
 ) -> list[PastGames]:
+    wanted = [_before_retirement(each) for each in wanted]
     stored = [read_rows(folder, each.matchup, each.indexes) for each in wanted]
     backlog = Backlog(
         _pending(each)
@@ -59,6 +62,17 @@ def past_games(
         )
         for each, rows in zip(wanted, stored, strict=True)
     ]
+
+
+def _before_retirement(wanted: Wanted) -> Wanted:
+    if not (retirement := wanted.matchup.retirement) or not wanted.indexes:
+        return wanted
+    if not (indexes := [index for index in wanted.indexes if index < retirement.games]):
+        raise InputError(
+            f"Game {wanted.indexes[0]} was never played, since its matchup ended after "
+            f"{grounds(retirement)}: give an --index from 0 to {retirement.games - 1}."
+        )
+    return wanted._replace(indexes=indexes)
 
 
 def _pending(wanted: Wanted) -> Pending:

@@ -10,6 +10,7 @@ from ...kernels.errors import InputError
 from ...kernels.game import Array
 from ...kernels.spec import Spec
 from ...reports.folder.chunks import FINGERPRINTED_GAMES, Chunk
+from ...reports.folder.manifest import Retirement
 from ...reports.folder.stored_games import read_columns
 from ...reports.statistics.sequential_test import PAIR_VALUES, SequentialTest, llr_bounds, score_for
 from ...reports.wording.comparison import Comparison, Question
@@ -17,6 +18,7 @@ from ..planning.experiment import DEFAULT_MOVE_TIME, Contest, Experiment
 from ..planning.plan import Planned, introduce, plan
 from ..playing.task import TaskResult
 from ..store.run_folder import RunFolder
+from ..supervision.retirement import grounds, remedy
 from ..threads import interruptibly
 from ..workers.backlog import Backlog, missing_games
 from ..workers.local import WorkerPool
@@ -72,7 +74,7 @@ def compare(
         prepare(planned)
         backlog = Backlog(missing_games(folder.path, folder.enter(experiment, planned)), True)
         feed = _TestFeed(planned, question, test)
-        store = Store(seed, experiment.record, feed.commit, folder.scratch)
+        store = Store(seed, experiment.record, feed.commit, folder.scratch, feed.retire)
         Scheduler(store, backlog, pool).play(feed.is_finished, feed.progress)
     return feed.comparison()
 
@@ -125,6 +127,15 @@ class _TestFeed:
         self._fingerprints: list[int] = []
         self._forfeits = np.zeros(2, np.int64)
         self._gave_up = False
+        self._lineups = [item.lineup for item in planned]
+        self._retired: dict[int, Retirement] = {}  # by matchup
+
+    def retire(self, number: int, retirement: Retirement) -> None:
+        self._retired[number] = retirement
+
+    def _end(self) -> tuple[int, Retirement] | None:
+        """The retirement past which no game may be tested, with its matchup."""
+        return min(self._retired.items(), key=lambda item: (item[1].games, item[0]), default=None)
 
     def commit(self, number: int, done: TaskResult) -> None:
         chunk = Chunk(done.start, done.stop, done.path)
@@ -144,6 +155,8 @@ class _TestFeed:
     def _test_rows(self, most: int) -> None:
         if self.is_finished():
             return
+        if end := self._end():
+            most = min(most, end[1].games - self._games())
         count = min(most, *map(len, self._ready))
         one, other = self._ready[0][:count], self._ready[-1][:count]
         self._ready = [rows[count:] for rows in self._ready]
@@ -165,6 +178,8 @@ class _TestFeed:
         return (distinct, len(sample)) if 0 < distinct * times <= len(sample) else None
 
     def is_finished(self) -> bool:
+        if (end := self._end()) and self._games() >= end[1].games:
+            return True
         return self._gave_up or self._test.is_better is not None
 
     def progress(self) -> str:
@@ -172,5 +187,12 @@ class _TestFeed:
         return f"log-likelihood ratio {self._test.llr:+.2f} (stops at {lower:.2f} or {upper:+.2f})"
 
     def comparison(self) -> Comparison:
+        if (end := self._end()) and self._test.is_better is None and not self._gave_up:
+            number, retirement = end
+            name = self._lineups[number].strategies[retirement.side].name
+            raise InputError(
+                f"There is no verdict, since {name} was retired after {grounds(retirement)}: "
+                f"{remedy(retirement)}."
+            )
         forfeits = int(self._forfeits[0]), int(self._forfeits[1])
         return Comparison(self._question, self._test, forfeits, self._repeats())

@@ -11,7 +11,7 @@ from ..planning.plan import Planned, introduce, plan
 from ..playing.task import TaskResult
 from ..store.consistency import stored_as_asked
 from ..threads import interruptibly
-from ..workers.backlog import Backlog, Pending, gaps_between
+from ..workers.backlog import Backlog, Pending, games_wanted, gaps_between
 from ..workers.local import local_pool
 from ..workers.processes import idle_processes
 from ..workers.scheduler import Scheduler, passing_store
@@ -71,6 +71,11 @@ def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Foreca
 def _missing(planned: list[Planned], out: Path | None) -> list[int]:
     if out is None or not (manifest := stored_as_asked(out, planned)):
         return [item.matchup.games for item in planned]
-    stored = {matchup.key: list_chunks(out, matchup) for matchup in manifest.matchups}
-    gaps = (gaps_between(stored.get(item.matchup.key, ()), item.matchup.games) for item in planned)
-    return [sum(stop - start for start, stop in each) for each in gaps]
+    stored, missing = {matchup.key: matchup for matchup in manifest.matchups}, []
+    for item in planned:
+        games = item.matchup.games
+        if before := stored.get(item.matchup.key):
+            gaps = gaps_between(list_chunks(out, before), games_wanted(games, before.retirement))
+            games = sum(stop - start for start, stop in gaps)
+        missing.append(games)
+    return missing

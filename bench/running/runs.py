@@ -160,7 +160,9 @@ def play(
         try:
             with _writing(folder.path):
                 entered = folder.enter(experiment, planned, roll)
-                store = Store(experiment.seed, experiment.record, folder.commit, folder.scratch)
+                store = Store(
+                    experiment.seed, experiment.record, folder.commit, folder.scratch, folder.retire
+                )
                 backlog = Backlog(missing_games(folder.path, entered))
                 Scheduler(store, backlog, pool, fault_log=FaultLog(folder.path)).play()
                 if any(item.judged for item in planned):

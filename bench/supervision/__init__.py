@@ -1,1 +1,1 @@
-"""A bot's clock and its faults: one policy for every command."""
+"""A bot's clock, memory, output and faults: one policy for every command."""

@@ -1,14 +1,10 @@
-"""What a bot can do wrong, and when that retires it."""
+"""What a bot can do wrong."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import astuple, dataclass, field
+from typing import Any, NamedTuple
 
 from ...kernels.game import ILLEGAL
 from ...reports.folder.chunks import Forfeit
-
-# A bot is retired after this many strikes of a kind, if they are also this share of its games.
-_RETIRING = {Forfeit.TIME_OUT: (3, 0.02), Forfeit.ERROR: (5, 0.5)}
 
 
 class Forfeited(Exception):
@@ -18,6 +14,22 @@ class Forfeited(Exception):
         self.kind = kind
 
 
+@dataclass(eq=False)
+class BotLost(Exception):
+    """A bot killed its process, or was killed with it."""
+
+    kind: Forfeit
+    side: int
+    game: int
+    games: int  # how many the call was for; 0 while it loaded
+    call: int
+    detail: str
+    memory: str | None = None  # if that was the cause: "used more than 2GB of memory ..."
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BotLost, astuple(self)
+
+
 class Fault(NamedTuple):
     side: int  # 0 for the strategy, 1 for its opponent
     kind: Forfeit
@@ -25,31 +37,34 @@ class Fault(NamedTuple):
     detail: str
 
 
-@dataclass(frozen=True)
-class Rulings:
-    """Forfeits that are settled before play."""
+class Strike(NamedTuple):
+    """A forfeit that costs time: a time-out, or an error that took the process with it."""
 
-    retired: dict[int, Forfeit] = field(default_factory=dict)  # by side
-    # By side and game: the call that hung or crashed a process, and is not to be made again.
-    fatal: dict[tuple[int, int], tuple[int, Forfeit]] = field(default_factory=dict)
-    singly: bool = False  # play one game at a time, to find which of a batch is fatal
+    game: int
+    side: int
+    kind: int
+
+
+@dataclass
+class Rulings:
+    """What earlier tries at a task have settled."""
+
+    # By side and game: the call that cost a process, and is not to be made again.
+    fatal: dict[tuple[int, int], BotLost] = field(default_factory=dict)
+    absent: dict[int, BotLost] = field(default_factory=dict)  # by side: it is not even loaded
+    too_wide: list[range] = field(default_factory=list)  # deals that failed as one batch
+    careful: bool = False  # memory is measured around every call
 
 
 @dataclass
 class Incidents:
-    """What happened in some games. A strike is a time-out, or a crash of the process."""
+    """What happened in some games."""
 
     faults: dict[tuple[int, Forfeit], Fault] = field(default_factory=dict)  # the first of each
-    strikes: Counter[tuple[int, Forfeit]] = field(default_factory=Counter)  # by side and kind
-    retired: dict[int, Forfeit] = field(default_factory=dict)  # by side
+    strikes: list[Strike] = field(default_factory=list)
 
     def note(self, fault: Fault) -> None:
         self.faults.setdefault((fault.side, fault.kind), fault)
-
-
-def retires(kind: Forfeit, strikes: int, games: int) -> bool:
-    fewest, share = _RETIRING[kind]
-    return strikes >= max(fewest, share * games)
 
 
 def fault_status(kind: Forfeit, seat: int) -> int:

@@ -1,45 +1,47 @@
 """Keeps a bot's faults its own: the part that runs beside the bot, in a worker process.
 
 Before each call of a bot, the worker notes where it is in a few numbers that it shares with its
-supervisor (see `supervisor.py`). A watchdog interrupts a call that runs over. One that cannot be
+supervisor (see `box.py`). A watchdog interrupts a call that runs over. One that cannot be
 interrupted, or that kills the process, is found from those numbers and forfeited in a second try.
+
+The system is asked about memory and about waiting for a core only around a call that is slow, and
+every few milliseconds between quick ones.
 """
 
 from __future__ import annotations
 
 import _thread
-import mmap
+import math
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any, TypeVar
 
 from ...kernels.user_code import users_traceback
 from ...reports.folder.chunks import Forfeit
-from .faults import Fault, Forfeited, Incidents, Rulings, retires
+from .box import BEGAN, CALL, GAME, GAMES, LIMIT, open_box
+from .faults import BotLost, Fault, Forfeited, Incidents, Rulings, Strike
+from .memory_limits import excess, limit_for
+from .rooms import Meter, Room, Streams
+from .usage import seconds_waited
 
 T = TypeVar("T")
 
-# The shared numbers. BEGAN is 0 outside a bot; GAMES is how many the call is for, 0 while loading.
-BEGAN, LIMIT, SIDE, GAME, GAMES, CALL = range(6)
-_BOX_BYTES = 6 * 8
-_WATCH_EVERY = 0.05
+_WATCH_EVERY = 0.05  # seconds, as are the next three
+_SLOW_CALL = 0.004
+_QUICKEST_SPAWN = 0.0001
+_ADOPT_EVERY = 0.25
+_LONGEST_DETAIL = 8000  # characters
 _ALARM = getattr(signal, "SIGUSR1", signal.SIGTERM)
 
 
 class TimeOut(BaseException):
     """Not an `Exception`, so that a bot's `except Exception` lets it through."""
-
-
-def open_box(path: Path) -> memoryview[float]:
-    with path.open("r+b" if path.exists() else "w+b") as file:
-        file.truncate(_BOX_BYTES)
-        return memoryview(mmap.mmap(file.fileno(), _BOX_BYTES)).cast("d")
 
 
 def load_time(move_time: float) -> float:
@@ -50,126 +52,231 @@ class Guard:
     """A process's watch over its bots."""
 
     def __init__(self, box: Path | None = None) -> None:
-        self.box = open_box(box) if box else memoryview(bytearray(_BOX_BYTES)).cast("d")
-        self.begin_task(Rulings())
-
-    def begin_task(self, rulings: Rulings) -> None:
-        self.rulings, self.incidents = rulings, Incidents(retired=dict(rulings.retired))
-        self.active: Watch | None = None  # whose side and limit are in the box
-
-    def is_overdue(self) -> bool:
-        began = self.box[BEGAN]
-        return bool(began and self.box[GAMES] and perf_counter() - began > self.box[LIMIT])
+        """With a box, it takes over a worker process, from its main thread."""
+        self.rows, self._pid = open_box(box), os.getpid()
+        self.streams = Streams() if box else None
+        self.meter = Meter(self.rows) if box else None
+        self.active: Watch | None = None  # the last to be called
+        self.due = 0.0 if box else math.inf  # when to `sample` next
+        self._waited = self._adopted = 0.0
+        if box:
+            threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
+        self._threads = threading.active_count()
+        self._begin(Rulings())
 
     @contextmanager
-    def loading(self, side: int, move_time: float) -> Iterator[None]:
-        box, self.active = self.box, None
-        box[LIMIT], box[SIDE], box[GAMES] = load_time(move_time), side, 0
-        box[BEGAN] = perf_counter()
+    def task(self, rulings: Rulings, pipes: Sequence[Path | None]) -> Iterator[None]:
+        """`pipes` take what each side prints."""
+        assert self.streams and self.meter
+        self._begin(rulings)
+        self.meter.seated = [None, None]
+        self.streams.connect(pipes)
+        signal.signal(_ALARM, self._alarm)
         try:
             yield
         finally:
-            box[BEGAN] = 0
+            self.leave()
+
+    def _begin(self, rulings: Rulings) -> None:
+        self.rulings, self.incidents = rulings, Incidents()
+        self.rooms: dict[int, Room] = {}  # by side: of the bot that was loaded last
+        self._entered: dict[int, Room] = {}
+        self.slow_call = 0.0 if rulings.careful else _SLOW_CALL
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
-        """For the main thread of a worker process."""
-        done, main = threading.Event(), threading.get_ident()
-
-        def alarm(*_: Any) -> None:
-            if self.is_overdue():
-                raise TimeOut
-
-        def watch() -> None:
-            while not done.wait(_WATCH_EVERY):
-                if self.is_overdue() and hasattr(signal, "pthread_kill"):
-                    signal.pthread_kill(main, _ALARM)  # this also ends a sleep
-                elif self.is_overdue():
-                    _thread.interrupt_main(_ALARM)
-
-        # A bot reads nothing, and what it prints goes to standard error.
-        with Path(os.devnull).open("rb") as nothing:
-            os.dup2(nothing.fileno(), 0)
-        os.dup2(2, 1)
-        signal.signal(_ALARM, alarm)
-        threading.Thread(target=watch, daemon=True).start()
+    def loading(self, side: int, move_time: float, memory: int | None = None) -> Iterator[None]:
+        """The bot that is loaded in here gets a new room."""
+        self.leave()
+        row = self.rows[side]
+        row[LIMIT], row[GAMES] = load_time(move_time), 0
+        self.rooms[side] = Room(memory)
+        self.enter(side, self.rooms[side])
+        row[BEGAN] = perf_counter()
         try:
             yield
         finally:
-            done.set()
-            sys.stdout.flush()
+            row[BEGAN] = 0
+            if self.meter:
+                self.meter.settle(side)
+                self.meter.adopt(side)
+            self.leave()
+
+    def enter(self, side: int, room: Room) -> None:
+        if self.streams is None or self.meter is None:
+            return
+        if self._entered.get(side) is not room:
+            self.meter.seat(side, room)
+            if not self._entered:
+                self.meter.settle(None)
+            self._entered[side] = room
+        self.streams.enter(room, side)
+
+    def leave(self) -> None:
+        """Until a bot is next called, what the process prints and grows is no bot's."""
+        if self.streams and self.meter and self._entered:
+            if self.active:
+                self.meter.settle(None if self.rulings.careful else self.active.side)
+                self.meter.adopt(self.active.side)
+            for side, room in self._entered.items():
+                self.streams.enter(room, side)
+                self.streams.flush()
+            self.streams.leave()
+        self.active, self._entered = None, {}
+
+    def sample(self, side: int) -> float:
+        """Before a call. Gives the time."""
+        assert self.meter
+        self.meter.settle(None if self.rulings.careful else side)
+        self._waited, now = seconds_waited(self._pid), perf_counter()
+        self.due = now + self.slow_call
+        return now
+
+    def review(self, side: int, spent: float) -> float:
+        """After a slow call. Gives how much of it was spent waiting for a core."""
+        if self.meter is None:
+            return 0.0
+        waited = self._waited_lately()
+        self.meter.settle(side)
+        pause = 0 if self.rulings.careful else _ADOPT_EVERY
+        if spent > _QUICKEST_SPAWN and perf_counter() > self._adopted + pause:
+            self.meter.adopt(side)
+            self._adopted = perf_counter()
+        return min(waited, spent)
+
+    def is_spoilt(self) -> bool:
+        """Whether bots have left things behind that only a new process is rid of."""
+        if self.incidents.strikes and threading.active_count() > self._threads:
+            return True
+        return bool(self.meter and self.meter.is_cluttered())
+
+    def _waited_lately(self) -> float:
+        return seconds_waited(self._pid) - self._waited
+
+    def _is_overdue(self) -> bool:
+        if (watch := self.active) is None or not (began := self.rows[watch.side][BEGAN]):
+            return False
+        over = perf_counter() - began - watch.limit
+        return over > 0 and over > self._waited_lately()
+
+    def _alarm(self, *_: Any) -> None:
+        if self._is_overdue():
+            raise TimeOut
+
+    def _watch(self, main: int) -> None:
+        while True:
+            sleep(_WATCH_EVERY)
+            if self._is_overdue() and hasattr(signal, "pthread_kill"):
+                signal.pthread_kill(main, _ALARM)  # this also ends a sleep
+            elif self._is_overdue():
+                _thread.interrupt_main(_ALARM)
 
 
 class Watch:
     """One side's clock. Every call of a bot, in any command, goes through `call`."""
 
-    def __init__(self, guard: Guard, side: int, limit: float, enter: Callable[[], None]) -> None:
-        """`enter` is called before the bot is, whenever another has been called in between."""
-        self._guard, self._box, self._enter = guard, guard.box, enter
-        self.side, self._limit = side, limit
-        self.seconds, self._games = 0.0, 0
+    def __init__(
+        self,
+        guard: Guard,
+        side: int,
+        limit: float,
+        enter: Callable[[], None],
+        memory: int | None = None,
+        room: Room | None = None,
+    ) -> None:
+        """`enter` is called before the bot is, whenever another has been called in between.
 
-    @property
-    def is_out(self) -> bool:
-        """Whether it forfeits this game unasked."""
-        return self._calls >= self._fatal_call
+        By default the bot keeps the room, and so the limit on memory, that it was loaded with.
+        """
+        self._guard, self._row, self._enter = guard, guard.rows[side], enter
+        self.side, self.limit = side, limit
+        self.room = room or guard.rooms.get(side) or Room()
+        self.room.memory = memory or self.room.memory
+        self._slow_call = min(guard.slow_call, limit)
+        self._row[LIMIT] = limit
+        self.seconds, self.calls = 0.0, 0  # in all; in this game
+        self.cut_short: BotLost | None = None  # the call after which the bot is not to be used
 
     def begin(self, first_game: int, games: int) -> None:
-        guard = self._guard
-        self._box[GAME], self._box[GAMES] = first_game, games
+        row = self._row
+        row[GAME], row[GAMES], row[LIMIT] = first_game, games, self.limit
         self._game = first_game if games == 1 else -1  # lanes move, so a batch's is found later
-        self._calls, self._games = 0, self._games + games
-        self._fatal_call, self._fatal = sys.maxsize, Forfeit.ERROR
-        if self.side in guard.incidents.retired:
-            self._fatal_call, self._fatal = 0, guard.incidents.retired[self.side]
-        elif fatal := guard.rulings.fatal.get((self.side, self._game)):
-            self._fatal_call, self._fatal = fatal
+        self.calls, self._fatal_call = 0, sys.maxsize
+        if (fatal := self._guard.rulings.fatal) and (self.side, self._game) in fatal:
+            self._fatal_call = fatal[self.side, self._game].call
 
     def call(self, function: Callable[[Any], T], argument: Any) -> T:
         """Raises `Forfeited` if the function fails, or is late."""
-        box = self._box
-        box[CALL] = self._calls = self._calls + 1
-        if self._calls >= self._fatal_call:
-            raise self._unasked()
-        if self._guard.active is not self:
-            self._guard.active, box[SIDE], box[LIMIT] = self, self.side, self._limit
+        row, guard = self._row, self._guard
+        row[CALL] = self.calls = calls = self.calls + 1
+        if calls >= self._fatal_call:
+            raise self.ruled_out(guard.rulings.fatal[self.side, self._game])
+        if guard.active is not self:
+            guard.enter(self.side, self.room)
+            guard.active = self
             self._enter()
+        if (began := perf_counter()) > guard.due:
+            began = guard.sample(self.side)
         try:
             try:
-                box[BEGAN] = began = perf_counter()
+                row[BEGAN] = began
                 answer = function(argument)
             finally:
-                box[BEGAN] = 0
-                spent = perf_counter() - began
-                self.seconds += spent
-            if spent > self._limit:
-                raise TimeOut
+                row[BEGAN] = 0
         except BaseException as error:
-            raise self._failed(error) from None
+            raise self._failed(error, began) from None
+        if (spent := perf_counter() - began) > self._slow_call:
+            spent -= guard.review(self.side, spent)
+            if spent > self.limit:
+                self.seconds += spent
+                raise self._timed_out(f"It answered after {spent:.3g} s.")
+        self.seconds += spent
         return answer
 
     def forfeit(self, kind: Forfeit, detail: str) -> Forfeited:
-        incidents = self._guard.incidents
-        incidents.note(Fault(self.side, kind, self._game, detail))
-        if kind is Forfeit.TIME_OUT:
-            incidents.strikes[self.side, kind] += 1
-            if retires(kind, incidents.strikes[self.side, kind], self._games):
-                incidents.retired[self.side] = kind
+        if len(detail) > _LONGEST_DETAIL:
+            detail = f"{detail[: _LONGEST_DETAIL // 2]}\n...\n{detail[-_LONGEST_DETAIL // 2 :]}"
+        self._guard.incidents.note(Fault(self.side, kind, self._game, detail))
         return Forfeited(kind)
 
-    def _failed(self, error: BaseException) -> Forfeited:
-        self._box[BEGAN] = 0
-        kind = Forfeit.TIME_OUT if isinstance(error, TimeOut) else Forfeit.ERROR
-        if (self.side, kind) in self._guard.incidents.faults:
-            return self.forfeit(kind, "")
-        trace = users_traceback(error)
-        lines = trace.stack.format() if kind is Forfeit.TIME_OUT else trace.format()
-        return self.forfeit(kind, "".join(lines).rstrip())
+    def ruled_out(self, lost: BotLost) -> Forfeited:
+        """In place of a call that has cost a process."""
+        self.seconds += self.limit * (lost.kind is Forfeit.TIME_OUT)
+        self.cut_short = lost if lost.memory else None  # it has grown again on the way here
+        return self._strike(lost.kind, lost.detail)
 
-    def _unasked(self) -> Forfeited:
-        if self.side in self._guard.incidents.retired:
-            return Forfeited(self._fatal)
-        was_stuck = self._fatal is Forfeit.TIME_OUT
-        return self.forfeit(
-            self._fatal, "It had to be killed." if was_stuck else "It killed its process."
-        )
+    def _strike(self, kind: Forfeit, detail: str) -> Forfeited:
+        self._guard.incidents.strikes.append(Strike(self._game, self.side, kind))
+        return self.forfeit(kind, detail)
+
+    def _timed_out(self, detail: str) -> Forfeited:
+        """The limit is for one move, so a whole batch's time-out is no game's fault yet."""
+        row, kind = self._row, Forfeit.TIME_OUT
+        where = int(row[GAME]), int(row[GAMES]), self.calls
+        self.cut_short = BotLost(kind, self.side, *where, detail)
+        return Forfeited(kind) if self._game < 0 else self._strike(kind, detail)
+
+    def _failed(self, error: BaseException, began: float) -> Forfeited:
+        self._row[BEGAN] = 0
+        if (spent := perf_counter() - began) > self._slow_call:
+            spent -= self._guard.review(self.side, spent)
+        self.seconds += spent
+        if isinstance(error, TimeOut):
+            return self._timed_out("".join(users_traceback(error).stack.format()).rstrip())
+        if (self.side, Forfeit.ERROR) in self._guard.incidents.faults:
+            return Forfeited(Forfeit.ERROR)
+        detail = self._described(error)
+        if isinstance(error, MemoryError):
+            detail += f"\nIt would have {excess(limit_for(self.room.memory))}."
+        return self.forfeit(Forfeit.ERROR, detail)
+
+    def _described(self, error: BaseException) -> str:
+        """On the clock, since an exception's `__str__` is the bot's code."""
+        detail = f"It raised {type(error).__name__}, which cannot be shown."
+        with suppress(BaseException):
+            try:
+                self._row[BEGAN] = perf_counter()
+                detail = "".join(users_traceback(error).format()).rstrip()
+            finally:
+                self._row[BEGAN] = 0
+        self._row[BEGAN] = 0
+        return detail

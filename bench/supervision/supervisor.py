@@ -2,70 +2,168 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import ExitStack, closing
 from functools import lru_cache
 from pathlib import Path
 from time import monotonic
 from typing import Any, Protocol, TypeVar
 
 from ...reports.folder.chunks import Forfeit
-from .faults import Rulings
-from .guard import BEGAN, CALL, GAME, GAMES, LIMIT, SIDE, Guard, open_box
+from . import box, usage
+from .box import BEGAN
+from .faults import BotLost, Rulings
+from .guard import Guard
+from .memory_limits import excess, limit_for
+from .pipes import Hear, Pipe
+
+__all__ = ["BotLost", "Supervised", "supervise"]
 
 T = TypeVar("T")
 
 _GRACE = 1.0  # seconds for a bot that is over its time to heed the interrupt
+_LOOK_EVERY, _FAMILY_EVERY = 0.02, 0.1  # seconds
+_READ_EVERY = 0.001  # while a bot is printing
 
 
-class BotLost(Exception):
-    """A bot killed its process, or was killed with it. The shared numbers say where it was."""
+class Running(Protocol):
+    folder: Path  # for the shared numbers and the pipes
+    ready: Future[int]  # gives its ID
 
-    def __init__(self, box: memoryview[float], kind: Forfeit) -> None:
-        self.side, self.game, self.games, self.call = (
-            int(box[k]) for k in (SIDE, GAME, GAMES, CALL)
-        )
-        self.kind = kind
+    def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]: ...
 
 
 class Supervised(Protocol):
-    """A process. The call after a kill gets a new one."""
-
-    box: Path  # for the shared numbers: see `guard.py`
-
-    def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]: ...
+    def running(self) -> Running:
+        """Its process. After a kill, that is a new one."""
 
     def kill(self) -> None: ...
 
 
 def supervise(
-    process: Supervised, function: Callable[..., T], *arguments: Any, rulings: Rulings | None = None
+    worker: Supervised,
+    function: Callable[..., T],
+    *arguments: Any,
+    rulings: Rulings | None = None,
+    names: Sequence[str | None] = (),
+    hear: Hear | None = None,
 ) -> T:
-    """Calls `function(guard, *arguments)` there, and raises `BotLost` if a bot hangs or crashes."""
-    box = open_box(process.box)
-    box[BEGAN] = 0
-    try:
-        future = process.call(_guarded, process.box, rulings or Rulings(), function, arguments)
-        call, since = 0.0, monotonic()
-        while not wait([future], timeout=0.1).done:
-            if box[BEGAN] != call:
-                call, since = box[BEGAN], monotonic()
-            elif call and monotonic() - since > box[LIMIT] + _GRACE:
-                process.kill()
-                raise BotLost(box, Forfeit.TIME_OUT)
-        return future.result()
-    except BrokenExecutor:
-        process.kill()
-        if box[BEGAN]:
-            raise BotLost(box, Forfeit.ERROR) from None
-        raise
+    """Calls `function(guard, *arguments)` there. Raises `BotLost` if a bot costs the process.
+
+    `hear` gets what the bots print, under their `names` by side. Otherwise it is discarded.
+    """
+    process = worker.running()
+    rows = box.open_box(process.folder / "box")
+    for row in rows:
+        row[BEGAN] = row[box.IS_SEATED] = 0
+    with ExitStack() as stack:
+        pipes = {
+            name: stack.enter_context(closing(Pipe(process.folder, name, hear)))
+            for name in set(names)
+            if name and hear
+        }
+        paths = [pipes[name].path if name in pipes else None for name in names]
+        try:
+            lookout = _Lookout(process.ready.result(), rows)
+            future = process.call(
+                _guarded, process.folder / "box", rulings or Rulings(), paths, function, arguments
+            )
+            pause = _LOOK_EVERY
+            while not wait([future], timeout=pause).done:
+                pause = _READ_EVERY if sum(p.drain() for p in pipes.values()) else _LOOK_EVERY
+                lookout.look()
+            return future.result()
+        except BotLost:
+            worker.kill()
+            raise
+        except BrokenExecutor:
+            worker.kill()
+            for side, row in enumerate(rows):
+                if row[box.IS_OVER]:
+                    raise _too_large(side, row, limit_for(int(row[box.MEMORY]))) from None
+                if row[BEGAN]:
+                    raise _lost(side, row, Forfeit.ERROR, "It killed its process.") from None
+            raise
+
+
+class _Lookout:
+    """Raises `BotLost` for a bot that is over its time or its memory."""
+
+    def __init__(self, pid: int, rows: list[memoryview[float]]) -> None:
+        self._pid, self._rows = pid, rows
+        self._earlier = usage.children(pid)  # of bots that may not be playing now
+        self._families = [list[int](), list[int]()]  # by side
+        self._call = 0.0, 0.0  # a call's BEGAN, and the worker's own time when it was first seen
+        self._looked = self._listed = monotonic()
+
+    def look(self) -> None:
+        if (now := monotonic()) < self._looked + _LOOK_EVERY / 2:
+            return
+        self._looked = now
+        if now > self._listed + _FAMILY_EVERY:
+            self._listed = now
+            if usage.is_dead(self._pid):  # the executor misses that while a forked child lives
+                raise BrokenExecutor
+            self._list_families()
+        for side, row in enumerate(self._rows):
+            if row[box.IS_SEATED]:
+                self._check_memory(side, row)
+                self._check_time(side, row)
+
+    def _list_families(self) -> None:
+        """A child that no bot has been given yet is of the call that is going on."""
+        calls = [row[BEGAN] for row in self._rows]
+        children = usage.children(self._pid)
+        owned = [children.intersection(map(int, row[box.CHILDREN :])) for row in self._rows]
+        new = children.difference(self._earlier, *owned)
+        for side, row in enumerate(self._rows):
+            is_called = calls[side] and calls[side] == row[BEGAN]
+            self._families[side] = usage.with_descendants(
+                owned[side].union(new if is_called else ())
+            )
+
+    def _check_memory(self, side: int, row: memoryview[float]) -> None:
+        own = row[box.HELD]
+        if began := row[BEGAN]:
+            grown = usage.resident(self._pid) - row[box.ZERO]
+            own = grown if row[BEGAN] == began else own
+        for measure in usage.resident, usage.unshared:
+            used = own + sum(map(measure, self._families[side]))
+            if used <= (limit := limit_for(int(row[box.MEMORY]), used)):
+                return
+        raise _too_large(side, row, limit)
+
+    def _check_time(self, side: int, row: memoryview[float]) -> None:
+        if began := row[BEGAN]:
+            now = monotonic() - usage.seconds_waited(self._pid)
+            if began != self._call[0]:
+                self._call = began, now
+            elif now - self._call[1] > row[box.LIMIT] + _GRACE:
+                raise _lost(side, row, Forfeit.TIME_OUT, "It had to be killed.")
+
+
+def _lost(
+    side: int, row: memoryview[float], kind: Forfeit, detail: str, memory: str | None = None
+) -> BotLost:
+    game, games, call = (int(row[k]) for k in (box.GAME, box.GAMES, box.CALL))
+    return BotLost(kind, side, game, games, call, detail, memory)
+
+
+def _too_large(side: int, row: memoryview[float], limit: int) -> BotLost:
+    return _lost(side, row, Forfeit.ERROR, f"It {excess(limit)}.", excess(limit))
 
 
 _guard_for = lru_cache(maxsize=1)(Guard)
 
 
-def _guarded(box: Path, rulings: Rulings, function: Callable[..., T], arguments: Any) -> T:
-    guard = _guard_for(box)
-    guard.begin_task(rulings)
-    with guard.watching():
+def _guarded(
+    path: Path,
+    rulings: Rulings,
+    pipes: list[Path | None],
+    function: Callable[..., T],
+    arguments: Any,
+) -> T:
+    guard = _guard_for(path)
+    with guard.task(rulings, pipes):
         return function(guard, *arguments)

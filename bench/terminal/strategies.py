@@ -1,12 +1,14 @@
 """The strategies that a person plays against, or asks for hints."""
 
 import sys
+from functools import partial
 from typing import Any
 
 from ...kernels.game import Game
 from ...kernels.single_game import SingleGame
 from ...kernels.spec import Spec
 from ...reports.folder.chunks import Forfeit
+from ...reports.wording.user_text import printable
 from ...strategies.bots.user_bot import UserBot
 from ...strategies.player import Seating
 from ...strategies.strategy import Strategy
@@ -15,6 +17,7 @@ from ..playing.single_moves import move_of
 from ..progress import waiting
 from ..supervision.faults import Fault
 from ..supervision.guard import Guard
+from ..supervision.printouts import Printouts
 from ..supervision.supervisor import BotLost, supervise
 from ..workers.local import ProcessWorker
 
@@ -27,6 +30,7 @@ class Strategies:
     def __init__(self, game: Game[Any]) -> None:
         self._game, self._made = game, dict[str, Strategy[Any]]()
         self._guard, self._process = Guard(), ProcessWorker()
+        self._printouts = Printouts()
 
     def named(self, spec: Spec) -> Strategy[Any]:
         if spec.text not in self._made:
@@ -41,17 +45,19 @@ class Strategies:
         question = self.named(spec), seating, single.moves, anew
         try:
             if isinstance(question[0], UserBot):
-                answer = waiting("Thinking", supervise, self._process, move_of, *question)
+                heard = partial(supervise, names=[question[0].name], hear=self._printouts.hear)
+                answer = waiting("Thinking", heard, self._process, move_of, *question)
             else:
                 answer = waiting("Thinking", move_of, self._guard, *question)
-        except BotLost:
-            return "it killed its process"
+        except BotLost as lost:
+            return f"it {lost.memory or 'killed its process'}"
         if not isinstance(answer, Fault):
             return answer
         if answer.kind is Forfeit.ILLEGAL_MOVE:
             return f"it chose an illegal move. {answer.detail.rstrip('.')}"
-        print(answer.detail, file=sys.stderr, flush=True)
-        return answer.detail.splitlines()[-1]
+        lines = [printable(line) for line in answer.detail.splitlines()]
+        print(*lines, sep="\n", file=sys.stderr, flush=True)
+        return lines[-1]
 
     def close(self) -> None:
         self._process.stop()

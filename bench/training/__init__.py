@@ -8,7 +8,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.plugins import find_plugin, plugins
-from ...kernels.spec import parse_count, parse_spec
+from ...kernels.spec import parse_count, parse_size, parse_spec
 from ...reports.folder.chunks import Forfeit
 from ...reports.folder.manifest import as_unicode
 from ...strategies.bots.user_bot import UserBot
@@ -17,6 +17,7 @@ from ..planning.bot_finder import make_strategy
 from ..planning.catalog import make_game, strategy_names
 from ..planning.experiment import DEFAULT_MOVE_TIME, check_move_time, check_seed
 from ..supervision.guard import Guard
+from ..supervision.printouts import Printouts
 from ..supervision.supervisor import BotLost, supervise
 from ..workers.local import ProcessWorker
 
@@ -46,9 +47,11 @@ def train(
     against: str | None = None,
     seed: int = 0,
     move_time: float = DEFAULT_MOVE_TIME,
+    memory: str | None = None,
 ) -> Trained:
     """Trains a strategy for `games` more games, by self-play or against an opponent."""
     count = parse_count(games)
+    size = parse_size(memory)
     check_seed(seed)
     check_move_time(move_time)
     rules = make_game(parse_spec(game))
@@ -61,14 +64,25 @@ def train(
     if against is not None:
         spec = parse_spec(against)
         opponent, text = make_strategy(rules, spec, move_time), as_unicode(spec.text)
+        if isinstance(opponent, UserBot):
+            opponent = replace(opponent, memory=size)
     request = TrainingRequest(rules, pupil, count + -count % rules.players, seed, opponent, text)
     if not isinstance(opponent, UserBot):
         return trainer.train(request)
     kept = "What was saved is kept."
     process = ProcessWorker()
     try:
-        return supervise(process, _train_guarded, trainer.train, request)
+        return supervise(
+            process,
+            _train_guarded,
+            trainer.train,
+            request,
+            names=[None, opponent.name],
+            hear=Printouts().hear,
+        )
     except BotLost as lost:
+        if lost.memory:
+            raise InputError(f"{text} {lost.memory}: mend it, or raise that. {kept}") from None
         cause = "had to be killed" if lost.kind is Forfeit.TIME_OUT else "killed its process"
         raise InputError(f"{text} {cause}: mend it, or raise --move-time. {kept}") from None
     except KeyboardInterrupt:

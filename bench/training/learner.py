@@ -1,6 +1,8 @@
 """Trains `learner`: play a batch, count it in the records, and now and then measure and save."""
 
 import threading
+from contextlib import redirect_stderr
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from time import monotonic
@@ -21,10 +23,11 @@ from ...strategies.search.random import Random
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from ..playing.match import Match
-from ..playing.referee import Played, Stopped
+from ..playing.referee import Played, Stopped, joined
 from ..progress import Progress, waiting
 from ..supervision.fault_log import FaultLog
-from ..supervision.faults import Rulings
+from ..supervision.faults import Incidents
+from ..supervision.retirement import Standing, grounds, remedy
 from ..threads import interruptibly
 from . import Trained, TrainingRequest
 
@@ -45,15 +48,18 @@ def train(request: TrainingRequest) -> Trained:
         raise InputError(
             'learner needs a file for what it learns: write "learner(database=bot.sqlite)".'
         )
-    database, stop = Database(path, game), threading.Event()
+    # Beside a bot, the working folder and the standard streams may be the bot's.
+    place, page = path.absolute() if request.guard else path, f"{path.name}.html"
+    stderr = request.guard.streams.real_stderr if request.guard and request.guard.streams else None
+    database, stop = Database(place, game), threading.Event()
     try:
         opponents = waiting("Getting ready", _evaluation_matches, request, stop)
         with database.held():
-            with Progress("Training", request.games, "games") as progress:
+            with Progress("Training", request.games, "games", stream=stderr) as progress:
                 session = interruptibly(_Session, request, database, opponents, stop)
                 interruptibly(session.run, progress)
             history = _history(database, path, game)
-            report = learning_curve.write_report(history, path.with_name(f"{path.name}.html"))
+            learning_curve.write_report(history, place.with_name(page))
     except KeyboardInterrupt:
         stop.set()
         raise KeyboardInterrupt(
@@ -64,7 +70,7 @@ def train(request: TrainingRequest) -> Trained:
             f"There is not enough memory for more positions. {path} keeps what was saved: "
             "free some memory to train further."
         ) from None
-    return Trained(learning_curve.sentences(history), report)
+    return Trained(learning_curve.sentences(history), path.with_name(page))
 
 
 def _evaluation_matches(request: TrainingRequest, stop: threading.Event) -> dict[str, Match]:
@@ -91,6 +97,7 @@ class _Session:
         assert isinstance(request.game, BoardGame)
         self._request, self._game, self._database = request, request.game, database
         self._matches, self._stop, self._fault_log = matches, stop, FaultLog()
+        self._standing, self._met = Standing(), 0  # a bot's strikes, and its games
         self._is_self_play = request.opponent is None
         self._exploration = SELF_PLAY_EXPLORATION if self._is_self_play else 0.0
         self._lessons = [*matches.values()][-1]
@@ -163,20 +170,26 @@ class _Session:
 
     def _play(self, match: Match, deals: Deals) -> Played:
         """A bot's faults are told as in a run. Once it is retired, there is nothing to learn."""
-        played, (guard, opponent) = (
-            match.play(deals, True),
-            (self._request.guard, self._request.opponent),
-        )
-        if guard and opponent:
-            games, sides = (
-                range(2 * deals.first, 2 * (deals.first + deals.count)),
-                (Learner(), opponent),
-            )
-            self._fault_log.record(0, sides, games, guard.incidents)
-            guard.begin_task(Rulings())
-            if self._fault_log.retired(sides):
-                raise InputError(f"{opponent.name} cannot go on: mend it. What was saved is kept.")
-        return played
+        guard, opponent = self._request.guard, self._request.opponent
+        if not (guard and guard.streams and opponent and match is [*self._matches.values()][-1]):
+            return match.play(deals, True)
+        parts = []
+        while deals.count:
+            parts.append(played := match.play(deals, True))
+            incidents, guard.incidents = guard.incidents, Incidents()
+            guard.rulings.too_wide.clear()
+            games = range(2 * deals.first, 2 * deals.first + len(played))
+            with redirect_stderr(guard.streams.real_stderr):
+                self._fault_log.record(0, (Learner(), opponent), games, incidents)
+            self._standing.add(self._met, self._met + len(played), incidents.strikes)
+            self._met += len(played)
+            if retirement := self._standing.retirement:
+                raise InputError(
+                    f"{opponent.name} cannot go on after {grounds(retirement)}: "
+                    f"{remedy(retirement)}. What was saved is kept."
+                )
+            deals = replace(deals, first=games.stop // 2, count=deals.count - len(played) // 2)
+        return joined(parts)
 
     def _save(self) -> None:
         request = self._request

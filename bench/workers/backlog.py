@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...reports.folder.chunks import MOST_GAMES, Chunk, list_chunks
-from ...reports.folder.manifest import Matchup
+from ...reports.folder.manifest import Matchup, Retirement
 from ..playing.lineup import Lineup
+from ..supervision.retirement import Standing
 
 _SHORTEST_TASK = 0.05  # seconds; a shorter one is not worth sharing out
 
@@ -22,6 +23,8 @@ class Pending:
     lineup: Lineup
     exact: bool
     gaps: list[tuple[int, int]]  # (start, stop), in order, that no worker has taken
+    standing: Standing | None = None  # if a bot can be retired from it
+    tasks: int = 0  # that workers have now
     played: int = 0  # by this command
     seconds: float = 0.0
     left: int = field(init=False)  # not yet stored, whether taken or not
@@ -85,12 +88,14 @@ class Backlog:
         if start + size < stop:
             pending.gaps.insert(0, (start + size, stop))
             stop = start + size
+        pending.tasks += 1
         self._enqueue(pending)
         return pending, start, stop
 
     def record(self, number: int, start: int, reached: int, stop: int, seconds: float) -> None:
         """A task that took `start` to `stop` played up to `reached`. The rest comes back."""
         pending = self.matchups[number]
+        pending.tasks -= 1
         pending.played += reached - start
         pending.left -= reached - start
         self.left -= reached - start
@@ -101,6 +106,14 @@ class Backlog:
                 stop = pending.gaps.pop(place)[1]
             pending.gaps.insert(place, (reached, stop))
         self._enqueue(pending)
+
+    def drop(self, number: int) -> None:
+        """Nothing more of this matchup is to be played."""
+        pending = self.matchups[number]
+        self.games -= pending.left
+        self.left -= pending.left
+        pending.left, pending.gaps = 0, []
+        self._stamps.pop(number, None)
 
     def seconds_left(self) -> float | None:
         """On one core. Matchups not yet started are taken to be like the others."""
@@ -113,7 +126,9 @@ class Backlog:
         )
 
     def _enqueue(self, pending: Pending) -> None:
-        if pending.gaps:
+        if pending.tasks and pending.standing and pending.standing.is_in_doubt:
+            self._stamps.pop(pending.number, None)  # one worker is enough to settle that
+        elif pending.gaps:
             rate = pending.games_per_second
             self._clock += 1
             self._stamps[pending.number] = self._clock
@@ -122,8 +137,16 @@ class Backlog:
             heapq.heappush(self._queue, (rank, self._clock, pending.number))
 
 
+def games_wanted(games: int, retirement: Retirement | None) -> int:
+    return min(games, retirement.games) if retirement else games
+
+
 def missing_games(folder: Path, matchups: Iterable[tuple[Matchup, Lineup]]) -> Iterator[Pending]:
     for each, lineup in matchups:
-        yield Pending(
-            each.number, lineup, each.exact, gaps_between(list_chunks(folder, each), each.games)
-        )
+        chunks, standing = list_chunks(folder, each), None
+        gaps = gaps_between(chunks, games_wanted(each.games, each.retirement))
+        if gaps and lineup.has_bots and not each.retirement:
+            standing = Standing()
+            for chunk in chunks:
+                standing.add(chunk.start, chunk.stop, chunk.notes().strikes)
+        yield Pending(each.number, lineup, each.exact, gaps, standing)

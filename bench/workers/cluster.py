@@ -2,7 +2,7 @@
 
 A task goes out as bytes, so the Dask scheduler needs no Playout. A worker that lacks one of its
 input files asks for it, and keeps it in its cache. Each of a worker's threads drives a process of
-its own, as a local run does, and the chunk comes back as bytes.
+its own, as a local run does, and the chunk comes back as bytes, with what its bots printed.
 """
 
 import hashlib
@@ -30,6 +30,8 @@ from ...kernels.jit.cache import cache_folder
 from ...reports.wording.shell import shell_line
 from ..playing.task import Task, TaskResult
 from ..progress import warn
+from ..supervision.pipes import Hear
+from ..supervision.printouts import MOST_KEPT
 from ..threads import in_thread, interruptibly
 from .local import ProcessWorker, Worker, WorkerPool
 
@@ -122,8 +124,9 @@ class _Cluster:
         from distributed import KilledWorker
 
         sent = {_cache_name(path): content for path, content in files.items()}
+        programs = [_cache_name(p) for p in task.lineup.files() if p.stat().st_mode & 0o111]
         task = replace(task, lineup=task.lineup.with_paths(_cache_name))
-        payload = pickle.dumps(_Call(identity(), pickle.dumps((task, sent))))
+        payload = pickle.dumps(_Call(identity(), pickle.dumps((task, sent, programs))))
         try:
             future = self._client.submit(pickle.loads, payload, key=f"playout-{uuid.uuid4().hex}")
             ended, _ = wait([in_thread(future.result), self._watching], None, FIRST_COMPLETED)
@@ -155,15 +158,18 @@ class _Slot:
     def start(self) -> Future[Any]:
         return in_thread(int)
 
-    def submit(self, task: Task) -> Future[TaskResult]:
-        return in_thread(self._perform, task)
+    def submit(self, task: Task, hear: Hear | None) -> Future[TaskResult]:
+        return in_thread(self._perform, task, hear)
 
     def stop(self) -> None:
         """Closing the client withdraws its task."""
 
-    def _perform(self, task: Task) -> TaskResult:
-        call = partial(self._cluster.call, task)
-        done, content = call({}) or call({path: path.read_bytes() for path in task.lineup.files()})
+    def _perform(self, task: Task, hear: Hear | None) -> TaskResult:
+        call, files = partial(self._cluster.call, task), task.lineup.files()
+        done, content, printed = call({}) or call({path: path.read_bytes() for path in files})
+        if hear:
+            for bot, lines in printed.items():
+                hear(bot, lines)
         path = self._cluster.scratch / uuid.uuid4().hex
         path.write_bytes(content)
         return replace(done, path=path)
@@ -184,7 +190,7 @@ class _Call:
         return _perform_on_worker, self._arguments
 
 
-def _perform_on_worker(ours: str, work: bytes) -> tuple[TaskResult, bytes] | None:
+def _perform_on_worker(ours: str, work: bytes) -> tuple[TaskResult, bytes, dict[str, bytes]] | None:
     """None if a file is missing. Only the same code on the same Python can unpickle `work`."""
     from distributed import get_worker
 
@@ -194,7 +200,13 @@ def _perform_on_worker(ours: str, work: bytes) -> tuple[TaskResult, bytes] | Non
             f"The worker {address} has {identity()}, and this is {ours}: "
             "install the same version there, and restart it."
         )
-    task, sent = pickle.loads(work)
+    task, sent, programs = pickle.loads(work)
+    printed: dict[str, bytes] = {}
+
+    def hear(bot: str, lines: bytes) -> None:
+        if len(printed.get(bot, b"")) <= MOST_KEPT:
+            printed[bot] = printed.get(bot, b"") + lines
+
     try:
         for name, content in sent.items():
             (inputs / name).parent.mkdir(parents=True, exist_ok=True)
@@ -203,12 +215,14 @@ def _perform_on_worker(ours: str, work: bytes) -> tuple[TaskResult, bytes] | Non
         task = replace(task, lineup=task.lineup.with_paths(partial(Path, inputs)))
         if not all(path.exists() for path in task.lineup.files()):
             return None
+        for name in programs:
+            (inputs / name).chmod((inputs / name).stat().st_mode | 0o111)
         process = _take_process()
-        done = process.submit(task).result()
+        done = process.submit(task, hear).result()
         _idle_processes.put(process)
         content = done.path.read_bytes()
         done.path.unlink()
-        return done, content
+        return done, content, printed
     except OSError as error:
         raise InputError(
             f"The worker {address} cannot use its disk ({error}): mend that."

@@ -1,18 +1,26 @@
 """Worker processes, by joblib's loky. Each has an executor of its own, so one that dies or is
 killed takes only its own task with it.
 
+Each is in a process group of its own, with whatever its bots start: see `keeper.py`.
+
 A new process spends seconds on its imports. So the stages of a command hand theirs on.
 """
 
+import atexit
 import gc
 import os
+import shutil
 import signal
+import subprocess
+import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
+from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -21,14 +29,53 @@ T = TypeVar("T")
 _THREAD_LIMITS = "POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 
+class _Group:
+    """A process group where there are any, and a folder for the files of the process in it."""
+
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="playout-worker-")).resolve()
+        self._keeper: subprocess.Popen[bytes] | None = None
+        self.leader: int | None = None
+        if hasattr(os, "killpg"):
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-P", Path(__file__).with_name("keeper.py"), self.folder],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                process_group=0,
+            )
+            self.leader = self._keeper.pid
+        _groups.add(self)
+
+    def end(self) -> None:
+        keeper, self._keeper = self._keeper, None
+        if keeper:
+            with keeper, suppress(OSError):
+                os.killpg(keeper.pid, signal.SIGKILL)
+        shutil.rmtree(self.folder, ignore_errors=True)
+        _groups.discard(self)
+
+
+_groups: set[_Group] = set()
+
+
+@atexit.register
+def _end_groups() -> None:
+    for group in list(_groups):
+        group.end()
+
+
 class Process:
     def __init__(self) -> None:
         from joblib.externals.loky import ProcessPoolExecutor
 
-        limits = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
+        settings = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
+        settings["PYTHONUNBUFFERED"] = "1"  # C's streams too: text comes out in its own bot's turn
         with interrupts_held():
-            self._executor = ProcessPoolExecutor(max_workers=1, env=limits)
-            self.ready = self.call(get_ready, os.getpid())
+            self._group = _Group()
+            self._executor = ProcessPoolExecutor(max_workers=1, env=settings)
+            self.folder = self._group.folder
+            self.ready = self.call(get_ready, os.getpid(), self._group.leader)
 
     def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         self._latest: Future[Any] = self._executor.submit(function, *arguments)
@@ -43,6 +90,7 @@ class Process:
 
     def kill(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
+        self._group.end()
 
 
 class _IdleProcesses:
@@ -101,21 +149,30 @@ def interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def get_ready(owner: int) -> None:
+def get_ready(owner: int, group: int | None = None) -> int:
+    """Gives the process's ID."""
+    if group:
+        os.setpgid(0, group)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may still write to the terminal
     gc.disable()  # what the imports make is no garbage
     import numpy as np
+    from joblib.externals.loky import process_executor
 
     from ...kernels.lanes import live_lanes
 
+    # Else loky swaps a process that has grown for one that has had none of this.
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_after, args=(owner,), daemon=True).start()
+    if not group:
+        threading.Thread(target=_exit_after, args=(owner,), daemon=True).start()
     live_lanes(np.empty(0, np.int8))  # the first kernel to load takes half a second
     gc.freeze()
     gc.enable()
+    return os.getpid()
 
 
 def _exit_after(owner: int) -> None:
-    """So that `kill -9` on the run leaves no worker behind."""
+    """So that `kill -9` on the run leaves nothing behind, where there is no keeper."""
     import psutil
 
     try:
@@ -123,4 +180,7 @@ def _exit_after(owner: int) -> None:
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.25)
     finally:
+        with suppress(psutil.Error):
+            for child in psutil.Process().children(recursive=True):
+                child.kill()
         os._exit(1)

@@ -10,6 +10,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from ...kernels.errors import InputError
+from ...reports.folder.manifest import Retirement
 from ..playing.task import Task, TaskResult
 from ..progress import Progress
 from ..supervision.fault_log import FaultLog
@@ -28,6 +29,8 @@ class Store(NamedTuple):
     record: str
     commit: Callable[[int, TaskResult], None]  # gets the matchup's number
     scratch: Path
+    # Called before the commit that settles it. Chunks of later games may have been committed.
+    retire: Callable[[int, Retirement], None] = lambda number, retirement: None
 
 
 @contextmanager
@@ -59,6 +62,7 @@ class Scheduler:
         self._busy: dict[Future[Any], tuple[Worker, Task | None]] = {}  # None while it starts
         self._deaths: Counter[int | None] = Counter()
         self._fault_log = fault_log or FaultLog()
+        self._retired: set[int] = set()
         self._began = monotonic()
 
     def play(self, finished: Callable[[], bool] = bool, note: Callable[[], str] = str) -> None:
@@ -102,11 +106,10 @@ class Scheduler:
                 stop,
                 seconds,
                 pending.games_per_second,
-                self._fault_log.retired(pending.lineup.strategies),
             )
             worker = self._idle.pop()
             try:
-                self._busy[worker.submit(task)] = worker, task
+                self._busy[worker.submit(task, self._fault_log.hear)] = worker, task
             except BrokenExecutor:
                 self._count_death(task)
 
@@ -122,12 +125,24 @@ class Scheduler:
             self._store(task, done)
 
     def _store(self, task: Task, done: TaskResult) -> None:
-        self._folder.commit(task.matchup, done)
-        self._backlog.record(task.matchup, task.start, done.stop, task.stop, done.seconds)
+        number, bots = task.matchup, task.lineup.strategies
+        self._deaths[number] = self._deaths[None] = 0
+        if number in self._retired:
+            done.path.unlink()
+            return
+        retirement = None
+        if standing := self._backlog.matchups[number].standing:
+            standing.add(task.start, done.stop, done.incidents.strikes)
+            if retirement := standing.retirement:
+                self._retired.add(number)
+                self._folder.retire(number, retirement)
+        self._folder.commit(number, done)
+        self._backlog.record(number, task.start, done.stop, task.stop, done.seconds)
         if task.lineup.has_bots:
-            games = range(task.start, done.stop)
-            self._fault_log.record(task.matchup, task.lineup.strategies, games, done.incidents)
-        self._deaths[task.matchup] = self._deaths[None] = 0
+            self._fault_log.record(number, bots, range(task.start, done.stop), done.incidents)
+        if retirement:
+            self._backlog.drop(number)
+            self._fault_log.retire(number, bots, retirement)
 
     def _count_death(self, task: Task | None) -> None:
         """The worker is now neither idle nor busy, so it will be started again."""
@@ -138,7 +153,7 @@ class Scheduler:
             raise InputError(
                 f"Workers keep dying while {doing}, perhaps for want of memory: try fewer --jobs."
             )
-        if task is not None:
+        if task is not None and task.matchup not in self._retired:
             self._backlog.record(task.matchup, task.start, task.start, task.stop, 0.0)
 
     def _wind_up(self) -> None:

@@ -26,7 +26,10 @@ class MoveBatch(Shape):
         def play(turn: Turn[Any]) -> None:
             if len(live := np.flatnonzero(turn.over == LIVE)):
                 legal = as_flags(turn.view.legal[live], game.board.move_count)
-                turn.moves[live] = _as_moves(bot.call(turn.view.cells(live), legal), *legal.shape)
+                moves = _as_moves(bot.call(turn.view.cells(live), legal), *legal.shape)
+                if len(live) > 1 and max(moves) < 0:  # one board may have spoilt the whole answer
+                    raise TypeError("no move was given, so the boards are asked for in parts")
+                turn.moves[live] = moves
 
         return play
 

@@ -23,18 +23,20 @@ def _read_only(values: Array) -> Array:
 class _View:
     """Each array is worked out when it is first asked for."""
 
-    def __init__(self, game: Any, turn: Turn[Any]) -> None:
-        self._game, self._view, self.turn = game, turn.view, turn.number
+    def __init__(self, game: Any, turn: Turn[Any], lanes: Array | slice) -> None:
+        self._game, self._view, self._lanes, self.turn = game, turn.view, lanes, turn.number
 
     @cached_property
     def legal(self) -> Array:
-        return _read_only(as_flags(self._view.legal, self._game.positions.span.move_count))
+        return _read_only(
+            as_flags(self._view.legal[self._lanes], self._game.positions.span.move_count)
+        )
 
 
 class BoardsView(_View):
     @cached_property
     def cells(self) -> Array:
-        return _read_only(self._view.cells())
+        return _read_only(self._view.cells()[self._lanes])
 
 
 class LettersView(_View):
@@ -44,11 +46,11 @@ class LettersView(_View):
 
     @cached_property
     def shown(self) -> Array:
-        return _read_only(self._view.shown)
+        return _read_only(self._view.shown[self._lanes])
 
     @cached_property
     def lives(self) -> Array:
-        return _read_only(self._view.lives)
+        return _read_only(self._view.lives[self._lanes])
 
 
 class StatesView(_View):
@@ -58,7 +60,7 @@ class StatesView(_View):
 
     @cached_property
     def state(self) -> Array:
-        return _read_only(self._view.states)
+        return _read_only(self._view.states[self._lanes])
 
 
 class WholeBatch(Shape):
@@ -82,8 +84,10 @@ class WholeBatch(Shape):
             live, keys = turn.over == LIVE, turn_keys(turn.keys, turn.number)
             if not live.any():
                 return
+            lanes = np.flatnonzero(live) if turn.is_part else slice(None)
+            view, live, keys = self._view(game, turn, lanes), live[lanes], keys[lanes]
             before = _generators()
-            answer = np.asarray(bot.call(self._view(game, turn), *map(_read_only, (live, keys))))
+            answer = np.asarray(bot.call(view, *map(_read_only, (live, keys))))
             if _generators() != before:
                 raise InputError(
                     f"{bot.function.__name__} uses np.random or random, which would make its "
@@ -95,7 +99,7 @@ class WholeBatch(Shape):
                     f"not {answer.dtype} of shape {answer.shape}"
                 )
             fits = (answer >= 0) & (answer <= np.iinfo(turn.moves.dtype).max)
-            turn.moves[:] = np.where(fits, answer.astype(np.int64), -1)
+            turn.moves[lanes] = np.where(fits, answer.astype(np.int64), -1)
 
         return play
 
