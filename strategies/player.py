@@ -5,8 +5,10 @@ Strategy.load -> for each game or batch: new_game or new_batch -> moves -> end_g
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
+from statistics import median
 from time import perf_counter
 from typing import Any, Generic, NamedTuple
 
@@ -18,6 +20,8 @@ from ..kernels.plain_game import PlainGame
 from ..kernels.single_game import SingleGame
 
 Lanes = tuple[Any, Array, Array, int, Array]
+
+_MEASURE_EVERY = 13  # moves; a prime, so that it falls on every move of a game
 
 
 class Turn(Generic[View]):
@@ -81,6 +85,26 @@ class Seating(NamedTuple):
         return Turn(partial(stream_keys, self.deals.seed, DEAL_STREAM + 1 + self.seat, *games))
 
 
+class _Overhead:
+    """What a call of a policy costs apart from its lanes. A large batch hardly pays it."""
+
+    def __init__(self, game: Game[Any], policy: Policy) -> None:
+        deals = Deals(0, 0, 0)
+        self._batch, self._turn = game.start(deals), Seating(game, deals, 0).new_turn()
+        self._turn.over, self._turn.number = self._batch.status, self._batch.turn
+        self._turn.moves = np.empty(0, game.move_type)
+        self._samples: deque[float] = deque(maxlen=1)
+        self.measure(policy)
+        self._samples = deque(maxlen=9)  # the first call also sets things up
+
+    def measure(self, policy: Policy) -> None:
+        self._turn.view = self._batch.view()
+        began = perf_counter()
+        policy(self._turn)
+        self._samples.append(perf_counter() - began)
+        self.seconds = median(self._samples)
+
+
 class Player:
     """A loaded strategy, and the tally of its work. This base follows a policy."""
 
@@ -92,6 +116,7 @@ class Player:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.seconds, self.moves = 0.0, 0
+        self._overhead: _Overhead | None = None
 
     def new_batch(self, seating: Seating) -> Policy:
         def timed(turn: Turn[Any]) -> None:
@@ -102,15 +127,29 @@ class Player:
         return timed
 
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
-        """For one game. A policy gets a batch of one lane, which follows that game's moves."""
+        """For one game. A policy gets a batch of one lane, which follows that game's moves.
+
+        It is charged only what that lane adds to a call, as it would be in a large batch.
+        """
         game, policy, turn = seating.game, self.new_batch(seating), seating.new_turn()
         lane = plain if isinstance(plain, SingleGame) else SingleGame(game, seating.deals)
 
-        def ask(plain: PlainGame) -> Any:
+        turn.keys  # noqa: B018  (made off the clock)
+
+        def timed(turn: Turn[Any]) -> None:
+            seconds = self.seconds
+            if self._overhead is None or self.moves % _MEASURE_EVERY == 0:
+                self._overhead = self._overhead or _Overhead(game, policy)
+                self._overhead.measure(policy)
+            began = perf_counter()
+            policy(turn)
+            self.seconds = seconds + perf_counter() - began - self._overhead.seconds
             self.moves += 1
+
+        def ask(plain: PlainGame) -> Any:
             for code in game.move_codes(plain.moves[len(lane.moves) :]):
                 lane.make(code)
-            return game.plain_move(turn.ask(policy, lane))
+            return game.plain_move(turn.ask(timed, lane))
 
         return ask
 

@@ -55,9 +55,7 @@ def main() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    for name in "SIGTERM", "SIGHUP":  # they act as Ctrl-C does, unless ignored, as by `nohup`
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
+    _stop_on_signals()
     try:
         with playout.make_context("playout", sys.argv[1:]) as context:
             playout.invoke(context)
@@ -83,6 +81,20 @@ def main() -> NoReturn:
             raise
         _fail("Stopped.", INTERRUPTED)  # it came while `threading` had let go of a lock
     sys.exit(0)
+
+
+def _stop_on_signals() -> None:
+    """SIGTERM and SIGHUP act as Ctrl-C does, unless they are ignored, as under `nohup`."""
+    heard: builtins.list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        heard.append(number)
+        if len(heard) == 1:  # `timeout` sends two
+            raise KeyboardInterrupt
+
+    for name in "SIGTERM", "SIGHUP":
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, stop)
 
 
 def _fail(line: str, code: int, notes: Iterable[str] = ()) -> NoReturn:

@@ -76,6 +76,8 @@ class GuardedPlayer(Player):
 
     def end_game(self, failed: bool) -> None:
         watch = self.watch
+        if self._is_one_game and self.block is None:  # it has timed itself, as a built-in does
+            watch.seconds, self.bot.seconds = watch.seconds if failed else self.bot.seconds, 0.0
         self.seconds += watch.seconds
         if self._is_one_game and watch.calls:
             self.moves += watch.calls - 1

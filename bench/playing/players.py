@@ -49,13 +49,15 @@ def renew_players(players: Sequence[Player], guard: Guard) -> None:
     if not (stale := [each for each in bots if each.watch.cut_short]):
         return
     lost = stale[0].watch.cut_short
+    assert lost
+    if guard.rulings.loads_once and not lost.memory:
+        raise lost
     guard.leave()
     for each in bots if _clear_out(guard) else stale:
         each.bot.close()
         try:
             each.load()
         except InputError:
-            assert lost
             if lost.memory:
                 raise
             raise lost from None  # it may yet load in a new process

@@ -106,7 +106,7 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
 
     def finished_notes() -> str:
         notes.seconds = perf_counter() - began
-        notes.thinking = [player.seconds for player in match.players]
+        notes.thinking = [max(player.seconds, 0.0) for player in match.players]
         notes.moves = [player.moves for player in match.players]
         notes.strikes = [list(map(int, strike)) for strike in incidents.strikes]
         return notes.to_json()

@@ -14,6 +14,7 @@ from ..planning.plan import Planned
 from ..progress import Progress, warn
 from ..store.run_folder import RunFolder, stored_lineup
 from ..threads import interruptibly
+from ..workers.backlog import games_wanted
 from ..workers.parallel import parallel
 from .past_games import Wanted, past_games
 
@@ -24,9 +25,12 @@ _TASKS_A_MATCHUP = 25
 def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
     stored, wanted = {matchup.key: matchup for matchup in folder.manifest.matchups}, []
     for item in planned:
-        if judged_games(folder.path, matchup := stored[item.matchup.key]) < item.judged:
+        matchup = stored[item.matchup.key]
+        if judged_games(folder.path, matchup) < (
+            count := games_wanted(item.judged, matchup.retirement)
+        ):
             lineup = stored_lineup(folder.path, matchup, item.lineup)
-            wanted.append(Wanted(matchup, lineup, range(item.judged)))
+            wanted.append(Wanted(matchup, lineup, range(count)))
     past = past_games(folder.path, folder.manifest.seed, wanted, jobs)
     total, done = sum(len(each.indexes) for each in wanted), 0
     with Progress("Judging", total, "games") as progress, parallel(jobs) as spread:

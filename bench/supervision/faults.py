@@ -53,6 +53,7 @@ class Rulings:
     fatal: dict[tuple[int, int], BotLost] = field(default_factory=dict)
     absent: dict[int, BotLost] = field(default_factory=dict)  # by side: it is not even loaded
     too_wide: list[range] = field(default_factory=list)  # deals that failed as one batch
+    loads_once: bool = False  # a bot that must be loaded afresh gets a new process
     careful: bool = False  # memory is measured around every call
 
 

@@ -31,12 +31,12 @@ class Running(Protocol):
     folder: Path  # for the shared numbers and the pipes
     ready: Future[int]  # gives its ID
 
-    def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]: ...
-
 
 class Supervised(Protocol):
     def running(self) -> Running:
         """Its process. After a kill, that is a new one."""
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> Future[T]: ...
 
     def kill(self) -> None: ...
 
@@ -66,7 +66,7 @@ def supervise(
         paths = [pipes[name].path if name in pipes else None for name in names]
         try:
             lookout = _Lookout(process.ready.result(), rows)
-            future = process.call(
+            future = worker.call(
                 _guarded, process.folder / "box", rulings or Rulings(), paths, function, arguments
             )
             pause = _LOOK_EVERY

@@ -1,4 +1,4 @@
-"""What the system says of a process. On Linux it is read from /proc, in microseconds."""
+"""A process's time, memory and children. On Linux they are read from /proc, in microseconds."""
 
 import mmap
 import os
@@ -10,6 +10,7 @@ import psutil
 
 _HAS_PROC = sys.platform == "linux"
 _LISTS_CHILDREN = os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK)
+_group: int | None = None  # if this process has one to itself: the ID of its keeper
 
 
 def _numbers(path: str) -> list[bytes]:
@@ -79,13 +80,20 @@ def with_descendants(pids: Iterable[int]) -> list[int]:
     return family
 
 
+def join_group(keeper: int) -> None:
+    global _group
+    with suppress(OSError):
+        os.setpgid(0, keeper)
+        _group = keeper
+
+
 def end_children() -> bool:
     """Kills all that this process has started, and says whether there was any."""
     family = with_descendants(children(os.getpid()))
-    if hasattr(os, "getpgid") and (group := os.getpgid(0)) != os.getpgid(os.getppid()):
-        for pid in set(psutil.pids()) - {group, os.getpid(), *family}:  # orphans
+    if _group:
+        for pid in set(psutil.pids()) - {_group, os.getpid(), *family}:  # orphans
             with suppress(OSError):
-                family += [pid] * (os.getpgid(pid) == group)
+                family += [pid] * (os.getpgid(pid) == _group)
     for pid in family:
         with suppress(psutil.Error):
             psutil.Process(pid).kill()

@@ -22,7 +22,6 @@ class Attempts:
 
     def perform(self, task: Task, hear: Hear | None) -> TaskResult:
         names, rulings = task.lineup.bot_names, Rulings()
-        losses_in_loading = 0
         while True:
             rulings.careful = not self._suspects.isdisjoint(names)
             try:
@@ -40,8 +39,8 @@ class Attempts:
                 assert name
                 if lost.memory and name not in self._suspects:
                     self._suspects.add(name)
-                elif not lost.games and not (lost.memory or losses_in_loading):
-                    losses_in_loading += 1  # another bot may have left the process unfit
+                elif not lost.games and not (lost.memory or rulings.loads_once):
+                    rulings.loads_once = True  # an earlier load may have left the process unfit
                 else:
                     task = _rule(task, rulings, lost)
                 continue

@@ -23,6 +23,8 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..supervision.usage import end_children, join_group
+
 T = TypeVar("T")
 
 # Each worker has one core, so the libraries in it get one thread.
@@ -152,7 +154,7 @@ def interrupts_held() -> Iterator[None]:
 def get_ready(owner: int, group: int | None = None) -> int:
     """Gives the process's ID."""
     if group:
-        os.setpgid(0, group)
+        join_group(group)
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may still write to the terminal
     gc.disable()  # what the imports make is no garbage
     import numpy as np
@@ -163,8 +165,7 @@ def get_ready(owner: int, group: int | None = None) -> int:
     # Else loky swaps a process that has grown for one that has had none of this.
     process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if not group:
-        threading.Thread(target=_exit_after, args=(owner,), daemon=True).start()
+    threading.Thread(target=_exit_after, args=(owner,), daemon=True).start()
     live_lanes(np.empty(0, np.int8))  # the first kernel to load takes half a second
     gc.freeze()
     gc.enable()
@@ -172,7 +173,7 @@ def get_ready(owner: int, group: int | None = None) -> int:
 
 
 def _exit_after(owner: int) -> None:
-    """So that `kill -9` on the run leaves nothing behind, where there is no keeper."""
+    """So that `kill -9` on the run leaves nothing behind, even with no keeper."""
     import psutil
 
     try:
@@ -180,7 +181,5 @@ def _exit_after(owner: int) -> None:
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.25)
     finally:
-        with suppress(psutil.Error):
-            for child in psutil.Process().children(recursive=True):
-                child.kill()
+        end_children()
         os._exit(1)

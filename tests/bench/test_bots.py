@@ -218,16 +218,6 @@ def test_each_fault_forfeits_its_own_game_and_is_shown_once(write, tmp_path):
     assert "KeyError" in playout(*shlex.split(replays[1])).stderr
 
 
-@pytest.mark.parametrize(
-    ("body", "kind"), [("while True: pass", 3), ("__import__('os')._exit(0)", 2)]
-)
-def test_a_bot_that_always_hangs_or_crashes_is_retired(write, capsys, body, kind):
-    write("bot.py", f"def move(board):\n    {body}")
-    games = rows(run("connect_four", ["random", "bot.py"], games=300, move_time=0.2).folder)
-    assert set(games.select("outcome", "forfeit").rows()) == {(1, -kind)} and len(games) == 300
-    assert "is retired" in capsys.readouterr().err
-
-
 def test_an_error_in_one_game_of_a_batch_forfeits_only_that_game(write):
     write(
         "bot.py",

@@ -120,6 +120,20 @@ def test_a_cluster_gives_the_local_rows_though_a_worker_is_killed(dask, tmp_path
     assert rows(tmp_path / "words far").equals(rows(tmp_path / "words near"))
 
 
+def test_a_bots_program_runs_on_a_cluster_and_its_output_comes_back(dask, tmp_path, capfd):
+    (tmp_path / "engine.sh").write_text("#!/bin/sh\necho pondering\n")
+    (tmp_path / "engine.sh").chmod(0o755)
+    (tmp_path / "bot.py").write_text(
+        "import subprocess\ndef move(board, engine):\n"
+        "    subprocess.run([engine])\n    return board.get_move_list()[0]"
+    )
+    dask.add_workers(1)
+    bot, out = f"{tmp_path}/bot.py:move(engine={tmp_path}/engine.sh)", tmp_path / "run"
+    run("connect_four", [bot, "random"], games=2, cluster=dask.address, out=out, report=False)
+    assert rows(out)["forfeit"].to_list() == [0, 0]
+    assert "bot.py:move] pondering" in capfd.readouterr().err
+
+
 def test_workers_that_come_late_or_import_slowly_are_used(dask, waiting_run, tmp_path):
     def is_playing_on(threads):
         assert waiting_run.poll() is None
