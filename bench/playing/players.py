@@ -1,6 +1,7 @@
 """Loads a match's players, and keeps them for later matches."""
 
 import gc
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from ...strategies.bots.user_bot import UserBot, seat_together
 from ...strategies.player import Player
 from ...strategies.strategy import Strategy
 from ..supervision.guard import Guard
-from ..supervision.usage import end_children
+from ..supervision.usage import children, end_children
 from .guarded import AbsentPlayer, GuardedPlayer, Loaded
 from .lineup import Lineup
 from .referee import compile_rules_of
@@ -36,7 +37,8 @@ def take_players(lineup: Lineup, guard: Guard) -> list[Player]:
             idle = _idle_bots.pop(key, None)
             players.append(GuardedPlayer(guard, side, strategy, lineup.game, idle))
         else:
-            players.append(idle_players.pop(key, None) or strategy.load(lineup.game))
+            kept = idle_players.pop(key, None)
+            players.append(kept or strategy.load(lineup.game))
             players[-1].seconds = players[-1].moves = 0
     seat_together([each.bot for each in players if isinstance(each, GuardedPlayer)])
     return players
@@ -80,6 +82,12 @@ def leave_players(lineup: Lineup, players: list[Player], guard: Guard) -> None:
         bot.close()
         if room.children:
             _clear_out(guard)
+
+
+def end_strays(guard: Guard) -> None:
+    """Before a task. With no bot loaded, a child process is one that a trial has left."""
+    if guard.meter and not _idle_bots and children(os.getpid()):
+        end_children()
 
 
 def _clear_out(guard: Guard) -> bool:

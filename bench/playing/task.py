@@ -17,6 +17,7 @@ from ..supervision.guard import Guard
 from .chunk_files import OutcomeFile, RecordFile
 from .lineup import Lineup
 from .match import Match
+from .players import end_strays
 from .referee import Played
 
 _BATCHES_A_TASK = 4  # at the least, so that a task ends near its time
@@ -58,6 +59,7 @@ def perform(
     guard: Guard | None, task: Task, scratch: Path, stop: threading.Event | None = None
 ) -> TaskResult:
     guard = guard or Guard()
+    end_strays(guard)
     match = Match(replace(task.lineup, game=_first_met(task.lineup.game)), stop, guard)
     path = scratch / uuid.uuid4().hex
     with path.open("wb") as file:

@@ -22,6 +22,9 @@ class _Unclosable(io.FileIO):
     def close(self) -> None:
         pass
 
+    def seekable(self) -> bool:
+        return False  # its descriptor leads to one thing after another
+
 
 def _new_streams() -> tuple[Any, Any]:
     raw = _Unclosable(1, "w", closefd=False), _Unclosable(2, "w", closefd=False)

@@ -38,7 +38,7 @@ def test_each_bots_output_has_its_name_whatever_the_other_does_to_its_streams(ca
 
         def move(board):
             sys.stderr.close()
-            sys.stderr = None
+            sys.stderr = io.StringIO()
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
             return board.get_move_list()[0]
         """,
@@ -184,7 +184,7 @@ def test_after_a_time_out_the_bot_is_loaded_afresh_without_its_children():
     )
     folder = run(hangman_on("a", "aa", "aaa", "aaaa"), "bot.py", exact=True, move_time=1).folder
     assert rows(folder)["forfeit"].to_list() == [0, 3, 0, 0]
-    assert len(set(read_output(folder, "bot.py:guess").splitlines())) == 1
+    assert read_output(folder, "bot.py:guess") == "engines: 1\n" * 3
 
 
 def test_a_bot_that_eats_memory_in_any_way_forfeits_that_game():
@@ -218,10 +218,10 @@ def test_a_bot_is_not_charged_for_its_opponent_or_for_its_finished_games():
         "bots.py",
         """
         class Large:
-            def __init__(self):
-                self.table = b"x" * 70_000_000
+            table = None
 
             def move(self, board):
+                self.table = self.table or b"x" * 70_000_000
                 return board.get_move_list()[0]
 
         class Other(Large): ...
