@@ -283,7 +283,7 @@ def crash():
 
 def answer(cells, legal, fault):
     moves = legal.argmax(axis=1).tolist()
-    is_bad = (cells != 0).reshape(-1, 9)[:, [4, 8]].all(axis=1)
+    is_bad = (cells != 0).reshape(-1, 9)[:, [5, 8]].all(axis=1)
     is_bad &= (cells != 0).sum(axis=(1, 2)) == 2
     if is_bad.any() and fault != "move":
         {"error": lambda: 1 / 0, "hang": lambda: time.sleep(900), "crash": crash}[fault]()
@@ -305,7 +305,7 @@ def test_one_lanes_fault_forfeits_only_its_game(shape):
     games = rows(run("tic_tac_toe(opening=2)", bot, **options).folder)
     kinds = [2 if shape == "choose_moves" else 1, 2, 3, 2]
     expected = [
-        kinds[row["matchup"]] * (row["strategy_first"] and set(row["moves"][:2]) == {4, 8})
+        kinds[row["matchup"]] * (row["strategy_first"] and set(row["moves"][:2]) == {5, 8})
         for row in games.iter_rows(named=True)
     ]
     assert games["forfeit"].to_list() == expected and len(games) == 256 and any(expected)
