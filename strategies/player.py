@@ -5,11 +5,12 @@ Strategy.load -> for each game or batch: new_game or new_batch -> moves -> end_g
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Callable
 from functools import partial
 from statistics import median
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ from ..kernels.single_game import SingleGame
 
 Lanes = tuple[Any, Array, Array, int, Array]
 
+# For one lane, where a wait for a core would swamp the work. Windows counts it too coarsely.
+_own_time = perf_counter if sys.platform == "win32" else thread_time
 _MEASURE_EVERY = 13  # moves; a prime, so that it falls on every move of a game
 
 
@@ -99,9 +102,9 @@ class _Overhead:
 
     def measure(self, policy: Policy) -> None:
         self._turn.view = self._batch.view()
-        began = perf_counter()
+        began = _own_time()
         policy(self._turn)
-        self._samples.append(perf_counter() - began)
+        self._samples.append(_own_time() - began)
         self.seconds = median(self._samples)
 
 
@@ -141,9 +144,9 @@ class Player:
             if self._overhead is None or self.moves % _MEASURE_EVERY == 0:
                 self._overhead = self._overhead or _Overhead(game, policy)
                 self._overhead.measure(policy)
-            began = perf_counter()
+            began = _own_time()
             policy(turn)
-            self.seconds = seconds + perf_counter() - began - self._overhead.seconds
+            self.seconds = seconds + _own_time() - began - self._overhead.seconds
             self.moves += 1
 
         def ask(plain: PlainGame) -> Any:

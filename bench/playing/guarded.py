@@ -14,6 +14,8 @@ from ..supervision.faults import Forfeited, fault_status
 from ..supervision.guard import Guard, Watch
 from ..supervision.rooms import Room
 
+_SLOW_MOVE = 0.001  # seconds; beside this, Playout's share of a call is nothing
+
 
 class TooWide(Exception):
     """A batch of these deals ran over the time for one move, and must be played in parts."""
@@ -77,7 +79,9 @@ class GuardedPlayer(Player):
     def end_game(self, failed: bool) -> None:
         watch = self.watch
         if self._is_one_game and self.block is None:  # it has timed itself, as a built-in does
-            watch.seconds, self.bot.seconds = watch.seconds if failed else self.bot.seconds, 0.0
+            if watch.seconds < _SLOW_MOVE * watch.calls:
+                watch.seconds = self.bot.seconds
+            self.bot.seconds = 0.0
         self.seconds += watch.seconds
         if self._is_one_game and watch.calls:
             self.moves += watch.calls - 1

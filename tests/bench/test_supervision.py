@@ -14,9 +14,13 @@ from playout.bench.supervision import guard, pipes, usage
 from playout.bench.supervision.faults import Forfeited
 from playout.bench.supervision.printouts import MOST_KEPT, Printouts
 from playout.bench.supervision.rooms import Meter
+from playout.kernels.game import Deals
+from playout.kernels.games.tic_tac_toe import TicTacToe
+from playout.kernels.single_game import plain_games
 from playout.reports.folder.bot_records import read_faults, read_output
 from playout.reports.folder.chunks import list_chunks
 from playout.reports.folder.manifest import read_manifest
+from playout.strategies import player
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(forfeit|distinct|retired)")
 on_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and the C library")
@@ -273,6 +277,20 @@ def test_time_a_move_counts_the_moves_asked_and_not_the_setting_up():
         games["turns"].sum() - mine,
     ]
     assert round(sum(n.thinking[0] for n in notes) / 1000) == mine
+
+
+def test_a_built_in_beside_a_plain_bot_is_charged_only_for_its_lane(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(player, "_own_time", lambda: now[0])
+
+    def policy(turn):
+        now[0] += 60 + 4 * len(turn.moves)
+
+    game, deals, built_in = TicTacToe(), Deals(0, 0, 1), player.Player(policy)
+    [plain] = plain_games(game, deals)
+    ask = built_in.new_game(player.Seating(game, deals, 0), plain)
+    assert [ask(plain) for _ in range(20)] == [0] * 20
+    assert (built_in.seconds, built_in.moves) == (80, 20)
 
 
 BATCHES = """

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from playout.bench import run
-from playout.bench.playing.one_by_one import OneByOne
+from playout.bench.playing.one_by_one import play_one_by_one
 from playout.bench.playing.referee import Referee
+from playout.bench.supervision.guard import Guard
 from playout.kernels.game import ILLEGAL, LOST, Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.tic_tac_toe import TicTacToe
@@ -39,7 +40,8 @@ def play(game, module, function, lanes=1):
         return Referee(game, [Player(shape.policy(game, bot))] * 2).play(Deals(0, 0, lanes), True)
     player = Player(None)
     player.new_game = lambda seating, plain: shape.asker(plain, bot, seating.seat)
-    return OneByOne(game, [player] * game.players).play(Deals(0, 0, lanes))
+    table = Referee(game, [player] * game.players)
+    return play_one_by_one([table], Deals(0, 0, lanes), Guard())[0]
 
 
 def positions(played, lane=0):
