@@ -5,9 +5,12 @@ Strategy.load -> for each game or batch: new_game or new_batch -> moves -> end_g
 
 from __future__ import annotations
 
+import sys
+from collections import deque
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
+from statistics import median
+from time import perf_counter, thread_time
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -18,6 +21,10 @@ from ..kernels.plain_game import PlainGame
 from ..kernels.single_game import SingleGame
 
 Lanes = tuple[Any, Array, Array, int, Array]
+
+# For one lane, where a wait for a core would swamp the work. Windows counts it too coarsely.
+_own_time = perf_counter if sys.platform == "win32" else thread_time
+_MEASURE_EVERY = 13  # moves; a prime, so that it falls on every move of a game
 
 
 class Turn(Generic[View]):
@@ -31,6 +38,7 @@ class Turn(Generic[View]):
     over: NDArray[np.int8]  # 0 while the lane is live
     number: int  # moves made so far, by both seats
     moves: Array  # to fill in
+    is_part = False  # after a fault: it is asked again, with only some of the lanes live
 
     def __init__(self, make_keys: Callable[[], NDArray[np.uint64]]) -> None:
         self._make_keys = make_keys
@@ -80,6 +88,26 @@ class Seating(NamedTuple):
         return Turn(partial(stream_keys, self.deals.seed, DEAL_STREAM + 1 + self.seat, *games))
 
 
+class _Overhead:
+    """What a call of a policy costs apart from its lanes. A large batch hardly pays it."""
+
+    def __init__(self, game: Game[Any], policy: Policy) -> None:
+        deals = Deals(0, 0, 0)
+        self._batch, self._turn = game.start(deals), Seating(game, deals, 0).new_turn()
+        self._turn.over, self._turn.number = self._batch.status, self._batch.turn
+        self._turn.moves = np.empty(0, game.move_type)
+        self._samples: deque[float] = deque(maxlen=1)
+        self.measure(policy)
+        self._samples = deque(maxlen=9)  # the first call also sets things up
+
+    def measure(self, policy: Policy) -> None:
+        self._turn.view = self._batch.view()
+        began = _own_time()
+        policy(self._turn)
+        self._samples.append(_own_time() - began)
+        self.seconds = median(self._samples)
+
+
 class Player:
     """A loaded strategy, and the tally of its work. This base follows a policy."""
 
@@ -91,6 +119,7 @@ class Player:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.seconds, self.moves = 0.0, 0
+        self._overhead: _Overhead | None = None
 
     def new_batch(self, seating: Seating) -> Policy:
         def timed(turn: Turn[Any]) -> None:
@@ -101,14 +130,29 @@ class Player:
         return timed
 
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
-        """For one game. A policy gets a batch of one lane, which follows that game's moves."""
+        """For one game. A policy gets a batch of one lane, which follows that game's moves.
+
+        It is charged only what that lane adds to a call, as it would be in a large batch.
+        """
         game, policy, turn = seating.game, self.new_batch(seating), seating.new_turn()
         lane = plain if isinstance(plain, SingleGame) else SingleGame(game, seating.deals)
+
+        turn.keys  # noqa: B018  (made off the clock)
+
+        def timed(turn: Turn[Any]) -> None:
+            seconds = self.seconds
+            if self._overhead is None or self.moves % _MEASURE_EVERY == 0:
+                self._overhead = self._overhead or _Overhead(game, policy)
+                self._overhead.measure(policy)
+            began = _own_time()
+            policy(turn)
+            self.seconds = seconds + _own_time() - began - self._overhead.seconds
+            self.moves += 1
 
         def ask(plain: PlainGame) -> Any:
             for code in game.move_codes(plain.moves[len(lane.moves) :]):
                 lane.make(code)
-            return game.plain_move(turn.ask(policy, lane))
+            return game.plain_move(turn.ask(timed, lane))
 
         return ask
 

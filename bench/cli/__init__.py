@@ -8,6 +8,7 @@ import builtins
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -54,6 +55,7 @@ def main() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _stop_on_signals()
     try:
         with playout.make_context("playout", sys.argv[1:]) as context:
             playout.invoke(context)
@@ -81,11 +83,26 @@ def main() -> NoReturn:
     sys.exit(0)
 
 
+def _stop_on_signals() -> None:
+    """SIGTERM and SIGHUP act as Ctrl-C does, unless they are ignored, as under `nohup`."""
+    heard: builtins.list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        heard.append(number)
+        if len(heard) == 1:  # `timeout` sends two
+            raise KeyboardInterrupt
+
+    for name in "SIGTERM", "SIGHUP":
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, stop)
+
+
 def _fail(line: str, code: int, notes: Iterable[str] = ()) -> NoReturn:
     """Exits without waiting for a thread that is still in a kernel or in the compiler."""
     import psutil
 
-    print(*map(printable, (line, *notes)), sep="\n", file=sys.stderr, flush=True)
+    with suppress(OSError):  # the terminal may be gone
+        print(*map(printable, (line, *notes)), sep="\n", file=sys.stderr, flush=True)
     for child in psutil.Process().children():  # a worker that is starting would fail aloud
         with suppress(psutil.Error):
             child.terminate()
