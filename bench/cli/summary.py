@@ -13,20 +13,23 @@ from . import _options
 @click.option(
     "--differences", is_flag=True, help="Print the gaps between strategies that met the same deals."
 )
+@click.option("--roster", is_flag=True, help="Print a row for each bot's folder or file.")
 @_options.format_option
-def command(folder: Path, ratings: bool, differences: bool, form: str) -> None:
+def command(folder: Path, ratings: bool, differences: bool, roster: bool, form: str) -> None:
     """Prints the results in the run folder DIR, with 95% intervals.
 
     \b
     Examples:
       playout summary results/first --format json
       playout summary results/league --ratings --format latex
+      playout summary results/class --roster --format csv
     """
     from ...reports import ReportError
     from ...reports.output.summary_text import render_summary
 
-    if ratings and differences:
-        raise ReportError("--ratings and --differences are different tables: give one at a time.")
-    view = "ratings" if ratings else "differences" if differences else "matchups"
+    flags = {"ratings": ratings, "differences": differences, "roster": roster}
+    view, *others = [name for name, given in flags.items() if given] or ["matchups"]
+    if others:
+        raise ReportError(f"--{view} and --{others[0]} are different tables: give one at a time.")
     analysis = analyse_with_progress(folder)
     print(render_summary(analysis, form, view=view, color=sys.stdout.isatty()), end="")

@@ -9,6 +9,7 @@ from ...kernels.game import DRAWN, LOST, WON, Deals
 from ...kernels.single_game import SingleGame
 from ...reports.folder.chunks import Forfeit
 from ...reports.folder.manifest import Manifest, Matchup, read_manifest
+from ...reports.folder.short_labels import with_short_labels
 from ...reports.wording.digits import counted
 from ..planning.restoring import restore_lineup
 from ..playing.lineup import Lineup
@@ -67,7 +68,7 @@ class Replayed:
 
 def replay(folder: Path, index: int, number: int | None = None, form: str = "text") -> str | None:
     """Shows the game. Gives a line that says how it differs from its stored row, if it does."""
-    manifest = read_manifest(folder)
+    manifest = with_short_labels(read_manifest(folder))
     matchup = _find_matchup(folder, manifest, number)
     if not 0 <= index < matchup.games:
         raise InputError(

@@ -13,6 +13,7 @@ import polars as pl
 
 from ...kernels.game import Array
 from ...reports.folder.manifest import Matchup, read_manifest
+from ...reports.folder.short_labels import with_short_labels
 from ...reports.folder.stored_games import find_chunks, scan_files
 from ...reports.folder.telling_games import TellingGame, write_telling_games
 from ..planning.restoring import restore_lineup
@@ -57,7 +58,7 @@ def store_telling_games(folder: Path, jobs: int) -> None:
 
 
 def _telling_games(folder: Path, jobs: int) -> Iterator[TellingGame]:
-    manifest, began = read_manifest(folder), monotonic()
+    manifest, began = with_short_labels(read_manifest(folder)), monotonic()
     by_game: dict[tuple[str, bool], list[Matchup]] = defaultdict(list)
     for matchup in manifest.matchups:
         by_game[matchup.game.key, matchup.exact].append(matchup)

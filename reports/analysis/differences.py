@@ -39,7 +39,7 @@ class Difference:
 
 def comparable(results: Sequence[Result]) -> list[Result]:
     """Those with games, but for unfinished exact runs, whose first deals are no fair sample."""
-    return [each for each in results if each.games and not (each.matchup.exact and each.is_partial)]
+    return [each for each in results if each.games and not (each.matchup.exact and each.is_short)]
 
 
 def by_points(results: Sequence[Result]) -> list[Result]:

@@ -49,8 +49,8 @@ class Result:
     first_player_wins: int | None
     first_player_score: Estimate | None
     seconds: float
-    seconds_per_move: float | None
-    opponent_seconds_per_move: float | None
+    thinking: tuple[float, ...]  # seconds, for the strategy and its opponent
+    moves: tuple[int, ...]  # that each chose in that time
     fingerprinted_games: int  # the first games of a two-player matchup
     distinct_games: int | None  # among those
     by_value: Mapping[Breakdown, ByValue]
@@ -74,7 +74,21 @@ class Result:
         return self.games / self.seconds if self.seconds > 0 else None
 
     @property
+    def seconds_per_move(self) -> float | None:
+        return self.thinking[0] / self.moves[0] if self.moves[0] else None
+
+    @property
+    def opponent_seconds_per_move(self) -> float | None:
+        return self.thinking[1] / self.moves[1] if self.moves[1] else None
+
+    @property
     def is_partial(self) -> bool:
+        """Whether games are still to be played."""
+        return self.games < self.matchup.games_due
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it has fewer games than were asked for: it is partial, or a bot was retired."""
         return self.games < self.matchup.games
 
     @property
@@ -213,10 +227,6 @@ class Totals:
                 means[breakdown] = self._mean(sums, games)
             else:
                 by_value[breakdown] = sums.finish()
-        own_pace, opponent_pace = (
-            seconds / moves if moves else None
-            for seconds, moves in zip(self.thinking, self.moves, strict=True)
-        )
         return Result(
             matchup=self.matchup,
             chunks=tuple(self.chunks),
@@ -231,8 +241,8 @@ class Totals:
             first_player_wins=first_player_wins,
             first_player_score=first_player_score,
             seconds=self.seconds,
-            seconds_per_move=own_pace,
-            opponent_seconds_per_move=opponent_pace,
+            thinking=tuple(self.thinking),
+            moves=tuple(self.moves),
             fingerprinted_games=len(self.fingerprints),
             distinct_games=len(set(self.fingerprints)) or None,
             by_value=by_value,

@@ -1,9 +1,10 @@
 """Turns a run folder into the one record that the summary and the report are made from."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -13,12 +14,14 @@ from ..errors import ReportError
 from ..folder.chunks import MOST_GAMES, Chunk
 from ..folder.lookup import Lookup
 from ..folder.manifest import Breakdown, Manifest, Matchup, read_manifest
+from ..folder.short_labels import with_short_labels
 from ..folder.stored_games import find_chunks, sound_chunks
 from .blunders import read_judged
 from .breakdowns import OutcomeCounts
 from .differences import Field, by_points, paired_differences
 from .game_results import GameResults, GameSweep, game_sweeps
 from .results import Result, Totals
+from .roster import Roster, roster_of
 from .sweeps import player_sweeps
 from .tournament import tournament
 
@@ -29,18 +32,42 @@ _PAIRING_SHARE = 0.2  # of the time for a game, spent reading its outcome again 
 @dataclass(frozen=True)
 class Analysis:
     folder: Path
-    manifest: Manifest
-    results: tuple[Result, ...]  # in the manifest's order
+    manifest: Manifest  # as it is stored
+    results: tuple[Result, ...]  # in the manifest's order, with short labels
     games: tuple[GameResults, ...]
     left_out: tuple[Chunk, ...]  # damaged, or repeats of others
     problems: tuple[str, ...]  # why a breakdown could not be made
     game_sweeps: tuple[GameSweep, ...] = ()
 
+    @cached_property
+    def roster(self) -> Roster:
+        return roster_of(self.manifest, self.results)
+
 
 def analyse(folder: Path, progress: Callable[[int, int], None] | None = None) -> Analysis:
     """Reads a run folder, a chunk at a time, and calls `progress(games_read, games_total)`."""
     manifest = read_manifest(folder)
-    reading = _Reading(folder, manifest, progress)
+    # Listed once, so that a run in progress gives one consistent picture.
+    chunks = {each.number: find_chunks(folder, each) for each in manifest.matchups}
+    shown = _analyse(folder, with_short_labels(manifest), chunks, progress)
+    return replace(shown, manifest=manifest)
+
+
+def with_stored_labels(analysis: Analysis) -> Analysis:
+    """The same games, which are read again if any label was shortened."""
+    if tuple(result.matchup for result in analysis.results) == analysis.manifest.matchups:
+        return analysis
+    chunks = {result.matchup.number: result.chunks for result in analysis.results}
+    return _analyse(analysis.folder, analysis.manifest, chunks, None)
+
+
+def _analyse(
+    folder: Path,
+    manifest: Manifest,
+    chunks: Mapping[int, Sequence[Chunk]],
+    progress: Callable[[int, int], None] | None,
+) -> Analysis:
+    reading = _Reading(folder, manifest, chunks, progress)
     by_game: dict[tuple[str, bool], list[Matchup]] = defaultdict(list)
     for matchup in manifest.matchups:
         by_game[matchup.game.key, matchup.exact].append(matchup)
@@ -57,14 +84,17 @@ class _Reading:
     """The state of one walk through a folder."""
 
     def __init__(
-        self, folder: Path, manifest: Manifest, progress: Callable[[int, int], None] | None
+        self,
+        folder: Path,
+        manifest: Manifest,
+        chunks: Mapping[int, Sequence[Chunk]],
+        progress: Callable[[int, int], None] | None,
     ) -> None:
         self.left_out: list[Chunk] = []
         self.problems: list[str] = []
         self._folder = folder
         self._seed = manifest.seed
-        # Listed once, so that a run in progress gives one consistent picture.
-        self._chunks = {each.number: find_chunks(folder, each) for each in manifest.matchups}
+        self._chunks = chunks
         self._progress = progress
         self._total = self._stored(manifest.matchups)
         self._read = 0.0

@@ -57,12 +57,13 @@ def player_sweeps(
             if not each.is_self_play
         ]
         if len(entries) > 1 and len({each.matchup.key[2] for each in met}) > 1:
-            sweeps.append(score_sweep("opponent", name, met))
+            sweeps.append(score_sweep("opponent", entries[0].shown_name, met))
     for field in fields:
         for name, entries in _by_name(each.matchup.strategy for each in field.ranked).items():
             if len(entries) > 1:
                 family = [each for each in field.ranked if each.matchup.strategy.name == name]
-                subject = f"{name} against {field.opponent.label}" if field.opponent else name
+                against = f" against {field.opponent.label}" if field.opponent else ""
+                subject = entries[0].shown_name + against
                 best = best_by_score(family, field.differences, seed)
                 sweeps.append(score_sweep("strategy", subject, as_asked(family), best))
     return tuple(sweep for sweep in sweeps if len(sweep.points) > 1)
@@ -90,7 +91,7 @@ def score_sweep(
     for side in sorted(sides, key=lambda side: side != role):
         for name, family in sides[side].items():
             for parameter, values in family.axes.items():
-                owner = "opponent " * (side == "opponent") + f"{as_unicode(name)} "
+                owner = "opponent " * (side == "opponent") + f"{family.shown_name} "
                 axis = parameter if side == role != "opponent" else owner + parameter
                 axis_names[side, name, parameter], axes[axis] = axis, values
     own_axes = tuple(axis for (side, _, _), axis in axis_names.items() if side == role)
@@ -105,7 +106,7 @@ def score_sweep(
                 for parameter, value in family.setting(entry).items():
                     setting[axis_names[side, entry.name, parameter]] = value
                 if side != "game":
-                    names.append(entry.name if family.axes else entry.label)
+                    names.append(entry.shown_name if family.axes else entry.label)
         setting = {axis: setting[axis] for axis in axes if axis in setting}
         pace, player = result.seconds_per_move, result.matchup.strategy
         series = as_unicode(" vs ".join(names))
@@ -131,7 +132,7 @@ def _rating_sweeps(
     ratings = {each.player.key: each.elo for each in tournament.ratings if each.is_known}
     sweeps = []
     for name, family in _families(entries).items():
-        series = as_unicode(name)
+        series = family.shown_name
         points = tuple(
             Point(series, family.setting(entry), ratings[key], None, _mean(paces[key]), entry)
             for entry in family.entries
@@ -140,7 +141,7 @@ def _rating_sweeps(
         if len(points) > 1:
             best = best_by_rating(name, tournament, results, seed)
             own_axes = tuple(family.axes)
-            sweeps.append(Sweep("strategy", name, "Rating", family.axes, own_axes, points, best))
+            sweeps.append(Sweep("strategy", series, "Rating", family.axes, own_axes, points, best))
     return tuple(sweeps)
 
 
@@ -149,6 +150,7 @@ class _Family:
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
+        self.shown_name = as_unicode(entries[0].shown_name)
         self.axes: dict[str, tuple[Value, ...]] = {}
         self._numeric: set[str] = set()
         names = dict.fromkeys(name for entry in entries for name in entry.parameters)

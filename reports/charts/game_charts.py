@@ -200,7 +200,7 @@ def _with_scores(data: pl.DataFrame, results: Sequence[Result]) -> pl.DataFrame:
         # At worst, a pair's two games are one piece of evidence.
         unit = games_per_unit(result.matchup)
         score = win_rate(wins / unit, draws / unit, losses / unit)
-        if result.matchup.exact and result.is_partial:
+        if result.matchup.exact and result.is_short:
             score = Estimate(score.value, 0.0, 1.0)
         else:
             score = for_all_deals(score, result.matchup, result.games)

@@ -25,6 +25,23 @@ def output_path(folder: Path, bot: str) -> Path:
     return folder / "bots" / f"{re.sub('[^A-Za-z0-9]+', '-', bot)[-60:].strip('-')}-{digest}.txt"
 
 
+def record_paths(folder: Path, bot: str) -> tuple[Path, Path]:
+    """Its output and its faults."""
+    return output_path(folder, bot), output_path(folder, bot).with_suffix(".json")
+
+
+def rename_records(folder: Path, names: dict[str, str]) -> None:
+    """For bots that are now reached by other paths. Two may swap names."""
+    held = {new: (read_output(folder, old), read_faults(folder, old)) for old, new in names.items()}
+    for path in (path for old in names for path in record_paths(folder, old)):
+        path.unlink(missing_ok=True)
+    for bot, (output, faults) in held.items():
+        if output:
+            write_whole(output_path(folder, bot), output.encode())
+        if faults:
+            write_faults(folder, bot, faults)
+
+
 def read_output(folder: Path, bot: str) -> str:
     try:
         return output_path(folder, bot).read_text(encoding="utf-8", errors="replace")

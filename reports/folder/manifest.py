@@ -1,14 +1,16 @@
 """`manifest.json`: what a run folder holds. docs/formats.md describes each field."""
 
 import json
-from dataclasses import asdict, dataclass, field
+import re
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ..errors import ReportError
 
 FORMAT = 2
 FILE_NAME = "manifest.json"
+_FUNCTION = re.compile(r":[\w.]+\Z")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,33 @@ class Entry:
     def key(self) -> str:
         """Equal for entries with the same name and settings, however they were written."""
         return json.dumps([self.name, self.parameters], sort_keys=True)
+
+    @property
+    def code(self) -> dict[str, str]:
+        """The copies of a user's bot's own files, the main one first."""
+        return {name: copy for name, copy in self.inputs.items() if name.startswith("code/")}
+
+    @property
+    def is_bot(self) -> bool:
+        return self.move_time is not None or bool(self.code)
+
+    @property
+    def file(self) -> str:
+        return file_of(self.name)
+
+    @property
+    def arguments_text(self) -> str:
+        """The spec's brackets, if it has any."""
+        return self.spec.removeprefix(self.name)
+
+    @property
+    def shown_name(self) -> str:
+        """Like `stored_label`, it differs only after `with_short_labels`."""
+        return self.name
+
+    @property
+    def stored_label(self) -> str:
+        return self.label
 
 
 @dataclass(frozen=True)
@@ -100,9 +129,21 @@ class Matchup:
         return [entry for entry in (self.game, self.strategy, self.opponent) if entry]
 
     @property
+    def players(self) -> list[Entry]:
+        return self.entries[1:]
+
+    @property
+    def games_due(self) -> int:
+        """How many it has when it is finished."""
+        return min(self.games, self.retirement.games) if self.retirement else self.games
+
+    @property
     def title(self) -> str:
         against = f" against {self.opponent.label}" if self.opponent else ""
         return f"{self.game.label}: {self.strategy.label}{against}"
+
+    def with_players(self, players: list[Entry]) -> Self:
+        return replace(self, strategy=players[0], opponent=players[1] if players[1:] else None)
 
 
 @dataclass(frozen=True)
@@ -121,6 +162,11 @@ class Manifest:
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
+
+
+def file_of(bot: str) -> str:
+    """The path in a name such as "class/alice/bot.py:Player.move"."""
+    return _FUNCTION.sub("", bot)
 
 
 def as_unicode(text: str) -> str:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..analysis.run_analysis import Analysis
+from ..analysis.run_analysis import Analysis, with_stored_labels
 from ..charts.game_charts import game_charts
 from ..charts.layout import Chart
 from ..charts.svg import standalone_svg
@@ -27,14 +27,17 @@ def write_figures(analysis: Analysis, folder: Path) -> list[Path]:
             f"Cannot make the folder {folder} ({error.strerror}): give --figures another path."
         ) from error
     paths: dict[str, Path] = {}
-    for parts, chart in _charts(analysis):
+    drawn = list(_charts(analysis))
+    as_stored = with_stored_labels(analysis)  # programs rely on the files' names and data
+    listed = drawn if as_stored is analysis else _charts(as_stored)
+    for (_, shown), (parts, chart) in zip(drawn, listed, strict=True):
         name = stem = "--".join(filter(None, map(_safe, (*parts, chart.title))))
         copies = 1
         while name in paths:
             copies += 1
             name = f"{stem}--{copies}"
         paths[name] = folder / f"{name}.svg"
-        write_whole(paths[name], standalone_svg(chart).encode())
+        write_whole(paths[name], standalone_svg(shown).encode())
         write_whole(folder / f"{name}.csv", csv_text(chart.data).encode())
     return list(paths.values())
 

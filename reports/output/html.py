@@ -17,11 +17,13 @@ from ..folder.whole_file import write_whole
 from ..wording import tables
 from ..wording.cautions import run_warnings
 from ..wording.digits import counted
+from ..wording.roster import LEGEND, rankings, roster_table
 from ..wording.shell import replay_command
 from ..wording.sweep_sentences import is_command
 from ..wording.text_table import TextTable
 from ..wording.tournaments import cross_table, ratings_table
 from ..wording.verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
+from .entry_parts import entry_parts
 from .page import render_page
 
 FILE_NAME = "report.html"
@@ -92,6 +94,7 @@ def write_report(analysis: Analysis) -> Path:
 
 def render_report(analysis: Analysis) -> str:
     names = list(dict.fromkeys(game.game.name for game in analysis.games))
+    roster = analysis.roster
     return render_page(
         "report.html.jinja",
         subject=", ".join(names),
@@ -101,6 +104,11 @@ def render_report(analysis: Analysis) -> str:
         folder=analysis.folder,
         warnings=run_warnings(analysis),
         sections=_sections(analysis),
+        is_class=roster.is_class,
+        rankings=rankings(roster),
+        parts=entry_parts(analysis.folder, roster) if roster.has_bots else {},
+        roster_table=roster_table,
+        roster_legend=LEGEND,
         is_command=is_command,
         cross_table=cross_table,
         ratings_table=ratings_table,

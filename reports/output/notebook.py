@@ -6,18 +6,26 @@ from markupsafe import Markup
 
 from ..analysis.run_analysis import Analysis
 from ..wording.cautions import run_warnings
+from ..wording.roster import rankings, roster_table
 from ..wording.tables import ranking_table, size_of
+from ..wording.text_table import TextTable
 from ..wording.verdicts import verdicts
 
 
 def notebook_html(analysis: Analysis) -> str:
-    parts = [_each("p", run_warnings(analysis))]
+    parts = []
+    for title, size, lines in rankings(analysis.roster) if analysis.roster.is_class else ():
+        parts += [_each("h4", [f"{title} ({size})"]), _table(roster_table(lines))]
+    parts.append(_each("p", run_warnings(analysis)))
     for game in analysis.games:
-        table = ranking_table(game)
-        rows = [_each("th", table.headings), *(_each("td", map(str, row)) for row in table.rows)]
         parts += [_each("h4", [f"{game.game.label} ({size_of(game)})"])]
-        parts += [_each("table", [_each("tr", rows)]), _each("ul", [_each("li", verdicts(game))])]
+        parts += [_table(ranking_table(game)), _each("ul", [_each("li", verdicts(game))])]
     return str(Markup("\n").join(parts))
+
+
+def _table(table: TextTable) -> Markup:
+    rows = [_each("th", table.headings), *(_each("td", map(str, row)) for row in table.rows)]
+    return _each("table", [_each("tr", rows)])
 
 
 def _each(tag: str, contents: Iterable[str]) -> Markup:

@@ -1,4 +1,4 @@
-"""The summary as data: one row a matchup, a rating or a paired difference."""
+"""The summary as data: one row a matchup, a rating, a paired difference or an entry."""
 
 import math
 
@@ -12,6 +12,7 @@ from ..analysis.tournament import Tournament, tournament
 from ..folder.manifest import as_unicode
 from ..folder.matchup_table import ROLES, matchup_table
 from ..statistics.intervals import Estimate
+from ..wording.roster import problem
 
 _BLUNDER_KEYS = [
     f"{side}blunder_{key}" for side in ("", "opponent_") for key in ("rate", "low", "high")
@@ -50,6 +51,16 @@ DIFFERENCES_SCHEMA = pl.Schema(
         **dict.fromkeys(["games", "comparisons"], pl.Int64),
     }
 )
+ROSTER_SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys(["entry", "strategy", "status"], pl.String),
+        "rank": pl.Int32,
+        "score": pl.Float64,
+        **dict.fromkeys(["games", "forfeits"], pl.Int64),
+        "seconds_per_move": pl.Float64,
+        "problem": pl.String,
+    }
+)
 
 
 def summary_frame(analysis: Analysis) -> pl.DataFrame:
@@ -69,11 +80,11 @@ def ratings_frame(analysis: Analysis) -> pl.DataFrame:
     rows = []
     for game in analysis.games:
         ratings = rated.ratings if (rated := ratings_of(game)) else ()
-        anchor = next((each.player.label for each in ratings if each.is_anchor), None)
+        anchor = next((each.player.stored_label for each in ratings if each.is_anchor), None)
         rows += [
             {
                 "game": game.game.label,
-                "strategy": each.player.label,
+                "strategy": each.player.stored_label,
                 "rank": rank,
                 **_keys(each.elo if each.is_known else None, "elo", "elo_low", "elo_high"),
                 "score": each.score,
@@ -94,15 +105,33 @@ def differences_frame(analysis: Analysis) -> pl.DataFrame:
     return pl.DataFrame(rows, schema=DIFFERENCES_SCHEMA)
 
 
+def roster_frame(analysis: Analysis) -> pl.DataFrame:
+    rows = [
+        {
+            "entry": line.submission.name,
+            "strategy": line.player.entry.stored_label if line.player else None,
+            "status": line.status,
+            "rank": line.mark.rank,
+            "score": line.mark.score,
+            "games": line.player.games if line.player else 0,
+            "forfeits": line.player.forfeits.total() if line.player else 0,
+            "seconds_per_move": line.player.seconds_per_move if line.player else None,
+            "problem": problem(line),
+        }
+        for line in analysis.roster.lines
+    ]
+    return pl.DataFrame(rows, schema=ROSTER_SCHEMA)
+
+
 def _difference_row(difference: Difference, metric: str) -> dict[str, object]:
     ahead, behind = difference.ahead, difference.behind
     opponent = ahead.matchup.opponent
     repeats = ahead.repeats or behind.repeats
     return {
         "game": ahead.matchup.game.label,
-        "strategy": ahead.matchup.strategy.label,
-        "other": behind.matchup.strategy.label,
-        "opponent": opponent.label if opponent else None,
+        "strategy": ahead.matchup.strategy.stored_label,
+        "other": behind.matchup.strategy.stored_label,
+        "opponent": opponent.stored_label if opponent else None,
         "metric": metric,
         **_keys(difference.gap, "difference", "low", "high"),
         "p": None if repeats else difference.adjusted_p,
@@ -118,8 +147,8 @@ def _row(result: Result) -> dict[str, object]:
     return {
         "matchup": matchup.number,
         "game": matchup.game.label,
-        "strategy": matchup.strategy.label,
-        "opponent": opponent.label if opponent else None,
+        "strategy": matchup.strategy.stored_label,
+        "opponent": opponent.stored_label if opponent else None,
         "games": result.games,
         "wins": result.wins,
         "draws": result.draws,

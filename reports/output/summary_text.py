@@ -15,10 +15,12 @@ from rich.console import Console
 from rich.text import Text
 
 from ..analysis.game_results import GameResults
+from ..analysis.roster import Roster
 from ..analysis.run_analysis import Analysis
 from ..errors import ReportError
 from ..wording.cautions import run_warnings
 from ..wording.digits import counted
+from ..wording.roster import LEGEND, narrow_roster, rankings, roster_table
 from ..wording.sweep_sentences import is_command
 from ..wording.tables import (
     blunder_table,
@@ -32,11 +34,16 @@ from ..wording.tournaments import cross_table, ratings_table, tournament_sentenc
 from ..wording.user_text import for_latex, for_markdown, printable
 from ..wording.verdicts import sweep_verdicts, verdicts
 from .csv_text import csv_text
-from .summary import differences_frame, ratings_frame, ratings_of, summary_frame
+from .summary import differences_frame, ratings_frame, ratings_of, roster_frame, summary_frame
 from .terminal_table import print_table, side_by_side
 
 FORMATS = ("table", "json", "csv", "markdown", "latex")
-_FRAMES = {"matchups": summary_frame, "ratings": ratings_frame, "differences": differences_frame}
+_FRAMES = {
+    "matchups": summary_frame,
+    "ratings": ratings_frame,
+    "differences": differences_frame,
+    "roster": roster_frame,
+}
 _NOTHING_TO_SHOW = {
     "matchups": "The run has no matchups.",
     "ratings": "No ratings: they need games between two different strategies.",
@@ -65,7 +72,7 @@ def render_summary(
     width: int | None = None,
     color: bool = False,
 ) -> str:
-    """Ends with a newline. `view` is "matchups", "ratings" or "differences".
+    """Ends with a newline. `view` is "matchups", "ratings", "differences" or "roster".
 
     `width` (by default the terminal's) and `color` apply to "table".
     """
@@ -76,18 +83,30 @@ def render_summary(
     if format == "csv":
         return csv_text(_FRAMES[view](analysis))
     is_overview = format == "table" and view == "matchups"
+    has_roster = view == "roster" or (view == "matchups" and analysis.roster.is_class)
+    ranking = _ranking(analysis.roster, format == "table") if has_roster else []
     if is_overview:
         sections = _overview(analysis.games)
+    elif view == "roster":
+        sections = []
     else:
         sections = [each for game in analysis.games if (each := _section(game, view)).tables]
     opening = sweep_verdicts(analysis) if view == "matchups" else []
-    closing = _LEGEND if sections else _NOTHING_TO_SHOW[view]
+    closing = LEGEND if view == "roster" else _LEGEND if sections else _NOTHING_TO_SHOW[view]
     if format == "markdown":
-        return _markdown(run_warnings(analysis), opening, sections, closing)
+        return _markdown(ranking, run_warnings(analysis), opening, sections, closing)
     if format == "latex":
-        return _latex([*run_warnings(analysis), *opening, closing], sections)
+        return _latex([*run_warnings(analysis), *opening, closing], [*ranking, *sections])
     width = width or shutil.get_terminal_size().columns
-    return _terminal(opening, sections, closing, width, color, is_overview)
+    return _terminal(ranking, opening, sections, closing, width, color, is_overview)
+
+
+def _ranking(roster: Roster, is_narrow: bool) -> list[_Section]:
+    sections = []
+    for title, size, lines in rankings(roster):
+        table, problems = narrow_roster(lines) if is_narrow else (roster_table(lines), [])
+        sections.append(_Section(title, size, (), [table], problems))
+    return sections
 
 
 def _section(game: GameResults, view: str) -> _Section:
@@ -134,26 +153,34 @@ def _json(frame: pl.DataFrame) -> str:
 
 
 def _markdown(
-    warnings: Sequence[str], opening: Sequence[str], sections: Sequence[_Section], closing: str
+    ranking: Sequence[_Section],
+    warnings: Sequence[str],
+    opening: Sequence[str],
+    sections: Sequence[_Section],
+    closing: str,
 ) -> str:
-    blocks = [f"> **Warning:** {for_markdown(warning)}" for warning in warnings]
+    blocks = list(map(_markdown_section, ranking))
+    blocks += [f"> **Warning:** {for_markdown(warning)}" for warning in warnings]
     blocks += [
         f"    {printable(each)}" if is_command(each) else for_markdown(each) for each in opening
     ]
-    for section in sections:
-        blocks += [
-            f"## {for_markdown(section.title)} ({section.size})",
-            *map(for_markdown, section.notes),
-            *map(_markdown_table, section.tables),
-            "\n".join(f"- {for_markdown(sentence)}" for sentence in section.sentences),
-        ]
-    return "\n\n".join([*blocks, closing]) + "\n"
+    return "\n\n".join([*blocks, *map(_markdown_section, sections), closing]) + "\n"
+
+
+def _markdown_section(section: _Section) -> str:
+    blocks = [
+        f"## {for_markdown(section.title)} ({section.size})",
+        *map(for_markdown, section.notes),
+        *map(_markdown_table, section.tables),
+        "\n".join(f"- {for_markdown(sentence)}" for sentence in section.sentences),
+    ]
+    return "\n\n".join(filter(None, blocks))
 
 
 def _markdown_table(table: TextTable) -> str:
-    rule = [":--" if n < table.text_columns else "--:" for n in range(len(table.headings))]
+    rule = [":--" if table.is_text(n) else "--:" for n in range(len(table.headings))]
     rows = [
-        [for_markdown(str(cell)) if n < table.text_columns else str(cell) for n, cell in row]
+        [for_markdown(str(cell)) if table.is_text(n) else str(cell) for n, cell in row]
         for row in map(enumerate, table.rows)
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in [table.headings, rule, *rows])
@@ -178,10 +205,15 @@ def _latex(remarks: Sequence[str], sections: Sequence[_Section]) -> str:
 def _latex_table(table: TextTable, caption: str) -> str:
     def line(cells: Sequence[object]) -> str:
         texts = [for_latex(str(cell)) for cell in cells]
-        numbers = [re.sub(r"-(?=\d)", "$-$", text) for text in texts[table.text_columns :]]
-        return " & ".join([*texts[: table.text_columns], *numbers]) + r" \\"
+        signed = (
+            text if table.is_text(n) else re.sub(r"-(?=\d)", "$-$", text)
+            for n, text in enumerate(texts)
+        )
+        return " & ".join(signed) + r" \\"
 
     alignment = ("l" * table.text_columns).ljust(len(table.headings), "r")
+    if table.ends_in_text:
+        alignment = alignment[:-1] + r"p{0.3\linewidth}"
     lines = [
         r"\begin{table}",
         r"\centering",
@@ -199,6 +231,7 @@ def _latex_table(table: TextTable, caption: str) -> str:
 
 
 def _terminal(
+    ranking: Sequence[_Section],
     opening: Sequence[str],
     sections: Sequence[_Section],
     closing: str,
@@ -216,23 +249,28 @@ def _terminal(
         legacy_windows=False,
         color_system="standard" if color else None,
     )
-    if opening:
-        _print_sentences(console, opening)
+    for section in ranking:
+        _print_section(console, section, None)
+    _print_sentences(console, opening)
     for section in sections:
-        console.print(Text.assemble((printable(section.title), "bold"), f" ({section.size})"))
-        for note in section.notes:
-            console.print(Text(printable(note), style="dim"))
-        console.print()
-        for table in section.tables:
-            shown = replace(table, rows=table.rows[:_MOST_ROWS]) if is_overview else table
-            for part in side_by_side(shown, width):
-                print_table(console, part)
-                if more := len(table.rows) - len(shown.rows):
-                    console.print(Text(f"... and {more:,} more: --format markdown lists them all."))
-                console.print()
-        _print_sentences(console, section.sentences)
+        _print_section(console, section, _MOST_ROWS if is_overview else None)
     console.print(Text(closing, style="dim"))
     return "".join(line.rstrip() + "\n" for line in text.getvalue().splitlines())
+
+
+def _print_section(console: Console, section: _Section, most_rows: int | None) -> None:
+    console.print(Text.assemble((printable(section.title), "bold"), f" ({section.size})"))
+    for note in section.notes:
+        console.print(Text(printable(note), style="dim"))
+    console.print()
+    for table in section.tables:
+        shown = replace(table, rows=table.rows[:most_rows])
+        for part in side_by_side(shown, console.width):
+            print_table(console, part)
+            if more := len(table.rows) - len(shown.rows):
+                console.print(Text(f"... and {more:,} more: --format markdown lists them all."))
+            console.print()
+    _print_sentences(console, section.sentences)
 
 
 def _print_sentences(console: Console, sentences: Sequence[str]) -> None:
@@ -242,4 +280,5 @@ def _print_sentences(console: Console, sentences: Sequence[str]) -> None:
         )
         text = f"  {sentence}" if is_command(sentence) else "\n".join(lines)
         console.print(Text(text), soft_wrap=True)
-    console.print()
+    if sentences:
+        console.print()

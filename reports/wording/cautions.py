@@ -1,7 +1,9 @@
 """Warnings about a run: one line each, with the cause and what to do."""
 
+from collections import Counter
 from collections.abc import Sequence
 
+from ..analysis.marks import Player, never_played, players_of
 from ..analysis.results import Result
 from ..analysis.run_analysis import Analysis
 from ..folder.chunks import Chunk, Forfeit
@@ -10,34 +12,39 @@ from .user_text import printable
 
 MOST_OF_A_KIND = 10
 _FORFEIT_CAUSES = {kind.value: kind.cause for kind in Forfeit}
+_NO_FAIR_SAMPLE = (
+    "An exact run plays its deals in order, so a part of it is no fair sample: "
+    "its intervals allow any result in the games that are missing."
+)
 
 
 def run_warnings(analysis: Analysis) -> list[str]:
-    return [
-        *(f"Left out: {why}" for why in analysis.manifest.unloaded.values()),
+    players = players_of(analysis.results)
+    unloaded = [f"Left out: {why}" for why in analysis.manifest.unloaded.values()]
+    lines = [
+        *first_few(unloaded, "failed to load: `playout summary --roster` lists them"),
         *partial_run(analysis.results),
         *damaged_chunks(analysis.left_out),
         *repeated_games(analysis.results),
-        *forfeited_games(analysis.results),
+        *retired_bots(players),
+        *forfeited_games(players),
         *first_few(analysis.problems, "breakdowns are left out"),
     ]
+    return list(dict.fromkeys(lines))
 
 
 def partial_run(results: Sequence[Result]) -> list[str]:
     unfinished = [result for result in results if result.is_partial]
     if not unfinished:
         return []
-    planned = sum(result.matchup.games for result in results)
-    missing = sum(result.matchup.games - result.games for result in unfinished)
+    planned = sum(result.matchup.games_due for result in results)
+    missing = sum(result.matchup.games_due - result.games for result in unfinished)
     lines = [
         f"This is a partial run, with {planned - missing:,} of {counted(planned, 'game')}: "
         "repeat its command with the same --out to finish it."
     ]
     if any(result.matchup.exact and result.games for result in unfinished):
-        lines.append(
-            "An exact run plays its deals in order, so a part of it is no fair sample: "
-            "its intervals allow any result in the games that are missing."
-        )
+        lines.append(_NO_FAIR_SAMPLE)
     return lines
 
 
@@ -69,25 +76,59 @@ def distinct_games(result: Result) -> str:
     )
 
 
-def forfeited_games(results: Sequence[Result]) -> list[str]:
-    lines = []
-    for result in results:
-        for sign, player in ((1, result.matchup.strategy), (-1, result.matchup.opponent)):
-            counts = {code * sign: n for code, n in result.forfeits.items() if code * sign > 0}
-            if player and counts:
-                causes = ", ".join(
-                    f"{games:,} by {_FORFEIT_CAUSES.get(code, 'another fault')}"
-                    for code, games in sorted(counts.items())
-                )
-                lines.append(
-                    f"{result.matchup.title}: {player.label} forfeited {sum(counts.values()):,} "
-                    f"of {counted(result.games, 'game')} ({causes}). A forfeit counts as a loss."
-                )
-    return first_few(lines, "players forfeited games")
+def retired_bots(players: Sequence[Player]) -> list[str]:
+    lines = [f"{_who(each)} {retirement_of(each)}." for each in players if each.retired]
+    lines = first_few(lines, "bots were retired", "bot was retired")
+    if any(side.result.matchup.exact for each in players for side in each.retired):
+        lines.append(_NO_FAIR_SAMPLE)
+    return lines
 
 
-def first_few(lines: Sequence[str], the_rest: str) -> list[str]:
+def retirement_of(player: Player) -> str:
+    matchups = [side.result.matchup for side in player.retired]
+    retirements = [each.retirement for each in matchups if each.retirement]
+    strikes = Counter[int]()
+    for each in retirements:
+        strikes[abs(each.forfeit)] += each.strikes
+    after = " and ".join(
+        f"{counted(count, 'forfeit')} by {cause_of(code)}"
+        for code, count in sorted(strikes.items())
+    )
+    where = f" from {len(matchups):,} of {len(player.results):,} matchups"
+    unplayed = sum(map(never_played, matchups))
+    return (
+        f"was retired{where if player.results[1:] else ''} after {after}, and "
+        f"{counted(unplayed, 'game')} {'was' if unplayed == 1 else 'were'} never played"
+    )
+
+
+def forfeited_games(players: Sequence[Player]) -> list[str]:
+    lines = [
+        f"{_who(each)} {forfeits_of(each)}. A forfeit counts as a loss."
+        for each in players
+        if each.forfeits
+    ]
+    return first_few(lines, "players forfeited games", "player forfeited games")
+
+
+def forfeits_of(player: Player) -> str:
+    counts = player.forfeits
+    causes = ", ".join(f"{games:,} by {cause_of(code)}" for code, games in sorted(counts.items()))
+    return f"forfeited {counts.total():,} of {counted(player.games, 'game')} ({causes})"
+
+
+def cause_of(forfeit: int) -> str:
+    return _FORFEIT_CAUSES.get(abs(forfeit), "another fault")
+
+
+def _who(player: Player) -> str:
+    games = {result.matchup.game.label for result in player.results}
+    return f"{games.pop()}: {player.entry.label}" if len(games) == 1 else player.entry.label
+
+
+def first_few(lines: Sequence[str], the_rest: str, just_one: str | None = None) -> list[str]:
     """Keeps a sweep of hundreds from burying the other warnings."""
     kept = [printable(line) for line in lines[:MOST_OF_A_KIND]]
     rest = len(lines) - len(kept)
-    return [*kept, f"{rest:,} more {the_rest}."] if rest else kept
+    words = just_one if just_one and rest == 1 else the_rest
+    return [*kept, f"{rest:,} more {words}."] if rest else kept

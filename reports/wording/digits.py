@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..statistics.intervals import Estimate
 
 _EXACT_DECIMALS = 2
+_SHORTEST_MOVE = 1e-9  # seconds; less is a batch's overhead, shared among its games
 
 
 class Shown(NamedTuple):
@@ -65,6 +66,11 @@ def duration(seconds: float | None) -> str:
         if seconds >= size:
             return f"{roughly(seconds / size)} {unit}"
     return f"{roughly(seconds / 1e-9)} ns"
+
+
+def time_a_move(seconds: float | None) -> str:
+    is_too_short = seconds is not None and seconds < _SHORTEST_MOVE
+    return "under 1 ns" if is_too_short else duration(seconds)
 
 
 def counted(count: int, noun: str) -> str:

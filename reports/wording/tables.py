@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from ..analysis.blunders import Judged
 from ..analysis.breakdowns import ByValue
 from ..analysis.game_results import GameResults
+from ..analysis.marks import never_played
 from ..analysis.results import Result
 from ..folder.manifest import Breakdown
-from .digits import Shown, counted, duration, number, percent, roughly
+from .digits import Shown, counted, number, percent, roughly, time_a_move
 from .text_table import NOTHING, TextTable
 
 
@@ -21,8 +22,10 @@ def size_of(game: GameResults) -> str:
     results = game.ranked
     played = sum(result.games for result in results)
     if any(result.is_partial for result in results):
-        planned = sum(max(result.games, result.matchup.games) for result in results)
+        planned = sum(max(result.games, result.matchup.games_due) for result in results)
         return f"partial run: {played:,} of {counted(planned, 'game')}"
+    if unplayed := sum(never_played(result.matchup) for result in results):
+        return f"{counted(played, 'game')}, and {unplayed:,} never played"
     if len(results) > 1 and len({result.games for result in results}) == 1:
         size = f"{counted(results[0].games, 'game')} each"
     else:
@@ -43,7 +46,7 @@ def ranking_table(game: GameResults, *, detailed: bool = False) -> TextTable:
         columns["Elo"] = lambda each: number(each.elo, sign="+") if each.elo else NOTHING
     if game.traits.points:
         columns["Points"] = lambda each: number(each.points) if each.points else NOTHING
-    if len({each.games for each in results}) > 1 or any(each.is_partial for each in results):
+    if len({each.games for each in results}) > 1 or any(each.is_short for each in results):
         columns["Games"] = _games
     if detailed:
         columns["Won"] = lambda each: Shown(f"{each.wins:,}")
@@ -76,7 +79,9 @@ def settings_table(results: Sequence[Result], heading: str, measure: str = "Scor
 
 
 def _games(result: Result) -> Shown:
-    return Shown(f"{result.games:,}", f"of {result.matchup.games:,}" if result.is_partial else "")
+    if result.is_partial:
+        return Shown(f"{result.games:,}", f"of {result.matchup.games_due:,}")
+    return Shown(f"{result.games:,}", "(retired)" if result.matchup.retirement else "")
 
 
 def differences_table(game: GameResults, *, points: bool = False) -> TextTable:
@@ -159,7 +164,7 @@ def _which_side(result: Result, side: Judged) -> str:
 
 def _time_a_move(result: Result) -> Shown:
     own, opponent = result.seconds_per_move, result.opponent_seconds_per_move
-    return _both(result, duration(own), duration(opponent)) if result.games else NOTHING
+    return _both(result, time_a_move(own), time_a_move(opponent)) if result.games else NOTHING
 
 
 def _both(result: Result, own: str, opponent: str) -> Shown:

@@ -12,3 +12,8 @@ class TextTable:
     headings: tuple[str, ...]
     rows: tuple[tuple[Shown, ...], ...]
     text_columns: int = 1  # these come first, and may wrap; the rest hold numbers
+    ends_in_text: bool = False  # but for the last
+
+    def is_text(self, column: int) -> bool:
+        is_last = column == len(self.headings) - 1
+        return column < self.text_columns or (is_last and self.ends_in_text)

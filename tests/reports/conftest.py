@@ -13,11 +13,25 @@ class RunFolder:
     def __init__(self, path):
         self.path = path
         self.matchups = []
+        self.amendments = {}
         path.mkdir(parents=True)
 
     @staticmethod
     def entry(name, deterministic=False, label=None, **parameters):
         return manifest.Entry(name, name, label or name, parameters, deterministic=deterministic)
+
+    @staticmethod
+    def bot(name, arguments="", label=None, **fields):
+        spec, inputs = name + arguments, {"code/bot.py": "inputs/0/bot.py"}
+        parameters = {"given": arguments} if arguments else {}
+        return manifest.Entry(name, spec, label or spec, parameters, inputs=inputs, **fields)
+
+    def amend(self, **fields):
+        """Of the manifest."""
+        self.amendments |= fields
+        commands = ("playout run game",)
+        whole = manifest.Manifest(0, "outcomes", tuple(self.matchups), commands, **self.amendments)
+        (self.path / manifest.FILE_NAME).write_text(whole.to_json(), encoding="utf-8")
 
     def words(self, words):
         """The traits of a word game with this list."""
@@ -40,6 +54,7 @@ class RunFolder:
         planned=None,
         exact=False,
         traits=None,
+        retirement=None,
         chunk=1000,
         fingerprints=range(1000),
         **columns,
@@ -52,11 +67,10 @@ class RunFolder:
         number, games = len(self.matchups), len(outcomes)
         traits = traits or manifest.Traits()
         matchup = manifest.Matchup(
-            number, game, strategy, opponent, planned or games, exact, traits
+            number, game, strategy, opponent, planned or games, exact, traits, retirement
         )
         self.matchups.append(matchup)
-        whole = manifest.Manifest(0, "outcomes", tuple(self.matchups), ("playout run game",))
-        (self.path / manifest.FILE_NAME).write_text(whole.to_json(), encoding="utf-8")
+        self.amend()
 
         index = np.arange(games)
         rows = {"matchup": np.full(games, number), "game_index": index, "outcome": outcomes}

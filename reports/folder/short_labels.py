@@ -1,0 +1,71 @@
+"""What people call users' bots: `alice`, where the folder stores `class/alice/bot.py:move`."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from .manifest import Entrant, Entry, Manifest, as_unicode
+
+
+@dataclass(frozen=True)
+class _Shortened(Entry):
+    short_name: str = ""
+
+    @property
+    def shown_name(self) -> str:
+        return self.short_name
+
+    @property
+    def stored_label(self) -> str:
+        return as_unicode(self.spec)
+
+
+def with_short_labels(manifest: Manifest) -> Manifest:
+    """For showing, never for storing. A label that the user gave stays."""
+    players = [player for matchup in manifest.matchups for player in matchup.players]
+    if not (bots := {player.name: player for player in players if _is_unlabelled_bot(player)}):
+        return manifest
+    homes = {name: entrant for entrant in manifest.roster for name in entrant.bots}
+    choices = {name: _choices(bot, homes.get(name)) for name, bot in bots.items()}
+    claims = Counter(choice for each in choices.values() for choice in {*each})
+    for player in players:
+        if not _is_unlabelled_bot(player):
+            claims.update((player.label.partition("(")[0], player.label))
+    claims.update(_without_suffix(each.name) for each in manifest.roster if not each.bots)
+    names = {
+        name: next((choice for choice in each if claims[choice] == 1), name)
+        for name, each in choices.items()
+    }
+
+    def shortened(entry: Entry) -> Entry:
+        if not _is_unlabelled_bot(entry):
+            return entry
+        name = as_unicode(names[entry.name])
+        label = name + as_unicode(entry.arguments_text)
+        return _Shortened(**vars(entry) | {"label": label, "short_name": name})
+
+    matchups = (each.with_players([*map(shortened, each.players)]) for each in manifest.matchups)
+    return replace(manifest, matchups=tuple(matchups))
+
+
+def _is_unlabelled_bot(entry: Entry) -> bool:
+    return entry.is_bot and entry.label == as_unicode(entry.spec)
+
+
+def _choices(bot: Entry, home: Entrant | None) -> list[str]:
+    """Shortest first. A bot takes the first that nobody else could."""
+    file, function = PurePosixPath(bot.file.replace("\\", "/")), bot.name[len(bot.file) :]
+    if home is None:
+        folder = file.parent.name.strip(".")
+        near = [folder, f"{folder}/{file.stem}"] if folder else []
+        places = [file.stem, file.name, *near]
+    elif file.name == home.name:
+        places = [file.stem, file.name]
+    else:
+        places = [home.name, f"{home.name}/{file.stem}"]
+    far = [_without_suffix(home.path)] if home else []
+    return [*places, *far, *(place + function for place in places), bot.file, bot.name]
+
+
+def _without_suffix(name: str) -> str:
+    return name.removesuffix(".py").removesuffix(".ipynb")
