@@ -1,4 +1,4 @@
-from dataclasses import replace
+import dataclasses
 from pathlib import Path
 
 import click
@@ -35,6 +35,9 @@ from . import _forecast, _options
 @click.option(
     "--keep-going", is_flag=True, help="List a bot that fails to load, and play the others."
 )
+@click.option(
+    "--replace", is_flag=True, help="Play a changed bot's matchups again; set the old games aside."
+)
 @_options.format_option
 @_options.report_option
 def command(
@@ -55,6 +58,7 @@ def command(
     move_time: float | None,
     memory: str | None,
     keep_going: bool,
+    replace: bool,
     form: str,
     no_report: bool,
 ) -> None:
@@ -67,6 +71,7 @@ def command(
       playout run hangman frequency candidates --exact
       playout run "connect_four(columns=8)" tactical --against random --games 1M
       playout run connect_four my_bot.py --against mcts --games 200
+      playout run connect_four class/ --keep-going --games 100 --out results/class --replace
       playout run scrabble equity highest_score --games 1000 --out results/scrabble
     """
     count = None if games is None else parse_count(games)
@@ -80,13 +85,14 @@ def command(
         specs = tuple(map(parse_spec, strategies)), tuple(map(parse_spec, against))
         experiment = Experiment((Contest(parse_spec(game), *specs, count, exact, judged, drawn),))
     seed = experiment.seed if seed is None else seed
-    experiment = replace(
+    experiment = dataclasses.replace(
         experiment,
         seed=seed,
         record=record or experiment.record,
         move_time=experiment.move_time if move_time is None else move_time,
         keep_going=keep_going or experiment.keep_going,
         memory=parse_size(memory) or experiment.memory,
+        replace=replace,
     )
     if dry_run:
         _forecast.show(experiment, jobs, out, form)
@@ -100,9 +106,11 @@ def _from_file(path: Path, games: int | None, sample: int | None) -> Experiment:
     experiment = read_experiment(path)
     contests, source = experiment.contests, experiment.source
     if games is not None:
-        contests = tuple(replace(contest, games=games, exact=False) for contest in contests)
+        contests = tuple(
+            dataclasses.replace(contest, games=games, exact=False) for contest in contests
+        )
         source += ("--games", str(games))
     if sample is not None:
-        contests = tuple(replace(contest, sample=sample) for contest in contests)
+        contests = tuple(dataclasses.replace(contest, sample=sample) for contest in contests)
         source += ("--sample", str(sample))
-    return replace(experiment, contests=contests, source=source)
+    return dataclasses.replace(experiment, contests=contests, source=source)

@@ -34,13 +34,18 @@ class PastGames(NamedTuple):
 
 
 def past_games(
-    folder: Path, seed: int, wanted: list[Wanted], jobs: int, tell_faults: bool = False
+    folder: Path,
+    seed: int,
+    wanted: list[Wanted],
+    jobs: int,
+    tell_faults: bool = False,
+    afresh: bool = False,  # play even those whose moves are stored
 ) -> list[PastGames]:
     stored = [read_rows(folder, each.matchup, each.indexes) for each in wanted]
     backlog = Backlog(
         _pending(each)
         for each, rows in zip(wanted, stored, strict=True)
-        if "moves" not in rows.columns or len(rows) < len(each.indexes)
+        if afresh or "moves" not in rows.columns or len(rows) < len(each.indexes)
     )
     told = {index for each in wanted for index in each.indexes} if tell_faults else ()
     again: dict[int, list[pl.DataFrame]] = defaultdict(list)

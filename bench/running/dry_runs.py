@@ -1,6 +1,6 @@
 """`run --dry-run`: what an experiment would play, and about what that would cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
 
@@ -8,8 +8,9 @@ from ...reports.folder.chunks import FINGERPRINTED_GAMES, list_chunks
 from ...reports.folder.manifest import Matchup
 from ..planning.experiment import Experiment
 from ..planning.plan import Planned, introduce, plan
+from ..planning.roll import Roll
 from ..playing.task import TaskResult
-from ..store.consistency import stored_as_asked
+from ..store.holdings import Holdings
 from ..threads import interruptibly
 from ..workers.backlog import Backlog, Pending, gaps_between
 from ..workers.local import local_pool
@@ -34,7 +35,7 @@ class Forecast:
 @idle_processes.sharing()
 def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Forecast]:
     """Plays a few games of each matchup to time them, and keeps nothing."""
-    planned = interruptibly(plan, experiment)
+    planned = interruptibly(plan, experiment, roll := Roll())
     introduce(planned)
     tried = dict(list(enumerate(planned))[:: -(-len(planned) // _MOST_TRIED)])
     prepare(list(tried.values()))
@@ -57,8 +58,8 @@ def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Foreca
         Scheduler(store, backlog, local_pool(jobs), _TRIAL_SECONDS).play(
             lambda: len(costs) == len(tried) or monotonic() > limit, lambda: "timing"
         )
-    forecasts = []
-    for number, (item, games) in enumerate(zip(planned, _missing(planned, out), strict=True)):
+    forecasts, missing = [], _missing(planned, out and Holdings(out, experiment, planned, roll))
+    for number, (item, games) in enumerate(zip(planned, missing, strict=True)):
         nearest = min(tried, key=lambda other: abs(other - number))
         seconds = size = None
         if nearest in costs:
@@ -68,9 +69,11 @@ def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Foreca
     return forecasts
 
 
-def _missing(planned: list[Planned], out: Path | None) -> list[int]:
-    if out is None or not (manifest := stored_as_asked(out, planned)):
-        return [item.matchup.games for item in planned]
-    stored = {matchup.key: list_chunks(out, matchup) for matchup in manifest.matchups}
-    gaps = (gaps_between(stored.get(item.matchup.key, ()), item.matchup.games) for item in planned)
-    return [sum(stop - start for start, stop in each) for each in gaps]
+def _missing(planned: list[Planned], held: Holdings | None) -> list[int]:
+    missing = {item.matchup.key: item.matchup.games for item in planned}
+    for each in held.manifest.matchups if held else ():
+        if held and each.key in missing and each.number not in held.outdated:
+            due = replace(each, games=missing[each.key]).games_due
+            gaps = gaps_between(list_chunks(held.folder, each), due)
+            missing[each.key] = sum(stop - start for start, stop in gaps)
+    return list(missing.values())

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import errno
 import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,7 +36,7 @@ MOST_JOBS = 1024
 _WORTH_ALL_CORES = 20_000_000  # games, however quick
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Run:
     """A finished run. It can stand for its folder, as in `playout.reports.load(run)`."""
 
@@ -82,6 +82,7 @@ def run(
     move_time: float = DEFAULT_MOVE_TIME,
     memory: str | None = None,
     keep_going: bool = False,
+    replace: bool = False,
     report: bool = True,
 ) -> Run:
     """Plays as `playout run` does, with the same names. Bad input raises `ValueError`.
@@ -105,7 +106,7 @@ def run(
         drawn,
     )
     size = parse_size(memory, "memory")
-    experiment = Experiment((contest,), seed, record, (), move_time, keep_going, size)
+    experiment = Experiment((contest,), seed, record, (), move_time, keep_going, size, replace)
     folder = play(experiment, jobs, path, cluster, report)
     if report:
         write_report(analyse_with_progress(folder))
@@ -123,11 +124,12 @@ def _specs(given: Any, out: Path | None) -> tuple[Spec, ...]:
     for label, item in listed:
         if isinstance(item, str | os.PathLike):
             spec = parse_spec(item) if isinstance(item, str) else Spec(Path(item).as_posix())
-            specs.append(replace(spec, label=label or spec.label))
+            specs.append(dataclasses.replace(spec, label=label or spec.label))
             continue
         spec = spec_for(item, label, out)
         namesakes = sum((other.label or "").partition(" #")[0] == spec.label for other in specs)
-        specs.append(replace(spec, label=f"{spec.label} #{namesakes + 1}") if namesakes else spec)
+        label = f"{spec.label} #{namesakes + 1}" if namesakes else spec.label
+        specs.append(dataclasses.replace(spec, label=label))
     return tuple(specs)
 
 
@@ -150,16 +152,21 @@ def play(
         _writing(out or Path("results")),
         RunFolder(out, re.sub(r"\W+", "-", name)) as folder,
     ):
-        folder.check(experiment, planned)
-        introduce(planned)
+        asked, held = planned, folder.check(experiment, planned, roll)
+        if held.manifest.matchups:
+            from .resuming import Resumption
+
+            planned = Resumption(held, asked, experiment.replace).settle(checked_jobs(jobs))
+        introduce(asked)
         if cluster is None and sum(item.matchup.games for item in planned) >= _WORTH_ALL_CORES:
             idle_processes.stock(checked_jobs(jobs) - 1)
         prepare(planned, checked_jobs(jobs))
         where = ["--out", str(folder.path), *(["--cluster", cluster] if cluster else [])]
+        where += ["--replace"] * experiment.replace
         resume = f"Finished chunks are kept; resume with: {experiment.command} {shell_line(where)}"
         try:
             with _writing(folder.path):
-                entered = folder.enter(experiment, planned, roll)
+                entered = folder.enter(experiment, planned)
                 store = Store(experiment.seed, experiment.record, folder.commit, folder.scratch)
                 backlog = Backlog(missing_games(folder.path, entered))
                 Scheduler(store, backlog, pool, fault_log=FaultLog(folder.path)).play()

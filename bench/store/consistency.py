@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ...kernels.errors import InputError
-from ...reports.folder.manifest import FILE_NAME, Entry, Manifest, Matchup, read_manifest
+from ...reports.folder.manifest import Entry, Manifest, Matchup
 from ..planning.experiment import Experiment
 from ..planning.plan import Planned
 from ..progress import warn
@@ -15,14 +15,11 @@ from ..progress import warn
 ELSEWHERE = "or give another --out"
 
 
-def stored_as_asked(folder: Path, planned: list[Planned]) -> Manifest | None:
+def stored_as_asked(stored: Manifest, planned: list[Planned]) -> Manifest:
     """The folder's manifest, with each input under the path that reaches its content now.
 
     They are paired one to one, so that two bots with the same code stay two players.
     """
-    if not (folder / FILE_NAME).exists():
-        return None
-    stored = read_manifest(folder)
     old = {_identity(e): e for matchup in stored.matchups for e in matchup.entries if e.inputs}
     new = {_identity(e): e for item in planned for e in item.matchup.entries if e.inputs}
     arrivals = defaultdict(list)
@@ -39,7 +36,10 @@ def stored_as_asked(folder: Path, planned: list[Planned]) -> Manifest | None:
 
     def as_asked(entry: Any) -> Any:
         now = entry and entry.inputs and moved.get(_identity(entry))
-        return replace(now, version=entry.version, move_time=entry.move_time) if now else entry
+        if not now:
+            return entry
+        paths = {name: getattr(now, name) for name in ("name", "spec", "label", "parameters")}
+        return replace(entry, inputs=now.inputs, **paths)
 
     matchups = (
         replace(
@@ -57,27 +57,29 @@ def _identity(entry: Entry) -> tuple[str, str]:
     return entry.key, json.dumps([name, entry.parameters | files], sort_keys=True)
 
 
-def check_consistent(
-    folder: Path, stored: Manifest | None, experiment: Experiment, planned: list[Planned]
+def check_rules(
+    folder: Path, stored: Manifest, experiment: Experiment, planned: list[Planned]
 ) -> None:
-    if stored and stored.seed != experiment.seed:
+    if stored.seed != experiment.seed:
         raise InputError(
             f"{folder} was played with another seed: use --seed {stored.seed}, {ELSEWHERE}."
         )
-    if stored and stored.record != experiment.record:
+    if stored.record != experiment.record:
         raise InputError(
             f"{folder} has another record level: use --record {stored.record}, {ELSEWHERE}."
         )
-    old = {matchup.key: matchup for matchup in stored.matchups} if stored else {}
+    old = {matchup.key: matchup for matchup in stored.matchups}
     for item in planned:
         if item.matchup.key in old and old[item.matchup.key].exact != item.matchup.exact:
             how = "with" if old[item.matchup.key].exact else "without"
             raise InputError(f"{folder} was played {how} --exact: do the same, {ELSEWHERE}.")
-    _check_unchanged(folder, list(old.values()), [item.matchup for item in planned])
 
 
-def _check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) -> None:
-    """One name must mean one thing: the same code, the same files and the same settings."""
+def check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) -> None:
+    """One name must mean one thing: the same version, the same files and the same settings.
+
+    Bots' files are left to `ChangedBots`.
+    """
     versions: dict[Any, int] = {}
     files: dict[Any, str] = {}
     labels: dict[Any, str] = {}
@@ -90,8 +92,8 @@ def _check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) 
                     f"{folder} was played with another version of {entry.name}, whose games "
                     "differ: give another --out."
                 )
-            for name, copy in entry.inputs.items():
-                original = entry.parameters.get(name, entry.name)  # else it is a bot's code
+            for name, copy in () if entry.is_bot else entry.inputs.items():
+                original = entry.parameters.get(name, entry.name)
                 for known_as in original, (scope, entry.label, entry.spec):
                     if (kept := files.setdefault((known_as, name), copy)) != copy:
                         raise InputError(

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import Configurable
+from ...reports.folder.bot_records import rename_records
 from ...reports.folder.chunks import chunk_folder, list_chunks
 from ...reports.folder.manifest import (
     FILE_NAME,
@@ -27,14 +28,18 @@ from ...reports.folder.manifest import (
     read_manifest,
 )
 from ...reports.folder.matchup_table import write_matchup_table
+from ...reports.wording.digits import counted
 from ..planning.experiment import Experiment
 from ..planning.plan import Planned
 from ..planning.roll import Roll
 from ..playing.lineup import Lineup
 from ..playing.task import TaskResult
 from ..progress import warn
-from .consistency import ELSEWHERE, check_consistent, stored_as_asked
+from .consistency import ELSEWHERE
+from .holdings import Holdings
 from .machine import describe_machine, library_versions
+from .rosters import with_roll
+from .set_aside import set_aside
 
 C = TypeVar("C", bound=Configurable)
 _LOCK, _SCRATCH = ".lock", ".partial"
@@ -78,24 +83,22 @@ class RunFolder:
                 (self.path / _LOCK).unlink(missing_ok=True)
                 self.path.rmdir()
 
-    def check(self, experiment: Experiment, planned: list[Planned]) -> None:
-        """Refuses an experiment whose games would not belong with those already here."""
-        self._stored = stored_as_asked(self.path, planned)
-        check_consistent(self.path, self._stored, experiment, planned)
-
-    def enter(
+    def check(
         self, experiment: Experiment, planned: list[Planned], roll: Roll | None = None
-    ) -> list[tuple[Matchup, Lineup]]:
-        """After `check`, adds the matchups to the folder, and gives them as it holds them."""
+    ) -> Holdings:
+        """Refuses an experiment whose games would not belong with those already here."""
+        self._held = Holdings(self.path, experiment, planned, roll or Roll())
+        self._held.check()
+        return self._held
+
+    def enter(self, experiment: Experiment, planned: list[Planned]) -> list[tuple[Matchup, Lineup]]:
+        """After `check`, adds the matchups, and gives them as the folder holds them."""
         self.scratch.mkdir(exist_ok=True)
-        stored = self._stored or Manifest(
-            experiment.seed,
-            experiment.record,
-            (),
-            created=datetime.now(UTC).isoformat("T", "seconds"),
-        )
-        old = {matchup.key: matchup for matchup in stored.matchups}
-        numbers = itertools.count(len(old))
+        held, stored = self._held, self._held.manifest
+        self._make_way(held, planned)
+        old = {each.key: each for each in stored.matchups if each.number not in held.outdated}
+        vacated = {x.key: x.number for x in stored.matchups if x.number in held.outdated}
+        numbers = itertools.count(max((each.number + 1 for each in stored.matchups), default=0))
         traits: dict[str, Traits] = {}
         lookups = _Lookups()
         matchups, lineups = [], []
@@ -103,35 +106,39 @@ class RunFolder:
             before = old.pop(item.matchup.key, None)
             if item.matchup.game.key not in traits:
                 traits[item.matchup.game.key] = _traits(item.lineup.game, lookups)
+            number = before.number if before else vacated.get(item.matchup.key)
             matchup = dataclasses.replace(
                 item.matchup,
-                number=before.number if before else next(numbers),
+                number=next(numbers) if number is None else number,
                 traits=traits[item.matchup.game.key],
                 retirement=before.retirement if before else None,
             )
             chunks = list_chunks(self.path, matchup)
             games = max([matchup.games, *(chunk.stop for chunk in chunks)])
+            games = max(games, before.games) if before and before.retirement else games
             matchups.append(dataclasses.replace(matchup, games=games))
             for chunk in [chunk for chunk in chunks if not chunk.is_intact()]:
                 warn(f"{chunk.path} is damaged: its games will be played again.")
                 chunk.path.unlink()
             lineups.append(stored_lineup(self.path, matchup, item.lineup))
-        earlier = [c for c in stored.commands if c != experiment.command] if old else []
-        self.manifest = dataclasses.replace(
+        has_others = old or len(planned) > held.matchups_asked
+        earlier = [c for c in stored.commands if c != experiment.command] if has_others else []
+        manifest = dataclasses.replace(
             stored,
-            matchups=(*matchups, *old.values()),
+            matchups=(*matchups, *map(held.noted, old.values())),
             commands=(*earlier, experiment.command),
+            created=stored.created or datetime.now(UTC).isoformat("T", "seconds"),
             versions=library_versions(),
             machine=describe_machine(),
-            unloaded=roll.unloaded if roll else {},
-            roster=tuple(roll.entrants.values()) if roll else (),
         )
+        self.manifest = with_roll(manifest, held.roll, held.asked, held.places)
         self._matchups = {matchup.number: matchup for matchup in matchups}
         self.write(FILE_NAME, self.manifest.to_json().encode())
         write_matchup_table(self.path, self.manifest)
         for name, content in lookups.files.items():
             self.write(name, content)
         self._copy_inputs(planned)
+        rename_records(self.path, held.renamed)
         return list(zip(matchups, lineups, strict=True))
 
     def commit(self, number: int, done: TaskResult) -> None:
@@ -159,6 +166,14 @@ class RunFolder:
             partial.write_bytes(content)
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         partial.replace(self.path / name)
+
+    def _make_way(self, held: Holdings, planned: list[Planned]) -> None:
+        for line in held.lingering():
+            warn(line)
+        if held.outdated and (aside := set_aside(self.path, held.outdated, self.scratch)):
+            warn(f"The old games of {counted(len(held.outdated), 'matchup')} are now in {aside}.")
+        for line in held.left_out(planned):
+            warn(line)
 
     def _copy_inputs(self, planned: list[Planned]) -> None:
         copies = {
