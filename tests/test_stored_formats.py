@@ -15,6 +15,7 @@ from click.testing import CliRunner
 
 from playout.bench.cli import playout
 from playout.reports import load, summarize
+from playout.reports.folder.manifest import read_manifest
 
 SAMPLES = Path(__file__).parent / "formats"
 HANGMAN = "'hangman(words=fruit.txt, lives=4)'"
@@ -24,6 +25,13 @@ HANGMAN = "'hangman(words=fruit.txt, lives=4)'"
 def expected(tmp_path, monkeypatch):
     """Moves into a copy of the samples, and gives their stored values."""
     monkeypatch.chdir(shutil.copytree(SAMPLES / "1", tmp_path / "1"))
+    return json.loads(Path("expected.json").read_text())
+
+
+@pytest.fixture
+def expected_2(tmp_path, monkeypatch):
+    """The same, for format 2."""
+    monkeypatch.chdir(shutil.copytree(SAMPLES / "2", tmp_path / "2"))
     return json.loads(Path("expected.json").read_text())
 
 
@@ -81,6 +89,52 @@ def test_a_run_is_extended_and_keeps_its_chunks(expected):
     assert before.items() < chunks("run").items()
     assert sorted(summarize("run")["games"]) == [30, 30, 50, 50]
     assert_holds("run", expected["run"]["games"])
+
+
+def test_a_format_1_bot_has_a_roster_row(expected):
+    [row] = json.loads(command("summary run --roster --format json"))
+    assert (row["entry"], row["status"], row["score"]) == ("middle.py", "played", 0.3)
+
+
+def test_a_bot_keeps_its_old_reading_until_its_matchup_is_extended(expected):
+    def shapes(games):
+        play(f"tic_tac_toe middle.py --against random --games {games} --seed 3 --out run")
+        return read_manifest(Path("run")).matchups[0].strategy.shape
+
+    assert shapes(20) is None
+    assert shapes(22) is not None
+
+
+def test_a_class_gives_its_tables_games_and_report(expected_2):
+    for arguments, rows in expected_2["summaries"].items():
+        summary = json.loads(command(f"summary {arguments} --format json"))
+        for row, stored in zip(summary, rows, strict=True):
+            assert {key: row.get(key) for key in stored} == pytest.approx(stored)
+    assert_holds("run", expected_2["games"])
+    command("report run")
+    page = Path("run/report.html").read_text(encoding="utf-8")
+    for text in "ann takes the middle", "ZeroDivisionError", "never played", 'id="entry-flo"':
+        assert text in page
+
+
+@pytest.mark.parametrize("folder", ["run", "run/replaced/1"])
+def test_a_class_and_its_replaced_games_replay_from_their_copies(expected_2, folder):
+    shutil.rmtree("class")
+    rows = expected_2["summaries"][folder]
+    number = next(row["matchup"] for row in rows if "bo.py" in row["strategy"])
+    assert "matches the stored row" in command(f"replay {folder} --index 7 --matchup {number}")
+
+
+def test_a_class_is_extended_and_its_retired_bot_stays_retired(expected_2):
+    before = chunks("run")
+    play("tic_tac_toe class --against random --games 30 --seed 3 --keep-going --out run")
+    assert before.items() < chunks("run").items()
+    roster = json.loads(command("summary run --roster --format json"))
+    stored = expected_2["summaries"]["run --roster"]
+    assert {row["entry"]: (row["status"], row["games"]) for row in roster} == {
+        row["entry"]: (row["status"], 30 if row["status"] == "played" else row["games"])
+        for row in stored
+    }
 
 
 def test_a_run_is_extended_by_other_paths(expected):
