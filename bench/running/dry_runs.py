@@ -58,7 +58,8 @@ def forecast(experiment: Experiment, jobs: int, out: Path | None) -> list[Foreca
         Scheduler(store, backlog, local_pool(jobs), _TRIAL_SECONDS).play(
             lambda: len(costs) == len(tried) or monotonic() > limit, lambda: "timing"
         )
-    forecasts, missing = [], _missing(planned, out and Holdings(out, experiment, planned, roll))
+    held = Holdings(out, experiment, planned, roll) if out else None
+    forecasts, missing = [], _missing(planned, held)
     for number, (item, games) in enumerate(zip(planned, missing, strict=True)):
         nearest = min(tried, key=lambda other: abs(other - number))
         seconds = size = None

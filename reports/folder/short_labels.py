@@ -42,7 +42,7 @@ def with_short_labels(manifest: Manifest) -> Manifest:
             return entry
         name = as_unicode(names[entry.name])
         label = name + as_unicode(entry.arguments_text)
-        return _Shortened(**vars(entry) | {"label": label, "short_name": name})
+        return _Shortened(**vars(replace(entry, label=label)), short_name=name)
 
     matchups = (each.with_players([*map(shortened, each.players)]) for each in manifest.matchups)
     return replace(manifest, matchups=tuple(matchups))

@@ -93,7 +93,7 @@ def _bot_part(folder: Path, line: Line, roster: Roster) -> BotPart:
         "Limits": ", ".join(limits),
     }
     played = {result.matchup.number: result for result in player.results if result.chunks}
-    first = next(iter(played.values()), None)
+    commands = (replay_command(folder, n, each.chunks[0].start) for n, each in played.items())
     faults = [each for each in read_faults(folder, entry.name) if each.matchup in played]
     printed = read_output(folder, entry.name).splitlines()
     start = _clipped(printed[:_OUTPUT_LINES])
@@ -108,7 +108,7 @@ def _bot_part(folder: Path, line: Line, roster: Roster) -> BotPart:
         faults=[_fault(folder, each) for each in faults],
         output=start,
         whole_output=whole,
-        command=first and replay_command(folder, first.matchup.number, first.chunks[0].start),
+        command=next(commands, None),
     )
 
 

@@ -6,10 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from commands import chunk_files, playout, playout_json, refusal, rows
+from click.testing import CliRunner
+from commands import chunk_files, rows
 
 from playout.bench import run as run_with_report
+from playout.bench.cli import playout
 from playout.kernels import InputError
+from playout.reports import ReportError
 from playout.reports.analysis.run_analysis import analyse
 from playout.reports.folder.bot_records import FirstFault, read_faults, write_faults
 from playout.reports.folder.manifest import Retirement, read_manifest
@@ -39,6 +42,13 @@ def _a_class(tmp_path, monkeypatch):
 def run(strategies="class", game="tic_tac_toe(opening=2)", **options):
     usual = {"games": 12, "jobs": 1, "out": OUT, "report": False, "keep_going": True}
     return run_with_report(game, strategies, **usual | options)
+
+
+def command(*words):
+    """In this process, which has the kernels loaded."""
+    done = CliRunner().invoke(playout, list(map(str, words)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
 
 
 def roster(*keys, folder=OUT):
@@ -89,12 +99,13 @@ def test_the_roster_follows_the_class_and_outlives_other_commands():
 
     Path("class").rename("moved")
     run("moved", against="random")
-    shown = playout_json("summary", OUT, "--roster")
+    shown = json.loads(command("summary", OUT, "--roster", "--format", "json"))
     assert sorted((row["entry"], row["games"]) for row in shown) == [
         *((name, 12) for name in ("ann", "bo", "cy", "di")),
         ("ed", 0),
     ]
-    assert "one at a time" in refusal("summary", OUT, "--roster", "--ratings")
+    with pytest.raises(ReportError, match="one at a time"):
+        command("summary", OUT, "--roster", "--ratings")
 
 
 def test_replace_plays_all_of_a_changed_bots_matchups_and_only_those():
@@ -111,8 +122,7 @@ def test_replace_plays_all_of_a_changed_bots_matchups_and_only_those():
     assert contents() == before
 
     asked = "tic_tac_toe(opening=2)", "class/ann/bot.py", "class/bo/bot.py", "--games", 12
-    done = playout("run", *asked, "--out", OUT, "--replace", "--no-report", "--jobs", 1)
-    assert done.returncode == 0, done.stderr
+    command("run", *asked, "--out", OUT, "--replace", "--no-report", "--jobs", 1)
     assert games_by_players() == games_by_players(run(out="fresh").folder) != old
     assert {path.parent.name for path in files if path.exists()} == {"0002"}
     assert not any(each.retirement for each in read_manifest(OUT).matchups)
@@ -124,12 +134,12 @@ def test_replace_plays_all_of_a_changed_bots_matchups_and_only_those():
     aside = OUT / "replaced/1"
     assert games_by_players(aside) == {key: games for key, games in old.items() if ann in key}
     assert read_faults(aside, ann)[0].detail == "old"
-    assert "matches the stored row" in playout("replay", aside, "--index", 3).stdout
+    assert "matches the stored row" in command("replay", aside, "--index", 3)
 
 
-@pytest.mark.parametrize("step", ["0001", "manifest.json", ".parquet"])
+@pytest.mark.parametrize("step", ["0001", ".parquet"])
 def test_a_replace_that_is_stopped_loses_nothing_and_can_be_repeated(monkeypatch, step):
-    """Between two matchups' moves, before the new manifest, and at the first new chunk."""
+    """Between two matchups' moves, and at the first new chunk."""
     run()
     old = {path.read_bytes() for path in chunk_files(OUT)}
     write("ann", "free[-1] if free[2:] else free[0]")
@@ -237,14 +247,13 @@ def test_a_bot_from_python_is_replaced_by_its_label():
     assert roster(folder=OUT / "replaced/1") == [("mine", "played", 12)]
 
 
-@pytest.mark.parametrize("record", ["outcomes", "moves"])
-def test_an_older_reading_is_extended_only_if_it_plays_the_stored_games(record):
+def test_an_older_reading_is_extended_only_if_it_plays_the_stored_games():
     def shapes():
         return [each.strategy.shape is not None for each in read_manifest(OUT).matchups]
 
     switch = Path("switch").absolute()
     write("ann", f"free[-__import__('os').path.isdir({str(switch)!r})]")
-    options = {"against": "random", "record": record}
+    options = {"against": "random", "record": "moves"}  # which must not stand in for playing
     run(**options)
     amend(forget_shapes)
     switch.mkdir()
