@@ -92,7 +92,7 @@ class Resumption:
 
     def _refusal(self, old: Entry, new: Entry, others: int) -> str:
         why = (
-            f"it was read as {old.shape}, and is now read as {new.shape}"
+            f'it was read as shape="{old.shape}", and now as shape="{new.shape}"'
             if old.shape
             else "Playout now gives each bot its own generators, fresh state and its host's life "
             "cycle, or reads it as another shape, or the bot has chance of its own"
@@ -111,8 +111,8 @@ class Resumption:
         for old, new in pairs:
             if old.shape and old.shape != new.shape and not self._replacing:
                 self._tell_once(
-                    f"{old.name} is now read as {new.shape}, but its stored games are those of "
-                    f"{old.shape}: --replace plays them again if they differ."
+                    f'{old.name} is now read as shape="{new.shape}", but its stored games are '
+                    f'those of "{old.shape}": --replace plays them again if they differ.'
                 )
         entries = [
             replace(

@@ -89,7 +89,7 @@ def _bot_part(folder: Path, line: Line, roster: Roster) -> BotPart:
     limits += [f"{entry.memory / 1e6:,.0f} MB"] if entry.memory else []
     facts = {
         "Code": "" if entry.file.endswith(".pickle") else entry.spec,
-        "Read as": "; ".join(shape or "not recorded by that release" for shape in shapes),
+        "Read as": "; ".join(f'shape="{each}"' if each else "not recorded" for each in shapes),
         "Limits": ", ".join(limits),
     }
     played = {result.matchup.number: result for result in player.results if result.chunks}

@@ -93,7 +93,7 @@ def results_table(player: Player) -> TextTable:
             itself = f"itself{' (other side)' * side.side}"
             names.append(itself if result.is_self_play else side.opponent.label)
         retired = result.matchup.retirement
-        note = "" if not retired else "(retired)" if side.retirement else "(opponent retired)"
+        note = "" if not retired else "(this bot retired)" if side.retirement else "(retired)"
         rows.append(
             (
                 Shown(": ".join(names), note),

@@ -107,7 +107,9 @@ def test_a_label_has_only_what_tells_it_apart(run):
     homes = "ann", "bo", "cy", "di.py", "random.py"
     run.amend(
         roster=tuple(
-            Entrant(home, f"c/{home}", tuple(name for name in labels if name.startswith(f"c/{home}")))
+            Entrant(
+                home, f"c/{home}", tuple(name for name in labels if name.startswith(f"c/{home}"))
+            )
             for home in homes
         )
     )
