@@ -12,6 +12,7 @@ from .user_text import printable
 
 MOST_OF_A_KIND = 10
 _FORFEIT_CAUSES = {kind.value: kind.cause for kind in Forfeit}
+_STRIKES = {Forfeit.TIME_OUT.value: "time-outs", Forfeit.ERROR.value: "crashes"}
 _NO_FAIR_SAMPLE = (
     "An exact run plays its deals in order, so a part of it is no fair sample: "
     "its intervals allow any result in the games that are missing."
@@ -91,8 +92,7 @@ def retirement_of(player: Player) -> str:
     for each in retirements:
         strikes[abs(each.forfeit)] += each.strikes
     after = " and ".join(
-        f"{counted(count, 'forfeit')} by {cause_of(code)}"
-        for code, count in sorted(strikes.items())
+        f"{count:,} {_STRIKES.get(code, 'faults')}" for code, count in sorted(strikes.items())
     )
     where = f" from {len(matchups):,} of {len(player.results):,} matchups"
     unplayed = sum(map(never_played, matchups))

@@ -56,5 +56,7 @@ expected = {
     "games": games.sort("matchup", "game_index").to_dict(as_series=False),
 }
 Path("expected.json").write_text(json.dumps(expected) + "\n")
+for path in Path("run/bots").glob("*.json"):  # tracebacks name this machine's folders
+    path.write_text(path.read_text().replace(f"{Path.cwd()}/", ""))
 for name in "run/report.html", "run/.lock":
     Path(name).unlink(missing_ok=True)

@@ -60,8 +60,7 @@ def test_everyone_has_a_row_and_each_opponent_weighs_the_same(lab):
     assert [problem for (problem,) in roster(lab, "problem")][:4] == [
         None,
         "It forfeited 1 of 200 games (1 by an error).",
-        "It was retired from 1 of 2 matchups after 3 forfeits by a time-out, and 96 games were "
-        "never played.",
+        "It was retired from 1 of 2 matchups after 3 time-outs, and 96 games were never played.",
         "It broke at line 1.",
     ]
     both_sides = (100 * 2e-6 + 100 * 6e-3) / 300
