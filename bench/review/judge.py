@@ -14,7 +14,6 @@ from ..planning.plan import Planned
 from ..progress import Progress, warn
 from ..store.run_folder import RunFolder, stored_lineup
 from ..threads import interruptibly
-from ..workers.backlog import games_wanted
 from ..workers.parallel import parallel
 from .past_games import Wanted, past_games
 
@@ -27,7 +26,7 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
     for item in planned:
         matchup = stored[item.matchup.key]
         if judged_games(folder.path, matchup) < (
-            count := games_wanted(item.judged, matchup.retirement)
+            count := min(item.judged, matchup.games_due)
         ):
             lineup = stored_lineup(folder.path, matchup, item.lineup)
             wanted.append(Wanted(matchup, lineup, range(count)))

@@ -137,14 +137,10 @@ class Backlog:
             heapq.heappush(self._queue, (rank, self._clock, pending.number))
 
 
-def games_wanted(games: int, retirement: Retirement | None) -> int:
-    return min(games, retirement.games) if retirement else games
-
-
 def missing_games(folder: Path, matchups: Iterable[tuple[Matchup, Lineup]]) -> Iterator[Pending]:
     for each, lineup in matchups:
         chunks, standing = list_chunks(folder, each), None
-        gaps = gaps_between(chunks, games_wanted(each.games, each.retirement))
+        gaps = gaps_between(chunks, each.games_due)
         if gaps and lineup.has_bots and not each.retirement:
             standing = Standing()
             for chunk in chunks:
