@@ -80,6 +80,11 @@ class Seating(NamedTuple):
         return Turn(partial(stream_keys, self.deals.seed, DEAL_STREAM + 1 + self.seat, *games))
 
 
+def new_turn(single: SingleGame) -> Turn[Any]:
+    """For the seat to move, with the random keys that it has in a run."""
+    return Seating(single.game, single.deals, single.seat_to_move).new_turn()
+
+
 class Player:
     """A loaded strategy, and the tally of its work. This base follows a policy."""
 

@@ -10,7 +10,7 @@ from ...kernels.errors import InputError
 from ...kernels.single_game import SingleGame
 from ...reports.folder.pictures import Picture
 from ...reports.wording.user_text import printable
-from ...strategies.player import Policy, Seating, Turn
+from ...strategies.player import Policy, new_turn
 from ...strategies.strategy import G, Strategy
 
 SEAT_STYLES = "bold red", "bold yellow"
@@ -86,8 +86,3 @@ class Screen(Generic[G]):
         if id(strategy) not in self._policies:
             self._policies[id(strategy)] = strategy.policy(self.game)
         return self._policies[id(strategy)]
-
-
-def new_turn(single: SingleGame) -> Turn[Any]:
-    """For the seat to move, with the random keys that it has in a run."""
-    return Seating(single.game, single.deals, single.seat_to_move).new_turn()

@@ -1,32 +1,23 @@
 """Hangman."""
 
 import unicodedata
-from dataclasses import replace
 from typing import Any, ClassVar
 
-import numpy as np
 from rich.text import Text
 
 from ...kernels.errors import InputError
 from ...kernels.games.hangman.game import Hangman
 from ...kernels.single_game import SingleGame
 from ...kernels.word_lists.entries import strip_accents
-from ...kernels.word_lists.word_list import WordList
 from ...reports.folder.pictures import Picture
-from ...strategies.hangman.candidates import Candidates
-from ...strategies.hangman.entropy import Entropy
-from ...strategies.hangman.ngram import Ngram
-from ...strategies.hangman.planner import Planner
-from ...strategies.player import Policy
+from ...strategies.hints import hangman_hint
 from ...strategies.strategy import Strategy
-from ._screen import Screen, new_turn
+from ._screen import Screen
 
 _GALLOWS = " +---+ ", " |   | ", " |   O ", " |  /|\\", " |  / \\", "=====  "
 # The stroke, from 0, that draws each character of the gallows.
 _STROKES = " 12222 ", " 1   3 ", " 1   4 ", " 1  657", " 1  8 9", "00000  "
 _STROKE_COUNT = 10
-_MOST_LIVES = 127
-_TREES = Candidates, Entropy, Planner
 
 
 class HangmanScreen(Screen[Hangman]):
@@ -92,36 +83,7 @@ class HangmanScreen(Screen[Hangman]):
         return Picture(rows, caption, is_board=False)
 
     def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
-        """Most built-in players assume that they made every guess, so they get their own game."""
-        player = self.policy(strategy)
-        if isinstance(strategy, Ngram):  # it reads the whole view
-            return super().hint(single, strategy)
-        *own, move = self._until_untried(single, player)
-        off_its_tree = isinstance(strategy, _TREES) and set(own) != set(single.moves)
-        if off_its_tree and len(possible := self._possible_words(single)):
-            game = replace(self.game, lives=int(single.batch.lives[0]))
-            regrown = strategy.policy(game.with_lists(self.game.targets, possible))
-            move = self._until_untried(single, regrown)[-1]
-        return move
-
-    def _until_untried(self, single: SingleGame, player: Policy) -> list[int]:
-        """The player's guesses at this word, up to the first that the person has not made.
-
-        So it learns nothing that the person does not know.
-        """
-        own = SingleGame(self.game, single.deals)
-        own.batch.lives[0] = _MOST_LIVES
-        turn = new_turn(own)
-        while (move := turn.ask(player, own)) in single.moves and move not in own.moves:
-            own.make(move)
-        return [*own.moves, move]
-
-    def _possible_words(self, single: SingleGame) -> WordList:
-        known, shown = self.game.known_words, single.batch.view().shown[0]
-        fits = known.lengths == len(shown)
-        letters = known.text[known.starts[:-1][fits, None] + np.arange(len(shown))]
-        fits[fits] = np.where(shown < 0, ~np.isin(letters, single.moves), letters == shown).all(1)
-        return known.subset(fits)
+        return hangman_hint(single, strategy, self.policy(strategy))
 
     def _as_listed(self, typed: str) -> str:
         text = unicodedata.normalize("NFC", typed.strip().lower())

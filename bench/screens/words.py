@@ -2,7 +2,6 @@
 
 from typing import Any, ClassVar
 
-import numpy as np
 from rich.text import Text
 
 from ...kernels.games.words.batch import HIDDEN, OTHER_LETTER, REVEAL, guess_parts
@@ -10,8 +9,9 @@ from ...kernels.games.words.game import Words
 from ...kernels.games.words.plain import check_useful
 from ...kernels.single_game import SingleGame
 from ...reports.folder.pictures import Picture
+from ...strategies.hints import words_hint
 from ...strategies.strategy import Strategy
-from ._screen import Screen, new_turn
+from ._screen import Screen
 
 
 class WordsScreen(Screen[Words]):
@@ -78,11 +78,7 @@ class WordsScreen(Screen[Words]):
         return Picture((*shown, "", left), caption, is_board=False)
 
     def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
-        # A person may pay for guessing a letter that already shows there. That rules nothing out.
-        view = single.batch.view()
-        showing = np.where(view.shown < 0, 0, np.uint64(1) << view.shown.clip(0).astype(np.uint64))
-        seen = view._replace(wrong=view.wrong & ~showing)
-        return new_turn(single).ask(self.policy(strategy), single, seen)
+        return words_hint(single, strategy, self.policy(strategy))
 
     def _shown(self, single: SingleGame) -> list[str]:
         return self._spelt(single, single.batch.view().shown[0])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -108,6 +109,11 @@ class WordList:
             return self
         indexes = np.array([alphabet.index(letter) for letter in self.alphabet], np.uint8)
         return replace(self, alphabet=alphabet, text=_padded(indexes[self.letters]))
+
+    def spell(self, words: Sequence[str]) -> WordList:
+        """Other words in this alphabet, to be dealt just as they are: so they are not sorted."""
+        letters = np.array([*map(self.alphabet.index, "".join(words))], np.uint8)
+        return WordList(self.alphabet, _padded(letters), _starts(np.array([*map(len, words)])))
 
 
 def read_word_list(path: Path | None, options: ListOptions = _DEFAULTS) -> WordList:

@@ -1,1 +1,1 @@
-"""The public game objects: one game at a time, with no Numba, for notebooks and lessons."""
+"""The public game objects: one game at a time, in plain Python, for notebooks and lessons."""

@@ -19,9 +19,10 @@ class ConnectFourGame(TwoPlayers):
         columns: int = 7,
         rows: int = 6,
         in_a_row: int = 4,
+        seed: int | None = None,
     ) -> None:
         self.board = ConnectFourBoard(columns, rows, in_a_row)
-        super().__init__(player1, player2)
+        super().__init__(player1, player2, seed)
 
     def make_move(self, move: int) -> int | None:
         """Drops a stone in a column, from 0, and gives `winner`."""

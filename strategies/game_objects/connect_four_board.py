@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ...kernels.errors import InputError
 from ...kernels.games.boards.board import MOST_CELLS, Board
 from ...kernels.games.boards.plain import PlainBoard
 from ...kernels.whole_numbers import whole_setting
@@ -63,10 +64,27 @@ class ConnectFourBoard(PlainBoard):
         """A copy that shares nothing that can change."""
         return self.copy_of(self)
 
-    def get_board_id(self) -> int:
-        """The cells as base-3 digits, row by row, the top left one the most significant."""
-        self._follow_writes()
-        return self._stones[0]
+    def get_new_board(self, column: int) -> NDArray[np.int64]:
+        """The `state` after that move. This board does not change."""
+        twin = self.clone()
+        twin.make_move(column)
+        return twin.state
+
+    def get_board_id(self, array: ArrayLike | None = None) -> int:
+        """The cells as base-3 digits, row by row, the top left one the most significant.
+
+        They are those of `state`, or of an `array` like it.
+        """
+        if array is None:
+            self._follow_writes()
+            return self._stones[0]
+        cells, other = np.asarray(array, object), PlainBoard(self.grid)
+        if cells.shape != (self.NROW, self.NCOL) or any(c not in (0, 1, 2) for c in cells.flat):
+            raise InputError(
+                f"That is not a board: give {self.NROW} rows of {self.NCOL} cells, each 0, 1 or 2."
+            )
+        other.set_cells(map(int, cells.flat))
+        return other._stones[0]
 
     def get_board_from_id(self, id: int) -> NDArray[np.int64]:
         """The `state` that has this ID. This board does not change."""

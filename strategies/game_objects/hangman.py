@@ -5,6 +5,7 @@ from typing import Any
 from ...kernels.games.hangman.plain import PlainHangman
 from ...kernels.whole_numbers import whole_setting
 from ...kernels.word_lists.spelling import as_word, built_in_words
+from ..player import Ask
 from .turn_taking import Solo
 
 
@@ -13,9 +14,11 @@ class HangmanGame(Solo, PlainHangman):
 
     _families = ("hangman",)
 
-    def __init__(self, target: str, player: Any = None, lives: int = 10) -> None:
+    def __init__(
+        self, target: str, player: Any = None, lives: int = 10, *, seed: int | None = None
+    ) -> None:
         super().__init__(as_word(target), whole_setting("lives", lives, 1, 127), built_in_words)
-        self._seat_bots(player)
+        self._seat_bots(player, seed=seed)
 
     @property
     def game_won(self) -> bool:
@@ -32,6 +35,11 @@ class HangmanGame(Solo, PlainHangman):
     def __str__(self) -> str:
         wrong = " ".join(self.wrong_letters) or "none"
         return f"{' '.join(self.discovered)}\nLives: {self.lives}   Wrong: {wrong}"
+
+    def _seat_built_in(self, spec: str, seat: int, seed: int) -> Ask:
+        from .built_in import hangman_player
+
+        return hangman_player(spec, self.target, self.lives, seed)
 
     def _prompt(self) -> str:
         return "Letter: "

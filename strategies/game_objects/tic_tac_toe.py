@@ -21,9 +21,11 @@ class TicTacToeGame(TwoPlayers):
 
     _families = "tic_tac_toe", "boards"
 
-    def __init__(self, player1: Any = None, player2: Any = None) -> None:
+    def __init__(
+        self, player1: Any = None, player2: Any = None, *, seed: int | None = None
+    ) -> None:
         self.state = self.get_initial_state()
-        super().__init__(player1, player2)
+        super().__init__(player1, player2, seed)
 
     def get_initial_state(self) -> State:
         return {"board": ["-"] * 9, "player_x": True}

@@ -1,5 +1,6 @@
 """What the game objects share: taking turns, asking a person, and calling a bot."""
 
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, ClassVar, cast
@@ -8,14 +9,19 @@ from ...kernels.errors import InputError
 from ...kernels.game import MOST_IDLE_MOVES
 from ...kernels.games.boards.plain import PlainBoard
 from ...kernels.plain_game import PlainGame, game_over
+from ...kernels.whole_numbers import whole_setting
 from ..bots.instances import Instances
 from ..bots.matching import fit_of
 from ..bots.shape import shapes_for
 from ..player import Ask
 
 
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbits(63) if seed is None else whole_setting("seed", seed, 0, 2**64 - 1)
+
+
 class TurnTaking(ABC):
-    """A game in which each seat has a bot, or else a person at the keyboard."""
+    """A game in which each seat has a bot, a built-in strategy, or a person at the keyboard."""
 
     _families: ClassVar[tuple[str, ...]]
     _bots: list[Ask | None]  # by seat
@@ -57,8 +63,13 @@ class TurnTaking(ABC):
             else:
                 return
 
-    def _seat_bots(self, *players: Any) -> None:
-        self._bots = [None if p is None else self._seat_bot(p, s) for s, p in enumerate(players)]
+    def _seat_bots(self, *players: Any, seed: int | None) -> None:
+        self._bots, seed = [], seed_or_new(seed)
+        for seat, player in enumerate(players):
+            if isinstance(player, str):
+                self._bots.append(self._seat_built_in(player, seat, seed))
+            else:
+                self._bots.append(None if player is None else self._seat_bot(player, seat))
 
     def _seat_bot(self, player: Any, seat: int) -> Ask:
         shapes = [shape for shape in shapes_for(self._families) if shape.block]
@@ -73,6 +84,10 @@ class TurnTaking(ABC):
     def _plain(self) -> PlainGame:
         """The game as it stands, for a bot."""
         return cast(PlainGame, self)
+
+    @abstractmethod
+    def _seat_built_in(self, spec: str, seat: int, seed: int) -> Ask:
+        """Only this imports `built_in`, which loads Numba."""
 
     @abstractmethod
     def _prompt(self) -> str: ...
@@ -97,10 +112,10 @@ class Solo(TurnTaking):
 class TwoPlayers(TurnTaking):
     """A game of making lines. `winner` is None until the end, then 1, 2, or 0 for a draw."""
 
-    def __init__(self, player1: Any, player2: Any) -> None:
+    def __init__(self, player1: Any, player2: Any, seed: int | None) -> None:
         self.winner: int | None = None
         self.moves: list[int] = []
-        self._seat_bots(player1, player2)
+        self._seat_bots(player1, player2, seed=seed)
 
     @property
     def game_finished(self) -> bool:
@@ -109,6 +124,11 @@ class TwoPlayers(TurnTaking):
     @property
     @abstractmethod
     def _plain(self) -> PlainBoard: ...
+
+    def _seat_built_in(self, spec: str, seat: int, seed: int) -> Ask:
+        from .built_in import board_player
+
+        return board_player(spec, self._plain.grid, seat, seed)
 
     def _prompt(self) -> str:
         return f"{self._plain.grid.move_noun.capitalize()} for {'XO'[self._plain.seat_to_move]}: "

@@ -1,6 +1,5 @@
 """One game of Words."""
 
-import secrets
 from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
@@ -16,7 +15,8 @@ from ...kernels.games.words.plain import (
 )
 from ...kernels.whole_numbers import whole_setting
 from ...kernels.word_lists.spelling import as_word, built_in_words
-from .turn_taking import Solo
+from ..player import Ask
+from .turn_taking import Solo, seed_or_new
 
 
 class WordsGame(Solo, PlainWords):
@@ -42,7 +42,7 @@ class WordsGame(Solo, PlainWords):
     ) -> None:
         if isinstance(hide, bool) or not isinstance(hide, int | float) or not 0 <= hide <= 1:
             raise InputError(f"hide must be a number from 0 to 1, not {hide!r}.")
-        seed = secrets.randbits(64) if seed is None else whole_setting("seed", seed, 0, 2**64 - 1)
+        seed = seed_or_new(seed)
         shortest = whole_setting("min_length", min_length, 1, 64)
         longest = whole_setting("max_length", max_length, shortest, 64)
         known, key = partial(_known, shortest, longest), first_key(seed)
@@ -57,7 +57,8 @@ class WordsGame(Solo, PlainWords):
         )
         divisor = whole_setting("attempts_divisor", attempts_divisor, 1, 10_000)
         super().__init__(list(map(as_word, targets)), key, hide, reveals, divisor, known)
-        self._seat_bots(player)
+        self._settings = {"hide": hide, "reveals": reveals, "attempts_divisor": divisor}
+        self._seat_bots(player, seed=seed)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Release 0.1.0 pickled only the number of moves."""
@@ -77,6 +78,11 @@ class WordsGame(Solo, PlainWords):
             lines.append(f"{number:>3}:" + "".join(f"{letter:>3}" for letter in shown))
             lines.append("    " + "".join(f"{place + 1:>3}" for place in range(len(shown))))
         return "\n".join([*lines, f"Attempts: {self.attempts}   Reveals: {self.reveals}"])
+
+    def _seat_built_in(self, spec: str, seat: int, seed: int) -> Ask:
+        from .built_in import words_player
+
+        return words_player(spec, self.targets, self._settings, seed)
 
     def _prompt(self) -> str:
         return "Word, position and letter, as in 32a, or r to reveal: "

@@ -18,6 +18,7 @@ from playout.bench.terminal.play import play_at_terminal
 from playout.kernels.game import ILLEGAL, WON, Batch, Deals, Game
 from playout.kernels.single_game import SingleGame
 from playout.kernels.spec import parse_spec
+from playout.strategies.hints import possible_words
 
 WORDS = ["bake", "cake", "cart", "dart", "jazz", "lake", "mart", "part", "tart", "zebra"]
 
@@ -126,7 +127,7 @@ def test_the_candidates_hint_uses_what_the_persons_own_guesses_showed(hangman):
     screen, single = screen_for(game), SingleGame(game, Deals(0, 0, 1))
     for letter in "ztm":
         single.make(game.alphabet.index(letter))
-    assert screen._possible_words(single).spellings().to_list() == ["cart", "dart", "part"]
+    assert possible_words(single).spellings().to_list() == ["cart", "dart", "part"]
     counts = Counter("cart" + "dart" + "part")
     hint = screen.hint(single, make_strategy(game, parse_spec("candidates")))
     assert counts[game.alphabet[hint]] == 3

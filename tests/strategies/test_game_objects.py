@@ -12,11 +12,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from playout.bench import run
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.hangman.game import Hangman
 from playout.kernels.games.tic_tac_toe import TicTacToe
 from playout.kernels.games.words.game import Words
+from playout.kernels.games.words.plain import read_move
+from playout.kernels.word_lists.spelling import BUILT_IN
+from playout.reports import load
 from playout.strategies import (
     ConnectFourBoard,
     ConnectFourGame,
@@ -24,6 +28,7 @@ from playout.strategies import (
     TicTacToeGame,
     WordsGame,
 )
+from playout.strategies.catalog import strategy_names
 
 STATUS = {None: LIVE, 1: WON, 2: LOST, 0: DRAWN}
 HANGMAN, WORDS = Hangman(), Words()
@@ -136,6 +141,17 @@ def test_board_ids_are_the_known_ones():
     assert (board.get_board_from_id(3**42 - 1) == 2).all()
 
 
+def test_a_board_gives_the_state_after_a_move_and_any_states_id():
+    board = after("445")
+    following = board.get_new_board(2)
+    assert np.array_equal(following, after("4453").state)
+    for form in following, following.tolist(), following.astype(float):
+        assert board.get_board_id(form) == 118296
+    assert board.get_board_id(np.full((6, 7), 2, np.int8)) == 3**42 - 1
+    assert (board.get_board_id(), board.curr_player, len(board.state_record)) == (118134, 2, 3)
+    assert np.array_equal(board.state, after("445").state)
+
+
 @pytest.mark.parametrize(
     "twin_of", [ConnectFourBoard.clone, copy.deepcopy, lambda b: pickle.loads(pickle.dumps(b))]
 )
@@ -224,6 +240,155 @@ def test_an_open_spiel_bot_takes_a_seat():
     assert ConnectFourGame(lambda board: board.get_move_list()[0], searcher).play_game() == 2
 
 
+def first_game(folder, game, strategy, against=()):
+    """Of a run with seed 5."""
+    options = {"games": 1, "seed": 5, "jobs": 1, "record": "moves", "report": False}
+    rows = load(run(game, strategy, against=against, out=folder, **options))
+    return rows.sort("game_index").collect().row(0, named=True)
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "sizes", "players"),
+    [
+        ("tic_tac_toe", TicTacToeGame, {}, ("random", "perfect")),
+        ("connect_four", ConnectFourGame, {}, ("mcts(simulations=50)", "tactical")),
+        (
+            "connect_four(columns=10, rows=7, in_a_row=5)",
+            ConnectFourGame,
+            {"columns": 10, "rows": 7, "in_a_row": 5},
+            ("tactical", "random"),
+        ),
+    ],
+)
+def test_built_ins_move_on_a_board_as_in_a_run(tmp_path, game, kind, sizes, players):
+    moves = first_game(tmp_path, game, *players)["moves"]
+    for by_hand in 0, 3:
+        played = kind(*players, **sizes, seed=5)
+        for move in moves[:by_hand]:
+            played.make_move(move)
+        played.play_game()
+        assert played.moves == moves
+
+
+HANGMAN_PLAYERS = [{"planner": "planner(effort=0)"}.get(n, n) for n in strategy_names(HANGMAN)]
+
+
+@pytest.mark.parametrize("spec", HANGMAN_PLAYERS)
+def test_built_ins_guess_in_hangman_as_in_a_run(tmp_path, spec):
+    row = first_game(tmp_path, "hangman(lives=8)", spec)
+    game = HangmanGame(row["word"], spec, 8, seed=5)
+    game.play_game()
+    assert game.moves == row["moves"]
+
+
+@pytest.mark.parametrize("word", ["zzyzx", "café", "ab" * 20])
+def test_a_word_outside_the_list_is_guessed_as_in_a_run(tmp_path, word):
+    (tmp_path / "one.txt").write_text(word, encoding="utf-8")
+    rules = f'hangman(lives=27, words="{tmp_path / "one.txt"}", known="{BUILT_IN}")'
+    game = HangmanGame(word, "candidates", 27)
+    assert game.play_game()
+    assert game.moves == first_game(tmp_path / "run", rules, "candidates")["moves"]
+
+
+@pytest.mark.parametrize("spec", HANGMAN_PLAYERS)
+def test_built_ins_repeat_no_guess_that_was_made_by_hand(spec):
+    game = HangmanGame("apple", spec, lives=30)
+    for letter in "eezzpé":
+        game.make_move(letter)
+    assert game.play_game()
+    assert len(set(game.moves)) == len(game.moves) - 2
+
+
+def test_candidates_learns_from_guesses_made_by_hand():
+    game = HangmanGame("quiz", "candidates")
+    for letter in "quz":
+        game.make_move(letter)
+    assert game.play_game() and game.moves == list("quzi")
+
+
+@pytest.mark.parametrize("spec", [*strategy_names(WORDS), "candidates(reveal_below=0.6)"])
+def test_built_ins_play_words_as_in_a_run(tmp_path, spec):
+    row = first_game(tmp_path, "words(count=7, hide=0.9, max_length=12, attempts_divisor=2)", spec)
+    moves = [read_move(typed, [12] * 7) for typed in row["moves"]]
+    for by_hand in 0, 3:
+        game = WordsGame(None, spec, count=7, hide=0.9, max_length=12, attempts_divisor=2, seed=5)
+        for move in moves[:by_hand]:
+            game.make_move(move)
+        game.play_game()
+        assert (game.moves, game.points) == (moves, row["points"])
+
+
+@pytest.mark.parametrize("spec", strategy_names(WORDS))
+@pytest.mark.parametrize("targets", [["zzyzx", "café", "cat", "cat", "a"], ["qx" * 11]])
+def test_built_ins_waste_no_move_on_words_outside_the_list(spec, targets):
+    game = WordsGame(targets, spec, hide=1, reveals=0, attempts_divisor=1, seed=0)
+    game.make_move((0, 0, "ß"))
+    while not game.game_finished:
+        shown = copy.deepcopy(game.discovered)
+        game.do_turn()
+        word, position, letter = game.moves[-1]
+        assert shown[word][position] == "_" and letter not in shown[word]
+    assert len(set(game.moves)) == len(game.moves)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda **seed: HangmanGame("apple", "random", **seed),
+        lambda **seed: WordsGame(["apple"], "random", hide=1, attempts_divisor=1, **seed),
+        lambda **seed: TicTacToeGame("random", "random", **seed),
+        lambda **seed: ConnectFourGame("random", lambda board: board.get_move_list()[0], **seed),
+    ],
+)
+def test_chance_varies_unless_there_is_a_seed(make):
+    def different(**seed):
+        games = [make(**seed) for _ in range(8)]
+        for game in games:
+            game.play_game()
+        return len({tuple(game.moves) for game in games})
+
+    assert different() > 1 == different(seed=2**64 - 1)
+
+
+def test_a_built_in_follows_each_copy_of_a_game():
+    game = ConnectFourGame("random", "random", seed=1)
+    game.do_turn()
+    twin = copy.deepcopy(game)
+    assert (game.play_game(), game.moves) == (twin.play_game(), twin.moves)
+
+
+def test_a_built_in_refuses_a_position_that_no_moves_made():
+    four, three = ConnectFourGame("random"), TicTacToeGame("random")
+    hangman = HangmanGame("cat", "random", lives=1)
+    four.board.state[5, :2] = 1, 2
+    three.state = {"board": list("XO-------"), "player_x": True}
+    hangman.lives = 5
+    hangman.make_move("z")
+    for game in four, three, hangman:
+        with pytest.raises(ValueError, match="set it up with make_move"):
+            game.do_turn()
+
+
+@pytest.mark.parametrize(
+    ("make", "line"),
+    [
+        (lambda: HangmanGame("cat", "candidate"), "did you mean candidates"),
+        (lambda: HangmanGame("cat", "mcts"), "choose from alphabetical, "),
+        (lambda: HangmanGame("a" * 65, "random"), "1 to 64 letters"),
+        (lambda: HangmanGame("".join(map(chr, range(0x4E00, 0x4E27))), "random"), "38 letters"),
+        (lambda: WordsGame(["a" * 23], "random"), "up to 22 letters"),
+        (lambda: TicTacToeGame("mcts(simulation=5)"), "did you mean simulations"),
+        (lambda: TicTacToeGame("mcts(simulations=[5, 6])"), "give one value"),
+        (lambda: TicTacToeGame("mcts("), "Cannot read"),
+        (lambda: ConnectFourGame(None, "my_bot.py"), "import your bot"),
+        (lambda: ConnectFourGame("lookahead"), "set max_depth"),
+    ],
+)
+def test_a_bad_spec_raises_one_line_at_once(make, line):
+    with pytest.raises(ValueError, match=rf"^[^\n]*{line}[^\n]*$"):
+        make()
+
+
 def test_a_mistyped_move_costs_a_person_nothing(monkeypatch, capsys):
     left = types(monkeypatch, "", "ab", "7", "A", " t ")
     hangman = HangmanGame("at")
@@ -246,7 +411,12 @@ def test_a_mistyped_move_costs_a_person_nothing(monkeypatch, capsys):
     [
         lambda: HangmanGame("two words"),
         lambda: HangmanGame("cat", lives=0),
-        lambda: HangmanGame("cat", "frequency"),
+        lambda: HangmanGame("cat", 7),
+        lambda: HangmanGame("cat", seed=-1),
+        lambda: ConnectFourBoard().get_new_board(7),
+        lambda: ConnectFourBoard().get_board_id(np.zeros((7, 6))),
+        lambda: ConnectFourBoard().get_board_id(np.full((6, 7), -1)),
+        lambda: ConnectFourBoard().get_board_id([[0] * 7] * 5 + [[0]]),
         lambda: WordsGame("cat"),
         lambda: WordsGame(hide=2),
         lambda: WordsGame(min_length=40, max_length=50),
@@ -263,6 +433,7 @@ def test_the_objects_need_no_numba():
     code = (
         "import sys; from playout.strategies import "
         "ConnectFourGame, HangmanGame, TicTacToeGame, WordsGame; "
-        "WordsGame(); ConnectFourGame(); assert 'numba' not in sys.modules"
+        "WordsGame(); ConnectFourGame(seed=1).board.get_new_board(0); "
+        "TicTacToeGame(); HangmanGame('cat'); assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

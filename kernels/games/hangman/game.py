@@ -114,9 +114,7 @@ class Hangman(WordGame[HangmanView]):
             )
         if strange := [letter for letter in word if letter not in self.alphabet]:
             raise InputError(f"No listed word has {strange[0]!r}: spell it with {self.alphabet}.")
-        text = np.array([*map(self.alphabet.index, word), *[0] * LONGEST_WORD], np.uint8)
-        targets = WordList(self.alphabet, text, np.array([0, len(word)], np.uint32))
-        return self.with_lists(targets, self.known_words)
+        return self.with_lists(self.targets.spell([word]), self.known_words)
 
     def exact_games(self) -> int:
         return len(self.targets)

@@ -52,7 +52,10 @@ class Setup(NamedTuple):
 class WordsBatch(Batch[WordsView]):
     idle: NDArray[np.uint8]
 
-    def __init__(self, words: WordList, setup: Setup, keys: NDArray[np.uint64]) -> None:
+    def __init__(
+        self, words: WordList, setup: Setup, keys: NDArray[np.uint64], drawn: bool = True
+    ) -> None:
+        """Unless they are `drawn`, each lane gets all the words, in order."""
         lanes = len(keys)
         each_word = lanes, setup.words_a_game
         each_position = *each_word, words.longest
@@ -75,7 +78,10 @@ class WordsBatch(Batch[WordsView]):
         self.idle = np.zeros(lanes, np.uint8)
         self.status = np.empty(lanes, np.int8)
         self._hidden_at_start = np.zeros(lanes, np.int16)
-        _draw_words(keys, len(words), self.word_index)
+        if drawn:
+            _draw_words(keys, len(words), self.word_index)
+        else:
+            self.word_index[:] = np.arange(len(words))
         _spell(words.text, words.starts, self.word_index, self.answers, view.lengths)
         _set_up(keys, setup, self.answers, view, self._hidden_at_start, self.status)
         self._attempts_at_start = view.attempts.copy()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -103,7 +104,15 @@ class Words(WordGame[WordsView]):
 
     def start(self, deals: Deals) -> WordsBatch:
         setup = Setup(self.count, self.to_hide, self.reveals_at_start, self.attempts_divisor)
+        if self._always_dealt:
+            return WordsBatch(self._always_dealt, setup, deals.keys(), drawn=False)
         return WordsBatch(self.known_words, setup, deals.keys())
+
+    def with_lists(self, targets: WordList, known: WordList) -> Words:
+        """The same game, always dealing all of `targets`. The lists are not sent to workers."""
+        game = replace(self, count=len(targets))
+        vars(game).update(_always_dealt=targets, known_words=known)
+        return game
 
     def notes(self) -> tuple[str, ...]:
         dealt = f"Games are dealt from {len(self.known_words):,} words of {self._lengths_text}."
@@ -154,6 +163,10 @@ class Words(WordGame[WordsView]):
             return None
         gap = " " if max(word, position) + 1 >= 10 else ""
         return gap.join([str(word + 1), str(position + 1), self.alphabet[letter]])
+
+    @cached_property
+    def _always_dealt(self) -> WordList | None:
+        return None
 
     @cached_property
     def _whole_list(self) -> WordList:
