@@ -25,9 +25,7 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
     stored, wanted = {matchup.key: matchup for matchup in folder.manifest.matchups}, []
     for item in planned:
         matchup = stored[item.matchup.key]
-        if judged_games(folder.path, matchup) < (
-            count := min(item.judged, matchup.games_due)
-        ):
+        if judged_games(folder.path, matchup) < (count := min(item.judged, matchup.games_due)):
             lineup = stored_lineup(folder.path, matchup, item.lineup)
             wanted.append(Wanted(matchup, lineup, range(count)))
     past = past_games(folder.path, folder.manifest.seed, wanted, jobs)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...reports.folder.chunks import MOST_GAMES, Chunk, list_chunks
-from ...reports.folder.manifest import Matchup, Retirement
+from ...reports.folder.manifest import Matchup
 from ..playing.lineup import Lineup
 from ..supervision.retirement import Standing
 
