@@ -76,6 +76,13 @@ def _best_moves(search: _Search, position: Any) -> Any:
 
 
 @inlined
+def _at_leaf(search: _Search, position: Any, ply: int) -> int:
+    if position.is_over:
+        return position.result * (_WIN - search.haste * ply)
+    return position.evaluation() if search.evaluates else 0
+
+
+@inlined
 def _value(search: _Search, position: Any, alpha: int, beta: int) -> int:
     """The mover's value, one ply below the root: exact between alpha and beta, else a bound.
 
@@ -86,17 +93,20 @@ def _value(search: _Search, position: Any, alpha: int, beta: int) -> int:
     frames = new_frames((position, nothing, place, alpha, beta))
     while True:
         untried, place = nothing, 0
-        if position.is_over:
-            value = position.result * (_WIN - search.haste * ply)
-        elif ply == search.depth:
-            value = position.evaluation() if search.evaluates else 0
+        if position.is_over or ply == search.depth:
+            value = _at_leaf(search, position, ply)
         elif position.can_win():
             value = _WIN - search.haste * (ply + 1)
         else:
             value, untried = alpha, position.options()
             beta = min(beta, _WIN - search.haste * (ply + 3))  # no win can come sooner
             blocks = position.forced_moves()
-            if blocks and ply + 1 < search.depth:
+            if ply + 1 == search.depth:  # most positions are leaves, and they need no frame
+                for move in search.order:
+                    if value < beta and move in untried:
+                        value = max(value, -_at_leaf(search, position.child(move), ply + 1))
+                untried = nothing
+            elif blocks:
                 untried = blocks  # any other move loses at once, within the horizon
         while not untried or value >= beta:  # this position is settled: go back to its parent
             ply -= 1
