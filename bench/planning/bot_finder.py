@@ -69,11 +69,16 @@ class BotFinder:
         self._trials.passed(game, spec)
         return [spec]
 
-    def _in_file(self, game: Game[Any], spec: Spec, fewest: int) -> list[Spec]:
-        """Those whose names tell a shape; else those whose parameters do; else what plays."""
+    def _in_file(
+        self, game: Game[Any], spec: Spec, fewest: int, is_helper: bool = False
+    ) -> list[Spec]:
+        """Those whose names tell a shape; else those whose parameters do; else what plays.
+
+        A file that helps another's bot gives only the first kind.
+        """
         listing: Listing = self._trials.call(trials.candidates, game, spec, fewest)
         found, errors = self._that_play(game, spec, listing.told)
-        if not found and all(_is_passed_over(*each) for each in errors.items()):
+        if not (found or is_helper) and all(_is_passed_over(*each) for each in errors.items()):
             found, more = self._that_play(game, spec, listing.nameless)
             if not any(self._trials.passed(game, _spec(spec, each)).is_told for each in found):
                 others = {each.name: each for each in (*listing.nameless, *listing.others)}
@@ -89,10 +94,11 @@ class BotFinder:
                 warn(f"{error} It is left out.")
         if found:
             return _specs(spec, found)
-        if errors and ((likeliest := _likeliest(errors))[0].is_likely or likeliest[0].is_told):
-            raise likeliest[1]
-        if errors and fewest == 1:
-            raise _likeliest(errors)[1]
+        if errors:
+            listed, error = _likeliest(errors)
+            is_near = isinstance(error, trials.NeedsSetting)
+            if listed.is_likely or listed.is_told or is_near or fewest == 1:
+                raise error
         raise _NoBot(f"{spec.name} holds no {game.name} bot: {how_to_write(game)}")
 
     def _that_play(
@@ -137,11 +143,12 @@ class BotFinder:
         found, before = list[Spec](), set(self._roll.unloaded)
         errors: dict[str, InputError] = {}
         for files in entry.levels if entry.path.is_file() or not entry.serves_others else ():
-            for file in files:
+            for file in sorted(files, key=imported_beside):
                 spec, is_neighbour = _inside(folder, file), imported_beside(file)
+                is_helper = is_neighbour and bool(found)
                 if may_hold_a_bot(file) or not files[1:]:
                     try:
-                        found += self._in_file(game, spec, _NEVER if is_neighbour else 2)
+                        found += self._in_file(game, spec, _NEVER if is_neighbour else 2, is_helper)
                     except InputError as error:
                         if not (isinstance(error, _NoBot) or is_neighbour):
                             errors[spec.name] = error
@@ -164,7 +171,15 @@ def _likeliest(errors: dict[Listed, InputError]) -> tuple[Listed, InputError]:
     def rank(listed: Listed) -> tuple[Any, ...]:
         is_person = isinstance(errors[listed], trials.WaitsForInput)
         is_helper = any(_serves(listed, other) for other in errors if other.is_likely)
-        return not is_person, listed.is_told, listed.is_likely, not is_helper, len(listed.uses)
+        is_near = isinstance(errors[listed], trials.NeedsSetting)
+        return (
+            not is_person,
+            listed.is_told,
+            is_near,
+            listed.is_likely,
+            not is_helper,
+            len(listed.uses),
+        )
 
     listed = max(errors, key=rank)
     return listed, errors[listed]
@@ -188,7 +203,8 @@ def _deserves_a_word(listed: Listed, error: InputError, found: list[Listed]) -> 
     is_person = isinstance(error, trials.WaitsForInput)
     is_whole = any(_serves(bot, listed) for bot in found)
     is_near = not isinstance(error, trials.NoMove) or is_whole or listed.is_told
-    return listed.is_likely and is_near and not (is_person or listed.is_base)
+    is_likely = listed.is_likely or isinstance(error, trials.NeedsSetting)
+    return is_likely and is_near and not (is_person or listed.is_base)
 
 
 def _spec(file: Spec, listed: Listed) -> Spec:

@@ -5,6 +5,7 @@ A module named for one of a game's `families` has `choose(examiner, game, fits)`
 """
 
 import itertools
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -34,11 +35,16 @@ _REMEMBERS = (
     "chance from random or numpy.random"
 )
 _PARTS_OF_A_GAME = {"move", "action", "col", "column", "row", "board", "node", "x", "y", "letter"}
+_SETTING = re.compile("(?i)depth|ply|level|difficulty|iterations|simulations|rollouts")
 _worlds: dict[tuple[Any, ...], World] = {}  # the latest, since one may take long to load
 
 
 class NoMove(InputError):
     """No reading gives a legal move."""
+
+
+class NeedsSetting(InputError):
+    """It may well play, once its spec gives a parameter such as a depth."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,7 @@ def try_bot(guard: Guard, game: Game[Any], bot: UserBot, asks: bool = True) -> P
         " ".join(shape.tags),
         not isinstance(shape, Reading),
         fit.defaults(),
-        _remark(world, shape, verdict),
+        _remark(subject, shape, verdict),
         tuple(cautions),
         frozenset(world.folder.read),
         frozenset(world.folder.written),
@@ -126,7 +132,7 @@ def _loading(guard: Guard, game: Game[Any], bot: UserBot, anew: bool = False) ->
     first_game(game)
     is_notebook = next(iter(bot.code)).endswith(".ipynb")
     key = *bot.code.values(), bot.attribute.partition(".")[0] * is_notebook
-    with guard.loading(0, bot.move_time), loading(bot.title):
+    with guard.loading(0, bot.move_time, bot.memory), loading(bot.title):
         world = _worlds.get(key)
         if not world or (anew and world.load_seconds < _QUICK_TO_LOAD):
             while _worlds:
@@ -141,7 +147,7 @@ def _fits(subject: Subject, game: Game[Any]) -> Iterator[Fit]:
     for fit in subject.fits(plain, subject.asked):
         shape = fit.shape
         unknown = shape.called.unknown + shape.built.unknown if isinstance(shape, Reading) else []
-        lacking += unknown
+        lacking = unknown if not lacking or len(unknown) < len(lacking) else lacking
         if not unknown:
             count += 1
             yield fit
@@ -157,18 +163,19 @@ def _fits(subject: Subject, game: Game[Any]) -> Iterator[Fit]:
     lacking += subject.lacking
     if _PARTS_OF_A_GAME & set(lacking):  # like `make_move(board, column)`, it serves a bot
         lacking.clear()
-    error = _needs(subject.title, lacking[0]) if lacking else None
-    raise _with_adapter(
-        error or NoMove(f"{subject.title} is no {game.name} bot: {how_to_write(game)}"),
-        subject,
-        game,
-    )
+    if lacking:
+        error = _needs(subject.title, lacking)
+        raise error if isinstance(error, NeedsSetting) else _with_adapter(error, subject, game)
+    cause = f"is no {game.name} bot: {how_to_write(game)}"
+    if not subject.declared and styles_for(game.families):
+        cause = "has no parameter for the position: write a function that tells it and asks it."
+    raise _with_adapter(NoMove(f"{subject.title} {cause}"), subject, game)
 
 
 def _refusal(subject: Subject, game: Game[Any], failure: Failure | None) -> InputError:
     is_told = any(subject.method in shape.names for shape in shapes_for(game.families))
     if subject.lacking and is_told and not (failure and failure.given):
-        return _needs(subject.title, subject.lacking[0])
+        return _needs(subject.title, subject.lacking)
     given, cause, _ = failure or Failure("", "")
     error = NoMove(
         f"{subject.title} did not pass its trial ({cause[:1].lower()}{cause[1:-1]}): "
@@ -179,8 +186,11 @@ def _refusal(subject: Subject, game: Game[Any], failure: Failure | None) -> Inpu
     return _with_adapter(error, subject, game)
 
 
-def _needs(title: str, parameter: str) -> InputError:
-    return InputError(f"{title} needs {parameter}: write '{title}({parameter}=...)'.")
+def _needs(title: str, lacking: list[str]) -> InputError:
+    names = list(dict.fromkeys(lacking))
+    kind = NeedsSetting if any(_SETTING.search(name) for name in names) else InputError
+    given = ", ".join(f"{name}=..." for name in names)
+    return kind(f"{title} needs {' and '.join(names)}: write '{title}({given})'.")
 
 
 def _with_adapter(error: InputError, subject: Subject, game: Game[Any]) -> InputError:
@@ -201,9 +211,11 @@ def _with_adapter(error: InputError, subject: Subject, game: Game[Any]) -> Input
     return error
 
 
-def _remark(world: World, shape: Shape, verdict: Verdict) -> str:
+def _remark(subject: Subject, shape: Shape, verdict: Verdict) -> str:
+    world = subject.world
     fixed = remark_on(shape.called, shape.built) if isinstance(shape, Reading) else ""
-    parts = fixed, verdict.remark, world.script.remark if world.script else ""
+    told = f"it is told the position by {subject.teller}" if subject.teller else ""
+    parts = told, fixed, verdict.remark, world.script.remark if world.script else ""
     read = f'is read as {shape.usage}, shape="{" ".join(shape.tags)}"'
     return "; ".join([read, *filter(None, parts)])
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...kernels.errors import InputError
-from ...kernels.plain_game import PlainGame
+from ...kernels.plain_game import IllegalMove, PlainGame
 from ...kernels.user_code import users_traceback
 from ...strategies.bots.instances import Instances
 from ...strategies.bots.matching import Fit
@@ -80,10 +81,10 @@ class Examiner:
         def ask(plain: PlainGame) -> Any:
             nonlocal asker
             self.given = str
-            if asker is None and isinstance(asker := self._call(begin, plain, False), Failure):
+            if asker is None and isinstance(asker := self.call(begin, plain, False), Failure):
                 return asker
             began = perf_counter()
-            answer = self._call(asker, plain, brief)
+            answer = self.call(asker, plain, brief)
             if not isinstance(answer, Failure):
                 self.slowest = max(self.slowest, perf_counter() - began)
                 self.cautions |= dict.fromkeys(filter(None, [fit.shape.caution(answer)]))
@@ -91,12 +92,23 @@ class Examiner:
 
         return ask
 
+    def make_move(self, plain: PlainGame, answer: Any) -> Failure | None:
+        """On the clock, since reading an answer may run the bot's code."""
+
+        def is_made(answer: Any) -> bool:
+            with suppress(IllegalMove):
+                plain.make_move(answer)
+                return True
+            return False
+
+        return None if self.call(is_made, answer, True) is True else self.illegal(answer)
+
     def illegal(self, answer: Any, legal: str = "") -> Failure:
-        shown = self._call(repr, answer, True)
+        shown = self.call(repr, answer, True)
         shown = shown[:_LONGEST_TEXT] if isinstance(shown, str) else "an object"
         return Failure(self.given(), f"It returned {shown}, which is no legal move{legal}.")
 
-    def _call(self, function: Callable[[Any], Any], argument: Any, brief: bool) -> Any:
+    def call(self, function: Callable[[Any], Any], argument: Any, brief: bool) -> Any:
         def caught(argument: Any) -> Any:
             try:
                 return function(argument)

@@ -6,7 +6,6 @@ from time import perf_counter
 from typing import Any
 
 from ...kernels.game import Deals, Game
-from ...kernels.plain_game import IllegalMove
 from ...kernels.single_game import plain_games
 from ...strategies.bots.matching import Fit
 from ._examiner import BRIEF, Examiner, Failure, Verdict
@@ -57,10 +56,8 @@ def _play(
             continue
         if isinstance(answer := askers[plain.seat_to_move](plain), Failure):
             return own, answer
-        try:
-            plain.make_move(answer)
-        except IllegalMove:
-            return own, examiner.illegal(answer)
+        if failure := examiner.make_move(plain, answer):
+            return own, failure
         own.append(plain.moves[-1])
         if perf_counter() - began > until:
             break

@@ -57,16 +57,25 @@ class _Paper:
         board, legal = question.board, question.board.get_move_list()
         answer = self.examiner.start(self.fit, board, board.seat_to_move, brief=brief)(board)
         self.asked.append(question)
-        for way, moves in self._moves:
-            move = -1
-            with suppress(Exception):  # it may have left the board that it got in any state
-                move = as_index(way.read(answer) if isinstance(way, Reading) else answer, 99)
-            moves.append(move if move in legal else -1)
+        read = self.examiner.call(self._read, answer, True)
+        for place, (_, moves) in enumerate(self._moves):
+            moves.append(
+                -1 if isinstance(read, Failure) or read[place] not in legal else read[place]
+            )
         self.way, self.moves = min(self._moves, key=lambda each: each[1].count(-1))
         if -1 in self.moves and not self.failure:
             is_failure, free = isinstance(answer, Failure), f": {legal} are free, counting from 0"
             self.failure = answer if is_failure else self.examiner.illegal(answer, free)
         return -1 not in self.moves
+
+    def _read(self, answer: Any) -> list[int]:
+        moves = [-1] * len(self._moves)
+        for place, (way, _) in enumerate(self._moves):
+            with suppress(Exception):  # it may have left the board that it got in any state
+                moves[place] = as_index(
+                    way.read(answer) if isinstance(way, Reading) else answer, 99
+                )
+        return moves
 
 
 def choose(examiner: Examiner, game: Game[Any], fits: Iterator[Fit]) -> Verdict:

@@ -6,7 +6,6 @@ from typing import Any
 
 from ...kernels.game import Deals, Game
 from ...kernels.games.hangman.plain import PlainHangman
-from ...kernels.plain_game import IllegalMove
 from ...kernels.single_game import plain_games
 from ...strategies.bots.matching import Fit
 from ._examiner import Examiner, Failure, Verdict, doubt_between, is_told
@@ -31,13 +30,10 @@ class _Paper:
         ask = examiner.start(self.fit, game, 0, len(self.guesses), brief=examiner.was_late)
         self.guesses.append(game.moves)
         while not game.game_finished:
-            if isinstance(answer := ask(game), Failure):
-                self.failure = answer
-                return False
-            try:
-                game.make_move(answer)
-            except IllegalMove:
-                self.failure = examiner.illegal(answer)
+            answer = ask(game)
+            fault = answer if isinstance(answer, Failure) else examiner.make_move(game, answer)
+            if fault:
+                self.failure = fault
                 return False
             if game.moves[-1] in game.moves[:-1]:
                 cause = f"It returned {game.moves[-1]!r}, which it had tried."

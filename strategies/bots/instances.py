@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 from ...kernels.plain_game import PlainGame
@@ -39,7 +39,8 @@ class Instances:
         )
         if "name" in required(fit.builder_parameters):
             self._built_with.setdefault("name", fit.target.__name__)
-        self._kept: dict[int, Any] = {}
+        shelf = {} if isinstance(fit.shape, Reading) else fit.built  # readings build unalike
+        self._kept: dict[int, Any] = shelf.setdefault("kept", {})
         # A function that is given nothing for each game is bound once.
         is_bare = not (fit.method or self.is_kept or self._for_call or renewed)
         self.unchanging = self.ready(0) if is_bare else None
@@ -71,6 +72,8 @@ class Instances:
         fit = self._fit
         instance = self._instance(seat) if fit.method else None
         function = getattr(instance, fit.method) if fit.method else fit.target
+        if fit.teller:
+            function = _told_first(getattr(instance, fit.teller), function)
         call = bound(function, self._called_with | self._fill(self._for_call, seat))
         return Bot(call, function, self._called_with, instance)
 
@@ -104,6 +107,15 @@ class Instances:
 
     def _fill(self, names: list[str], seat: int) -> dict[str, Any]:
         return {name: seat + 1 if name == "pnum" else self._makers[name]() for name in names}
+
+
+def _told_first(tell: Callable[..., Any], choose: Callable[[], Any]) -> Callable[..., Any]:
+    @wraps(tell)
+    def call(**given: Any) -> Any:
+        tell(**given)
+        return choose()
+
+    return call
 
 
 def _is_kept(fit: Fit) -> bool:

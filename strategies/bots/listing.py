@@ -4,7 +4,6 @@ import ast
 import inspect
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..worlds.world import World
@@ -53,7 +52,7 @@ def list_bots(shapes: list[Shape], world: World, given: set[str], fewest: int) -
         if getattr(value, "__module__", None) == module.__name__
         and name == getattr(value, "__name__", None)
         and not name.startswith("_")
-        and not _is_unfinished(value, world, given)
+        and not _is_unfinished(value, world)
     }
 
     def listed(name: str, is_told: bool = False) -> Listed:
@@ -62,7 +61,7 @@ def list_bots(shapes: list[Shape], world: World, given: set[str], fewest: int) -
         return Listed(name, frozenset(uses), is_told, is_likely, _is_base(own.get(name)))
 
     names = [name for name, value in own.items() if fit_of(shapes, value, name, given, sure=False)]
-    told = [listed(name, True) for name in names]
+    told = [listed(name, True) for name in names if not _lacks_arguments(own[name], given)]
     nameless = [] if told else list(map(listed, _nameless(shapes, world, own, given, fewest)))
     if (last := _kaggles_choice(shapes, world, given, told)) and (
         last not in (each.name for each in nameless)
@@ -152,14 +151,16 @@ def _is_base(value: Any) -> bool:
     return isinstance(value, type) and bool(type.__subclasses__(value))
 
 
-def _is_unfinished(value: Any, world: World, given: set[str]) -> bool:
-    """A base class that leaves its move, or its arguments, to others."""
-    if not _is_base(value):
-        return inspect.isabstract(value)
-    with suppress(StopIteration):
-        classes = (node for node in world.sources[0].nodes if isinstance(node, ast.ClassDef))
-        code = ast.unparse(next(node for node in classes if node.name == value.__name__))
-        if "NotImplemented" in code:
-            return True
+def _is_unfinished(value: Any, world: World) -> bool:
+    """A base class that leaves its move to others."""
+    classes = (node for node in world.sources[0].nodes if isinstance(node, ast.ClassDef))
+    code = (
+        ast.unparse(node) for node in classes if _is_base(value) and node.name == value.__name__
+    )
+    return inspect.isabstract(value) or any("NotImplemented" in each for each in code)
+
+
+def _lacks_arguments(value: Any, given: set[str]) -> bool:
+    """A base class that leaves them to others."""
     lacks = set(required(parameters_of(value))) - {*given, *FILLED_IN, "name"}
-    return inspect.isabstract(value) or bool(lacks)
+    return _is_base(value) and bool(lacks)

@@ -23,6 +23,7 @@ class Fit:
     method: str | None  # None for a function
     # What is costly to build, shared by the readings of one bot in its trial.
     built: dict[str, Any] = field(default_factory=dict, compare=False)
+    teller: str | None = None  # the method that takes the arguments, if `method` takes none
 
     @property
     def builder_parameters(self) -> Mapping[str, Parameter]:
@@ -31,7 +32,7 @@ class Fit:
     @property
     def parameters(self) -> Mapping[str, Parameter]:
         return (
-            method_parameters(self.target, self.method)
+            method_parameters(self.target, self.teller or self.method)
             if self.method
             else parameters_of(self.target)
         )

@@ -11,6 +11,7 @@ from typing import Any
 from ..worlds.source_file import SourceFile
 
 Roles = Mapping[str, str]  # by role, the words of a name that tell it. The first to match counts
+_CONSTANTS = bool, int, float, str
 _USUAL = {"alpha": -math.inf, "beta": math.inf}
 
 
@@ -34,6 +35,7 @@ class Outline:
     texts: Collection[str]  # the string constants in its files
     code: str
     globals: Mapping[str, Any]  # those that it may read, with None for one that is not yet set
+    unsettled: Collection[str]  # those of them that the playing part of its script would set
     attributes: Collection[str]  # that it may read, of anything
     classes: Collection[type]  # of its own files
 
@@ -63,7 +65,9 @@ def cast(parameters: Parameters, roles: Roles, by_place: Iterable[str] = ()) -> 
     told = {name: role_of(name, roles) for name in (*parameters.required, *parameters.optional)}
     free = [role for role in by_place if role not in told.values()]
     for name, role in told.items():
-        if role and role != "setting":
+        if role == "player" and type(parameters.passed().get(name, 0)) not in _CONSTANTS:
+            result.fixed[name] = parameters.passed()[name]
+        elif role and role != "setting":
             result.roles[name] = role
         elif name not in parameters.required:
             continue
@@ -79,14 +83,21 @@ def cast(parameters: Parameters, roles: Roles, by_place: Iterable[str] = ()) -> 
 
 
 def remark_on(*casts: Cast) -> str:
-    fixed = (f"{name}={value!r}" for each in casts for name, value in each.fixed.items())
+    fixed = (
+        f"{name}={value!r}" if type(value) in _CONSTANTS else f"its file's own {name}"
+        for each in casts
+        for name, value in each.fixed.items()
+    )
     return f"it is given {listed}" if (listed := ", ".join(fixed)) else ""
 
 
 def constants_passed(
     source: SourceFile, namespace: dict[str, Any], callee: str, parameters: list[str]
 ) -> dict[str, Any]:
-    """The arguments on which all of a file's calls of a function agree, its own calls aside."""
+    """The arguments on which all of a file's calls of a function agree, its own calls aside.
+
+    They are numbers, text, or instances of the file's classes.
+    """
     own = (node for node in source.nodes if getattr(node, "name", None) == callee)
     inside = {id(node) for definition in own for node in ast.walk(definition)}
     seen: dict[str, list[Any]] = {}
@@ -100,7 +111,8 @@ def constants_passed(
     return {
         name: first
         for name, (first, *others) in seen.items()
-        if type(first) in (bool, int, float, str) and all(each == first for each in others)
+        if (type(first) in _CONSTANTS and all(each == first for each in others))
+        or (type(first).__module__ == namespace["__name__"] and all(x is first for x in others))
     }
 
 

@@ -1,6 +1,7 @@
 """The function, class or instance that a spec names, and each way in which it might be read."""
 
 import inspect
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from inspect import Parameter
@@ -19,8 +20,12 @@ from .matching import (
     parameters_of,
     required,
 )
-from .roles import Outline, Parameters, constants_passed
+from .roles import Outline, Parameters, constants_passed, words_of
 from .shape import FILLED_IN, Reading, shapes_for, styles_for
+
+_HOOKS = "new_game", "restart", "restart_at", "inform_action"
+_TELLS = re.compile("observe|update|set|see|receive")
+_POSITIONS = {"observation", "obs", "board", "state", "grid", "pattern"}
 
 
 class Subject:
@@ -85,7 +90,7 @@ class Subject:
         for style in styles_for(self._families):
             for reading in style.readings(self.outline, plain, asked):
                 if not asked or any(set(asked) <= set(way.tags) for way in reading.ways(asked)):
-                    yield Fit(self.target, reading, self.method, built)
+                    yield Fit(self.target, reading, self.method, built, self.teller)
         if first and not first.shape.likelihood(self.outline.call.required):
             yield first
 
@@ -97,14 +102,27 @@ class Subject:
         for fit in self.fits(plain, tags):
             for way in fit.shape.ways(tags) if isinstance(fit.shape, Reading) else ():
                 if set(way.tags) == set(tags):
-                    return Fit(fit.target, way, fit.method)
+                    return Fit(fit.target, way, fit.method, teller=fit.teller)
         raise InputError(f"{self.title} no longer has the shape that it had: restore it.")
 
     @property
     def declared(self) -> Mapping[str, Parameter]:
         if not self.method:
             return parameters_of(self.target)
-        return method_parameters(self.target, self.method) if self._has_method else {}
+        method = self.teller or self.method
+        return method_parameters(self.target, method) if self._has_method else {}
+
+    @cached_property
+    def teller(self) -> str | None:
+        """For a method that takes nothing: the one beside it that is told the position first."""
+        if not (self.method and self._has_method) or method_parameters(self.target, self.method):
+            return None
+        for name in filter(_TELLS.match, dir(self.target)):
+            is_method = inspect.isroutine(getattr(self.target, name, None))
+            first = required(method_parameters(self.target, name))[:1] if is_method else []
+            if _POSITIONS & {word for parameter in first for word in words_of(parameter)}:
+                return name
+        return None
 
     @cached_property
     def outline(self) -> Outline:
@@ -117,12 +135,13 @@ class Subject:
         reach = script.program.reach_of(self.attribute, self._methods) if script else Use()
         return Outline(
             name=name,
-            call=self._parameters(self.declared, name),
+            call=self._parameters(self.declared, self.teller or name),
             build=self._parameters(built, getattr(self.target, "__name__", ""), "name"),
             owner=(self.target if is_class else type(self.target)) if self.method else None,
             texts={text for source in sources for text in source.texts},
             code="\n".join(source.text for source in sources),
             globals={name: namespace.get(name) for name in sorted(reach.reads)},
+            unsettled=script.unsettled(self.attribute, self._methods) if script else (),
             attributes=reach.attributes,
             classes=self.world.classes(),
         )
@@ -130,7 +149,7 @@ class Subject:
     @property
     def _methods(self) -> list[str]:
         """Those that Playout calls."""
-        return [self.method or "", "new_game", "restart", "restart_at", "inform_action"]
+        return [*filter(None, [self.method, self.teller]), *_HOOKS]
 
     @property
     def _has_method(self) -> bool:

@@ -17,7 +17,7 @@ from ..player import Ask
 
 
 def seed_or_new(seed: int | None) -> int:
-    return secrets.randbits(63) if seed is None else whole_setting("seed", seed, 0, 2**64 - 1)
+    return secrets.randbits(63) if seed is None else whole_setting("seed", seed, 0, 2**63 - 1)
 
 
 class TurnTaking(ABC):

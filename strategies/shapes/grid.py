@@ -12,7 +12,7 @@ import numpy as np
 
 from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.plain import PlainBoard
-from ..bots.roles import Outline, cast
+from ..bots.roles import Cast, Outline, cast, role_of
 from ..bots.shape import Bot, Reading, Style, choices
 from ._answers import Answer, BoardReading
 from ._board_roles import BUILT, ROLES, tell_players_apart
@@ -77,6 +77,7 @@ class OnGrid(BoardReading):
     player: str  # empty if it is not told
     is_unlikely: bool
     kept_in: tuple[str, ...]  # where it keeps its board: "board" for a global, or "self.board"
+    unsettled: Cast  # the globals for its player or the board's size that its script would set
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -95,18 +96,20 @@ class OnGrid(BoardReading):
 
     @property
     def needs_proof(self) -> bool:
-        return bool(self.kept_in) and "board" not in self.called.roles.values()
+        is_kept = bool(self.kept_in) and "board" not in self.called.roles.values()
+        return is_kept or bool(self.unsettled.roles)
 
     @property
     def usage(self) -> str:  # type: ignore[override]
         marks = [repr(mark) for mark in _MARKS[self.marks]]
+        homes = *self.kept_in, *self.unsettled.roles
         parts = [
             f"{_LAYOUTS[self.layout]} in {_CONTAINERS[self.container]}",
             _ORIENTATIONS.get(self.orientation, ""),
             f"{marks[0]}, {marks[1]} and {_EMPTIES[self.empty](0)!r} for empty",
             _VIEWS[self.view].format(*marks),
             f"the player is {_PLAYERS[self.player]}" if self.player else "",
-            f"put in {' and '.join(self.kept_in)}" if self.kept_in else "",
+            f"put in {' and '.join(homes)}" if homes else "",
         ]
         answer = f" that {self.way.in_words}" if self.way else ""
         return f"a bot on a grid ({'; '.join(filter(None, parts))}){answer}"
@@ -120,6 +123,7 @@ class OnGrid(BoardReading):
         roles, call = self.called.roles, bot.call
         known = self._constants(seat) | {"board": None, "legal": None}
         constants = self.called.values(known.__getitem__)
+        settled = self.unsettled.values(known.__getitem__)
         boards, legals = ([n for n in roles if roles[n] == role] for role in ("board", "legal"))
         homes = [
             (vars(bot.instance) if "." in name else _globals_of(bot), name.removeprefix("self."))
@@ -133,6 +137,8 @@ class OnGrid(BoardReading):
             given = constants | dict.fromkeys(boards, board)
             for home, name in homes:
                 home[name] = board
+            if settled:
+                _globals_of(bot).update(settled)
             for name in legals:
                 given[name] = self._legal(plain)
             return Answer(call(**given), lambda: self._placed(values, board, marks[seat]))
@@ -210,13 +216,10 @@ class Grids(Style):
     return {call}  # build its arguments from those. Return a column, or a cell, from 0"""
 
     def supplies(self, bot: Outline) -> set[str]:
-        kinds = list, dict, np.ndarray, type(None)
-        return {
-            k for k, v in bot.globals.items() if _KEPT_BOARD.fullmatch(k) and isinstance(v, kinds)
-        }
+        return {*_kept_boards(bot), *_unsettled(bot).roles}
 
     def readings(self, bot: Outline, plain: Any, asked: Collection[str]) -> Iterator[Reading]:
-        kept_in = sorted(self.supplies(bot))
+        kept_in, unsettled = _kept_boards(bot), _unsettled(bot)
         called = cast(bot.call, ROLES, [] if kept_in else ["board"])
         built = cast(bot.build, BUILT)
         tell_players_apart(called)
@@ -226,7 +229,8 @@ class Grids(Style):
             kept_in += [f"self.{name}" for name in own if f"self.{name}" in bot.code]
         if not (kept_in or {"board", "legal"} & set(called.roles.values())):
             return
-        is_told = {"player", "opponent"} & {*called.roles.values(), *built.roles.values()}
+        roles = {role for each in (called, built, unsettled) for role in each.roles.values()}
+        is_told = {"player", "opponent"} & roles
         players = [tag for tag, _ in choices(_PLAYERS, asked)] if is_told else [""]
         views = [tag for tag, _ in choices(_VIEWS, asked)]
         forms = list(_forms(plain.grid, bot, asked))
@@ -239,7 +243,20 @@ class Grids(Style):
                 faces = *_MARKS[marks], _EMPTIES[empty](0)
                 if container != "text" or all(type(x) is str and len(x) == 1 for x in faces):
                     parts = layout, container, orientation, marks, empty, view, player
-                    yield OnGrid(plain.grid, called, built, *parts, is_unlikely, tuple(kept_in))
+                    homes = tuple(kept_in), unsettled
+                    yield OnGrid(plain.grid, called, built, *parts, is_unlikely, *homes)
+
+
+def _kept_boards(bot: Outline) -> list[str]:
+    kinds = list, dict, np.ndarray, type(None)
+    return [k for k, v in bot.globals.items() if _KEPT_BOARD.fullmatch(k) and isinstance(v, kinds)]
+
+
+def _unsettled(bot: Outline) -> Cast:
+    roles = {name: role_of(name, BUILT) for name in bot.unsettled}
+    told = Cast({name: role for name, role in roles.items() if role and role != "setting"})
+    tell_players_apart(told)
+    return told
 
 
 def _globals_of(bot: Bot) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Plain Python hangman players."""
 
 import itertools
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,7 +14,7 @@ from ..player import Ask
 
 _ROLES = {
     "setting": "path file filename",
-    "words": "words wordlist dictionary vocabulary vocab corpus lexicon candidates",
+    "words": "words wordlist dictionary vocabulary vocab corpus lexicon candidates pool",
     "length": "length len size",
     "untried": "unguessed unused available alphabet",
     "lives": "lives tries attempts left remaining remains chances",
@@ -133,7 +134,13 @@ class Guesser(Reading):
     def usage(self) -> str:  # type: ignore[override]
         shown = _PATTERNS[self.pattern](self._shown(list("_pp_e")))
         letters = f", and {_LETTERS.get(self.letters, 'letters')} as a {self.container}"
-        return f"a guesser that takes a pattern such as {shown!r}{letters * bool(self.container)}"
+        given = "the known words that fit" if self._narrows else f"a pattern such as {shown!r}"
+        return f"a guesser that takes {given}{letters * bool(self.container)}"
+
+    @property
+    def _narrows(self) -> bool:
+        """Words with no pattern can only be those that its own driver has left."""
+        return {"words", "pattern"} & set(self.called.roles.values()) == {"words"}
 
     @property
     def copies_instance(self) -> bool:  # type: ignore[override]
@@ -149,6 +156,9 @@ class Guesser(Reading):
         words = self._value("words", plain) if "words" in self.called.roles.values() else None
 
         def ask(plain: PlainHangman) -> Any:
+            nonlocal words
+            if self._narrows:
+                words = _fitting(words, plain, case)
             if kind:
                 instance.guessed_letters = kind(list(map(case, plain.moves)))
             given = self.called.values(lambda r: words if r == "words" else self._value(r, plain))
@@ -208,6 +218,12 @@ class Guessers(Style):
         for tags in itertools.product(*([tag for tag, _ in part] for part in parts)):
             case, blank, letters, pattern, container = tags
             yield Guesser(called, built, pattern, blank, letters, container, case)
+
+
+def _fitting(words: Any, plain: PlainHangman, case: Callable[[str], str]) -> list[str]:
+    hidden = f"[^{case(''.join(plain.moves))} ]"
+    pattern = "".join(hidden if letter == "_" else case(letter) for letter in plain.discovered)
+    return list(filter(re.compile(pattern).fullmatch, words))
 
 
 def _has_example(bot: Outline, blank: str) -> bool:

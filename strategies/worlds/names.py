@@ -16,6 +16,7 @@ _ONLY_LOOK = {
     *("print", "len", "str", "repr", "format", "sum", "min", "max", "any", "all", "isinstance"),
     *("list", "set", "tuple", "dict", "sorted", "enumerate", "zip", "copy", "deepcopy"),
     *("get", "keys", "values", "items", "index", "count", "join", "choice", "sample", "tolist"),
+    *("int", "float", "abs", "round", "range", "type", "array", "array_equal", "count_nonzero"),
 }
 
 

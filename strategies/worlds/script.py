@@ -80,22 +80,26 @@ class Script:
         """All that `run` ran."""
         return self._compile(self._ran)
 
-    def check(self, attribute: str, methods: Iterable[str], supplied: set[str]) -> None:
-        """Refuses a bot that uses what a skipped statement would set, but for what is given it."""
+    def unsettled(self, attribute: str, methods: Iterable[str]) -> dict[str, _Skipped]:
+        """The globals that a bot uses and that a skipped statement would set."""
         if not self._skipped:
-            return
-        bot = self.program.reach_of(attribute, methods)
-        for statement, why, line in self._skipped:
-            later = (each for each in self._ran if each.lineno > statement.lineno)
-            changed = self._changed_by(statement, bot.functions)
-            if used := bot.reads & changed.difference(supplied, *map(self._replaced_by, later)):
+            return {}
+        bot, names = self.program.reach_of(attribute, methods), dict[str, _Skipped]()
+        for skipped in self._skipped:
+            later = (each for each in self._ran if each.lineno > skipped.statement.lineno)
+            changed = self._changed_by(skipped.statement, bot.functions)
+            for name in sorted(bot.reads & changed.difference(*map(self._replaced_by, later))):
+                names.setdefault(name, skipped)
+        return names
+
+    def check(self, attribute: str, methods: Iterable[str], supplied: set[str]) -> None:
+        """Refuses a bot that uses such a global, unless it is supplied."""
+        for name, (statement, why, line) in self.unsettled(attribute, methods).items():
+            if name not in supplied:
                 here, cause = self.source.place(statement.lineno), self.source.place(line)
                 skipped = f"that {why}" if here == cause else f"it is not run, since {cause} {why}"
                 fix = "mend that" if why.startswith("fails") else _SET_UP_FIRST
-                raise InputError(
-                    f"{self.source.path.name}:{attribute} uses {min(used)}, which {here} sets up, "
-                    f"but {skipped}: {fix}."
-                )
+                raise InputError(f"it uses {name}, which {here} sets up, but {skipped}: {fix}.")
 
     def prepared_instance(self, kind: str, method: str) -> str:
         """A top-level instance of this class that is set up further, by more than that method."""
@@ -171,15 +175,13 @@ class Script:
         program, names = self.program, {"*", *wanted, *self.program.reach_of_all(wanted).reads}
         nodes = [node for statement in self.statements for node in at_once(statement)]
         imported = {name for n in nodes if isinstance(n, IMPORTS) for name in use_of(n).sets}
-        uses: dict[ast.stmt, Use] = {}
-        for statement in self.statements:
-            use = use_of(statement)
-            uses[statement] = use = (
-                use if isinstance(statement, DEFINITIONS) else program.reach(use)
-            )
-            if isinstance(statement, ASSIGNMENTS) and not _has_calls(statement):
-                names |= use.sets
-            use.sets |= {name for name in use.touches - imported if not program.defines(name)}
+        uses = {
+            each: use_of(each) if isinstance(each, DEFINITIONS) else program.reach(use_of(each))
+            for each in self.statements
+        }
+        made = set[str]().union(*(use.sets for use in uses.values())) - imported
+        for statement, use in uses.items():
+            use.sets |= {name for name in use.touches & made if not program.defines(name)}
             if any(isinstance(node, DEFINITIONS) for node in at_once(statement)):
                 names |= use.sets
             if isinstance(statement, ast.Expr) and "sys" in use.touches:
@@ -187,7 +189,7 @@ class Script:
         size = -1
         while size != (size := len(names)):
             names = names.union(*(use.reads for use in uses.values() if use.sets & names))
-        return [s for s, use in uses.items() if use.sets & names]
+        return [s for s, use in uses.items() if use.sets & names or _is_plain_assignment(s)]
 
     def _compile(self, statements: list[ast.stmt]) -> CodeType:
         body = ast.Module([each for each in statements if not _is_future(each)], [])
@@ -198,8 +200,9 @@ def _is_future(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
 
 
-def _has_calls(statement: ast.stmt) -> bool:
-    return any(isinstance(node, ast.Call) for node in ast.walk(statement))
+def _is_plain_assignment(statement: ast.stmt) -> bool:
+    has_calls = any(isinstance(node, ast.Call) for node in ast.walk(statement))
+    return isinstance(statement, ASSIGNMENTS) and not has_calls
 
 
 def _unguarded(statement: ast.stmt) -> list[ast.stmt]:

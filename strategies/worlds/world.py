@@ -37,6 +37,7 @@ class World:
         self._modules, self.script = Modules(code), None
         main = self.sources[0]
         os.environ.setdefault("MPLBACKEND", "Agg")  # so that plt.show() does not wait
+        os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
         sys.argv, sys.stdin = [str(main.path)], self.keyboard
         forbid_windows({name for source in self.sources for name in source.imported})
         seed_for_loading()

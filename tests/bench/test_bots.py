@@ -4,7 +4,6 @@ import json
 import re
 import shlex
 from functools import partial
-from textwrap import dedent
 
 import polars as pl
 import pytest
@@ -26,15 +25,6 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*(forfeit|distinct|Left out)")
 @pytest.fixture(autouse=True)
 def _in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write_file(name, text):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(dedent(text), encoding="utf-8")
-
-    return write_file
 
 
 def run(*arguments, **options):
@@ -237,8 +227,8 @@ def test_an_error_in_one_game_of_a_batch_forfeits_only_that_game(write):
         ("missing.py", "no file missing.py"),
         ("bot.py:gues", "did you mean guess"),
         ("bot.py:guess(depth=1)", "Unknown .* parameter 'depth'"),
-        ("other.py", r"no hangman bot: write one of .*guess\(discovered"),
-        ("asks.py", "__main__"),
+        ("other.py", "Player.move did not pass its trial .it returned None"),
+        ("asks.py", r"no hangman bot: write one of .*guess\(discovered"),
     ],
 )
 def test_a_bot_that_cannot_play_gets_one_line(write, tmp_path, spec, cause):
@@ -316,6 +306,6 @@ def test_two_plain_bots_play_the_games_that_they_would_beside_a_kernel(write, ga
 
 
 def test_another_games_bot_is_not_taken_for_a_nameless_one(write):
-    write("bot.py", "def choose(moves, state):\n    return moves[0]")
-    with pytest.raises(InputError, match="holds no connect_four bot"):
+    write("bot.py", "def choose(moves, state):\n    return max(moves, key=lambda m: m.score)")
+    with pytest.raises(InputError, match="did not pass its trial"):
         run("connect_four", "bot.py")

@@ -70,7 +70,8 @@ def test_each_bots_output_has_its_name_whatever_the_other_does_to_its_streams(ca
 
 
 def test_a_flood_is_cut_once_and_a_resumed_run_keeps_the_records(capfd):
-    write("bot.py", "def guess(a, b, c):\n    print('chatter\\n' * 200_000)\n    return {}['key']")
+    body = "print('chatter\\n' * 200_000)\n    return {}['key'] if b or 'e' in a else 'e'"
+    write("bot.py", f"def guess(a, b, c):\n    {body}")
     folder = run("hangman", "bot.py", games=4, out="out").folder
     err, kept = capfd.readouterr().err, read_output(folder, "bot.py:guess")
     assert err.count("] chatter") == 100 and err.count("The rest of what it prints is cut") == 1

@@ -347,7 +347,7 @@ def test_chance_varies_unless_there_is_a_seed(make):
             game.play_game()
         return len({tuple(game.moves) for game in games})
 
-    assert different() > 1 == different(seed=2**64 - 1)
+    assert different() > 1 == different(seed=2**63 - 1)
 
 
 def test_a_built_in_follows_each_copy_of_a_game():

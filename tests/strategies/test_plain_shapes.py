@@ -88,7 +88,7 @@ def test_examples_and_documented_bots_play(tmp_path, game):
     without_forfeits(tmp_path, game, *bots)
 
 
-@pytest.mark.parametrize("source", code_in("game-objects.md"), ids=["hangman", "board"])
+@pytest.mark.parametrize("source", code_in("game-objects.md"), ids=["hangman", "built-in", "board"])
 def test_documented_objects_hold_their_own_assertions(source):
     assert "assert " in source
     exec(source, {})
