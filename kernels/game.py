@@ -27,10 +27,9 @@ View = TypeVar("View")
 # A lane's status. WON and LOST are from the first seat's side. A fault adds the seat at fault.
 LIVE, WON, LOST, DRAWN = 0, 1, 2, 3
 ILLEGAL, ERROR, TIME_OUT, STALLED = 4, 6, 8, 10
-MOST_IDLE_MOVES = 100  # in a row that change nothing; the last of them is a stall
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)  # not frozen, which is slow to make, and a plain bot needs one a game
 class Deals:
     """Which deals a batch plays: `first`, `first + 1` and so on. A pair of games shares one."""
 

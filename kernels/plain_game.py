@@ -11,6 +11,8 @@ from typing import Any
 
 from .errors import InputError
 
+MOST_IDLE_MOVES = 100  # in a row that change nothing; the last of them is a stall
+
 
 class IllegalMove(InputError):
     """Raised with a line for people, and the `answer` that was no legal move."""
@@ -35,6 +37,10 @@ class PlainGame(ABC):
     @property
     @abstractmethod
     def game_finished(self) -> bool: ...
+
+    def seat_to_ask(self) -> int | None:
+        """None once the game has ended, or stalled."""
+        return None if self.game_finished or self.idle >= MOST_IDLE_MOVES else self.seat_to_move
 
     @abstractmethod
     def make_move(self, move: Any) -> Any:

@@ -1,6 +1,8 @@
 """Puts a user's bot under a watch."""
 
+from collections.abc import Iterator
 from functools import partial
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from ..supervision.guard import Guard, Watch
 from ..supervision.rooms import Room
 
 _SLOW_MOVE = 0.001  # seconds; beside this, Playout's share of a call is nothing
+_QUICK_MOVE, _TRUSTED_AFTER = 20e-6, 500  # seconds; moves
 
 
 class TooWide(Exception):
@@ -49,13 +52,14 @@ class GuardedPlayer(Player):
         self.loaded, self.bot = loaded, loaded.bot
         self.policy, self.block = self.bot.policy, self.bot.block
         self.watch = Watch(guard, side, strategy.move_time, self.bot.enter, room=loaded.room)
+        self._start = self.watch.guarded(lambda given: self.bot.new_game(given[0], given[1]))
 
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         watch, self._is_one_game = self.watch, True
         watch.begin(game := seating.first_game, 1)
         self.bot.seed(seating.deals.seed, game)
         try:
-            return partial(watch.call, watch.call(partial(self.bot.new_game, seating), plain))
+            return watch.guarded(self._start((seating, plain)))
         finally:
             watch.seconds = 0.0  # setting up is no move
 
@@ -75,6 +79,51 @@ class GuardedPlayer(Player):
                 self._ask(policy, seating, turn)
 
         return play
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether a watch over each move costs much beside the move, and none has been needed."""
+        rulings = self._guard.rulings
+        is_trusted = not (rulings.too_wide or rulings.fatal or rulings.careful)
+        return (
+            is_trusted and self.moves > _TRUSTED_AFTER and self.seconds < _QUICK_MOVE * self.moves
+        )
+
+    def play_alone(self, games: Iterator[PlainGame], deals: Deals) -> tuple[list[PlainGame], int]:
+        """Several solo games in one call, as a batch is, up to the first fault.
+
+        It gives them, and the status of the last if that has a fault.
+        """
+        watch, bot, played = self.watch, self.bot, list[PlainGame]()
+
+        def play(_: None) -> tuple[Any, ...]:
+            for lane in range(deals.count):
+                played.append(plain := next(games))
+                bot.seed(deals.seed, deals.first + lane)
+                ask = bot.new_game(Seating(self._game, deals.one(lane), 0), plain)
+                began = perf_counter()
+                while plain.seat_to_ask() is not None:
+                    answer = ask(plain)
+                    try:
+                        plain.make_move(answer)
+                    except (Exception, SystemExit):
+                        return (answer,)
+                self.seconds += perf_counter() - began
+                self.moves += len(plain.moves)
+            return ()
+
+        watch.begin(deals.first, deals.count)
+        try:
+            for answer in self._aside(play, None):
+                refusal = self._aside(partial(_refusal, played[-1]), answer)
+                raise watch.forfeit(Forfeit.ILLEGAL_MOVE, refusal or "")
+        except Forfeited as fault:
+            if fault.kind is Forfeit.TIME_OUT:
+                raise TooWide(deals) from None
+            return played, fault_status(fault.kind, 0)
+        finally:
+            watch.calls = 0
+        return played, LIVE
 
     def end_game(self, failed: bool) -> None:
         watch = self.watch

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.game import ILLEGAL, LIVE, MOST_IDLE_MOVES, TIME_OUT, Deals
+from ...kernels.game import ILLEGAL, LIVE, TIME_OUT, Deals
 from ...kernels.plain_game import IllegalMove, PlainGame
 from ...kernels.single_game import plain_games
 from ...strategies.player import Player, Seating, Turn
@@ -17,23 +17,28 @@ from .guarded import GuardedPlayer
 from .players import renew_players
 from .referee import Played, Referee, Stopped
 
+_STRETCH = 64  # games that a quick bot plays alone in one call: a fifth quicker than by the move
+
 
 def play_one_by_one(tables: Sequence[Referee], deals: Deals, guard: Guard) -> list[Played]:
     """Each deal at each table, in the order of the games, up to the first deal with a strike."""
-    game, stop, strikes = tables[0].game, tables[0].stop, guard.incidents.strikes
+    stop, strikes = tables[0].stop, guard.incidents.strikes
     sheets = [_Sheet(table, deals) for table in tables]
-    for lane in range(deals.count):
+    player, done = tables[0].players[0], sheets[0].ends
+    alone = player if isinstance(player, GuardedPlayer) and not tables[1:] else None
+    while (left := deals.count - len(done)) and not strikes:
         if stop.is_set():
             raise Stopped
-        deal = deals.one(lane)
+        deal = deals.one(len(done))
+        if alone and left > 1 and alone.is_quick:
+            stretch = replace(deal, count=min(left, _STRETCH))
+            sheets[0].add(*alone.play_alone(sheets[0].games, stretch))
+            continue
         for sheet in sheets:
             plain = next(sheet.games)
-            sheet.ends.append(end := _play_through(sheet.table, plain, deal))
-            sheet.scripts.append(game.move_codes(plain.moves))
+            sheet.add([plain], end := _play_through(sheet.table, plain, deal))
             if end:
                 renew_players(sheet.table.players, guard)
-        if strikes:
-            break
     guard.leave()
     return [sheet.refereed(deals) for sheet in sheets]
 
@@ -44,8 +49,8 @@ def _play_through(table: Referee, plain: PlainGame, deal: Deals) -> int:
     try:
         for seat, player in enumerate(players):
             askers.append(player.new_game(Seating(table.game, deal, seat, table.swapped), plain))
-        while not plain.game_finished and plain.idle < MOST_IDLE_MOVES:
-            seat = plain.seat_to_move
+        while (asked := plain.seat_to_ask()) is not None:
+            seat = asked
             answer = askers[seat](plain)
             if (kind := type(answer)) is str or kind is int:
                 try:
@@ -75,14 +80,19 @@ class _Sheet:
 
     def __init__(self, table: Referee, deals: Deals) -> None:
         self.table, self.games = table, iter(plain_games(table.game, deals))
-        self.scripts: list[Sequence[int]] = []
+        self.scripts: list[Sequence[Any]] = []
         self.ends: list[int] = []
+
+    def add(self, games: list[PlainGame], last_end: int) -> None:
+        self.scripts += [plain.moves for plain in games]
+        self.ends += [LIVE] * (len(games) - 1) + [last_end]
 
     def refereed(self, deals: Deals) -> Played:
         game, scripts, ends = self.table.game, self.scripts, np.array(self.ends, np.int8)
         lengths = np.array(list(map(len, scripts)))
         script = np.zeros((len(scripts), lengths.max() + 1), game.move_type)
-        script[np.arange(script.shape[1]) < lengths[:, None]] = list(chain.from_iterable(scripts))
+        codes = game.move_codes(list(chain.from_iterable(scripts)))
+        script[np.arange(script.shape[1]) < lengths[:, None]] = codes
 
         def recite(turn: Turn[Any]) -> None:
             turn.moves[:] = script[:, turn.number]

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.game import LIVE, MOST_IDLE_MOVES, STALLED, Array, Batch, Deals, Game
+from ...kernels.game import LIVE, STALLED, Array, Batch, Deals, Game
 from ...kernels.lanes import gather, live_lanes, scatter
+from ...kernels.plain_game import MOST_IDLE_MOVES
 from ...strategies.player import Player, Seating, Turn
 
 _FEWEST_LANES_TO_SHRINK = 2048

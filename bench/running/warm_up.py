@@ -43,5 +43,6 @@ def _rehearse(lineups: list[Lineup]) -> int:
             Match(lineup).release()
             continue
         players = [s.load(lineup.game) for s in lineup.strategies if not isinstance(s, UserBot)]
-        compile_rules_of(lineup.game, *players)
+        if players:  # else starting Numba here would only delay the workers
+            compile_rules_of(lineup.game, *players)
     return len(lineups)

@@ -14,7 +14,6 @@ import _thread
 import math
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -24,6 +23,7 @@ from typing import Any, TypeVar
 
 from ...kernels.user_code import users_traceback
 from ...reports.folder.chunks import Forfeit
+from ...strategies.worlds.working_folder import WorkingFolder
 from .box import BEGAN, CALL, GAME, GAMES, LIMIT, open_box
 from .faults import BotLost, Fault, Forfeited, Incidents, Rulings, Strike
 from .memory_limits import excess, limit_for
@@ -37,6 +37,7 @@ _SLOW_CALL = 0.004
 _QUICKEST_SPAWN = 0.0001
 _ADOPT_EVERY = 0.25
 _LONGEST_DETAIL = 8000  # characters
+_NEVER = 2**30 - 1  # calls; a larger number is slower to compare
 _ALARM = getattr(signal, "SIGUSR1", signal.SIGTERM)
 
 
@@ -122,6 +123,7 @@ class Guard:
                 self.streams.flush()
             self.streams.leave()
         self.active, self._entered = None, {}
+        WorkingFolder.leave_any()
 
     def sample(self, side: int) -> float:
         """Before a call. Gives the time."""
@@ -172,7 +174,7 @@ class Guard:
 
 
 class Watch:
-    """One side's clock. Every call of a bot, in any command, goes through `call`."""
+    """One side's clock. Every call of a bot, in any command, goes through `guarded`."""
 
     def __init__(
         self,
@@ -200,37 +202,44 @@ class Watch:
         row = self._row
         row[GAME], row[GAMES], row[LIMIT] = first_game, games, self.limit
         self._game = first_game if games == 1 else -1  # lanes move, so a batch's is found later
-        self.calls, self._fatal_call = 0, sys.maxsize
+        self.calls, self._fatal_call = 0, _NEVER
         if (fatal := self._guard.rulings.fatal) and (self.side, self._game) in fatal:
             self._fatal_call = fatal[self.side, self._game].call
 
     def call(self, function: Callable[[Any], T], argument: Any) -> T:
-        """Raises `Forfeited` if the function fails, or is late."""
-        row, guard = self._row, self._guard
-        row[CALL] = self.calls = calls = self.calls + 1
-        if calls >= self._fatal_call:
-            raise self.ruled_out(guard.rulings.fatal[self.side, self._game])
-        if guard.active is not self:
-            guard.enter(self.side, self.room)
-            guard.active = self
-            self._enter()
-        if (began := perf_counter()) > guard.due:
-            began = guard.sample(self.side)
-        try:
+        return self.guarded(function)(argument)
+
+    def guarded(self, function: Callable[[Any], T]) -> Callable[[Any], T]:
+        """What it gives raises `Forfeited` if the function fails, or is late."""
+        row, guard, slow_call = self._row, self._guard, self._slow_call
+
+        def call(argument: Any) -> T:
+            row[CALL] = self.calls = calls = self.calls + 1
+            if calls >= self._fatal_call:
+                raise self.ruled_out(guard.rulings.fatal[self.side, self._game])
+            if guard.active is not self:
+                guard.enter(self.side, self.room)
+                guard.active = self
+                self._enter()
+            if (began := perf_counter()) > guard.due:
+                began = guard.sample(self.side)
             try:
-                row[BEGAN] = began
-                answer = function(argument)
-            finally:
-                row[BEGAN] = 0
-        except BaseException as error:
-            raise self._failed(error, began) from None
-        if (spent := perf_counter() - began) > self._slow_call:
-            spent -= guard.review(self.side, spent)
-            if spent > self.limit:
-                self.seconds += spent
-                raise self._timed_out(f"It answered after {spent:.3g} s.")
-        self.seconds += spent
-        return answer
+                try:
+                    row[BEGAN] = began
+                    answer = function(argument)
+                finally:
+                    row[BEGAN] = 0.0
+            except BaseException as error:
+                raise self._failed(error, began) from None
+            if (spent := perf_counter() - began) > slow_call:
+                spent -= guard.review(self.side, spent)
+                if spent > self.limit:
+                    self.seconds += spent
+                    raise self._timed_out(f"It answered after {spent:.3g} s.")
+            self.seconds += spent
+            return answer
+
+        return call
 
     def forfeit(self, kind: Forfeit, detail: str) -> Forfeited:
         if len(detail) > _LONGEST_DETAIL:

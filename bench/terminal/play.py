@@ -6,7 +6,8 @@ from contextlib import closing, suppress
 from typing import Any
 
 from ...kernels.errors import InputError
-from ...kernels.game import DRAWN, MOST_IDLE_MOVES, WON, Deals, Game
+from ...kernels.game import DRAWN, WON, Deals, Game
+from ...kernels.plain_game import MOST_IDLE_MOVES
 from ...kernels.single_game import SingleGame
 from ...kernels.spec import Spec, parse_spec
 from ...strategies.bots.user_bot import UserBot

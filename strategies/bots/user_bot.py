@@ -116,7 +116,6 @@ class BotPlayer(Player):
         self.world.chance.seed(seed, game)
 
     def new_batch(self, seating: Seating) -> Policy:
-        self.enter()
         if self.block is None and self._instances.unchanging:
             return self.policy
         return self.fit.shape.policy(seating.game, self._instances.for_game(seating.seat))
@@ -124,12 +123,10 @@ class BotPlayer(Player):
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         if self.block is None:
             return super().new_game(seating, plain)
-        self.enter()
         seat = seating.seat
         return self.fit.shape.asker(plain, self._instances.for_game(seat, plain), seat)
 
     def end_game(self, failed: bool) -> None:
-        self.world.folder.leave()
         if failed:  # it may have been stopped half way through a change
             self._instances.forget()
 
@@ -147,8 +144,7 @@ def seat_together(bots: list[BotPlayer]) -> None:
 
 def first_game(game: Game[Any]) -> PlainGame:
     """It loads the game's own files, which are not to be looked for in a bot's folder."""
-    if WorkingFolder.active:
-        WorkingFolder.active.leave()
+    WorkingFolder.leave_any()
     [plain] = plain_games(game, Deals(0, 0, 1))
     return plain
 

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from typing import Any, ClassVar, cast
 
 from ...kernels.errors import InputError
-from ...kernels.game import MOST_IDLE_MOVES
 from ...kernels.games.boards.plain import PlainBoard
-from ...kernels.plain_game import PlainGame, game_over
+from ...kernels.plain_game import MOST_IDLE_MOVES, PlainGame, game_over
 from ...kernels.whole_numbers import whole_setting
 from ..bots.instances import Instances
 from ..bots.matching import fit_of

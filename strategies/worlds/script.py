@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from ...kernels.errors import InputError
 from .keyboard import WINDOWS, Keyboard, OpensWindow, StillWaits
-from .names import ASSIGNMENTS, DEFINITIONS, IMPORTS, Program, Use, at_once, use_of
+from .names import ASSIGNMENTS, DEFINITIONS, IMPORTS, Program, at_once, use_of
 from .source_file import SourceFile
 
 _CANNOT_CHANGE = type(None), bool, int, float, str, bytes, frozenset, range, FunctionType

@@ -42,9 +42,8 @@ class WorkingFolder:
         self.written: set[Path] = set()
 
     def enter(self) -> None:
-        if (other := WorkingFolder.active) is not self:
-            if other:
-                other.leave()
+        if WorkingFolder.active is not self:
+            WorkingFolder.leave_any()
             WorkingFolder.active = self
             if self._place:
                 _chdir(self._place)
@@ -54,6 +53,11 @@ class WorkingFolder:
             WorkingFolder.active = None
             if self._place:
                 _chdir(self._return_to)
+
+    @staticmethod
+    def leave_any() -> None:
+        if WorkingFolder.active:
+            WorkingFolder.active.leave()
 
     def moved(self) -> None:
         self._place, self._has_moved = str(Path.cwd()), True

@@ -175,10 +175,12 @@ def test_the_example_bot_plays_and_its_gcg_rebuilds_the_game(tmp_path):
 def test_the_documented_bot_plays_and_one_that_returns_text_forfeits(tmp_path):
     page = (ROOT / "docs/bot-shapes.md").read_text()
     (good := tmp_path / "good.py").write_text(re.search(r"def choose\(moves.*\n.*", page)[0])
-    (bad := tmp_path / "bad.py").write_text("def choose(moves, state):\n    return 'pass'")
+    (bad := tmp_path / "bad.py").write_text(
+        "def choose(moves, state):\n    return moves[0] if state.in_bag == 86 else 'pass'"
+    )
     playout("run", "scrabble", bad, good, "--games", 2, "--jobs", 1, "--out", tmp_path / "run")
     assert rows(tmp_path / "run").select("forfeit", "outcome", "turns").rows() == [
-        (1, -1, 0),
+        (1, -1, 2),
         (1, -1, 1),
     ]
 

@@ -1,5 +1,6 @@
 """A bot's streams, children, memory and time are its own."""
 
+import itertools
 import os
 import re
 import signal
@@ -343,3 +344,25 @@ def test_the_limit_is_for_each_move_of_a_batch():
     )
     games = rows(run("tic_tac_toe", ["bot.py", "random"], games=200, move_time=0.5).folder)
     assert games["forfeit"].to_list() == [0] * 200
+
+
+@pytest.mark.parametrize(
+    ("fault", "forfeit"), [("1 / 0", 2), ("[]", 1), ("os._exit(1)", 2), ("time.sleep(60)", 3)]
+)
+def test_a_quick_bots_late_fault_costs_only_that_game_at_that_move(fault, forfeit):
+    write(
+        "bot.py",
+        f"""
+        import os, time
+        def guess(discovered, missed, lives):
+            if len(discovered) == 4 and len(missed) == 2:
+                return {fault}
+            return next(c for c in "zyabcdefgh" if c not in discovered and c not in missed)
+        """,
+    )
+    words = sorted(["gaga", *map("".join, itertools.product("abcdefgh", repeat=3))])
+    folder = run(hangman_on(*words), "bot.py", exact=True, move_time=0.3).folder
+    games, index = rows(folder), words.index("gaga")
+    assert games.filter(forfeit=0)["outcome"].to_list() == [1] * 512
+    assert games.select("forfeit", "turns").row(index) == (forfeit, 2)
+    assert [each.game_index for each in read_faults(folder, "bot.py:guess")] == [index]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -94,8 +95,7 @@ class Hangman(WordGame[HangmanView]):
         return (PlainHangman(words[index], self.lives, known) for index in dealt)
 
     def move_codes(self, moves: Sequence[str]) -> list[int]:
-        codes = self._letter_codes
-        return [codes.get(letter, OTHER_LETTER) for letter in moves]
+        return list(map(self._letter_codes.get, moves, repeat(OTHER_LETTER)))
 
     def plain_move(self, code: int) -> str:
         return self.alphabet[code] if 0 <= code < len(self.alphabet) else ""

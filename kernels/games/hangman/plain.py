@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from ...plain_game import PlainGame
+from ...plain_game import MOST_IDLE_MOVES, PlainGame
 from ...word_lists.spelling import ENGLISH_LETTERS, as_letter
 
 
@@ -12,22 +12,28 @@ class PlainHangman(PlainGame):
         self.discovered = ["_"] * len(target)
         self.wrong_letters: list[str] = []
         self.moves: list[str] = []
+        self.idle = 0
 
     @property
     def game_finished(self) -> bool:
         return not self.lives or "_" not in self.discovered
 
+    def seat_to_ask(self) -> int | None:
+        return 0 if self.lives and self.idle < MOST_IDLE_MOVES and "_" in self.discovered else None
+
     def make_move(self, move: str) -> None:
         """Guesses a letter. A wrong one costs a life, also when it is repeated."""
-        letter = move if type(move) is str and move in ENGLISH_LETTERS else as_letter(move)
-        target, discovered = self.target, self.discovered
-        self.moves.append(letter)
-        if letter not in target:
-            self.lives, self.idle = self.lives - 1, 0
-            self.wrong_letters.append(letter)
-        elif discovered[place := target.find(letter)] == letter:
+        if type(move) is not str or move not in ENGLISH_LETTERS:
+            move = as_letter(move)
+        self.moves.append(move)
+        if move not in self.target:
+            self.lives -= 1
+            self.wrong_letters.append(move)
+            self.idle = 0
+        elif self.discovered[place := self.target.find(move)] == move:
             self.idle += 1
         else:
+            self.idle = 0
             while place >= 0:
-                discovered[place], self.idle = letter, 0
-                place = target.find(letter, place + 1)
+                self.discovered[place] = move
+                place = self.target.find(move, place + 1)
