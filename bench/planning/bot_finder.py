@@ -1,5 +1,6 @@
 """From a spec that names a user's file or folder to the bots in it."""
 
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
@@ -23,6 +24,7 @@ from .experiment import DEFAULT_MOVE_TIME
 from .roll import Roll
 
 _NEVER = 99  # parameters, for a function with no telling name to count
+_PEOPLE = re.compile("(player|human|user)_")
 
 
 class _NoBot(InputError):
@@ -172,6 +174,7 @@ def _likeliest(errors: dict[Listed, InputError]) -> tuple[Listed, InputError]:
         is_person = isinstance(errors[listed], trials.WaitsForInput)
         is_helper = any(_serves(listed, other) for other in errors if other.is_likely)
         is_near = isinstance(errors[listed], trials.NeedsSetting)
+        is_person |= bool(_PEOPLE.match(listed.name))
         return (
             not is_person,
             listed.is_told,

@@ -70,7 +70,7 @@ def choose(examiner: Examiner, game: Game[Any], fits: Iterator[Fit]) -> Verdict:
         fewest = min((paper.misses for paper in clean), default=0)
         clean = [p for p in clean if p.misses < max(fewest + _CLEAR_LEAD, fewest * _CLEAR_RATIO)]
     if not clean:
-        return _least_bad(papers, words[:_FEWEST_WORDS])
+        return _least_bad(papers, words[:_MOST_WORDS])
     best, *rivals = clean
     rival = next((paper for paper in rivals if paper.guesses != best.guesses), None)
     doubt = doubt_between(best.fit.shape, rival.fit.shape) if rival else ""

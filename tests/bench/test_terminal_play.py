@@ -205,7 +205,7 @@ def test_a_game_with_no_screen_shows_its_view_and_takes_numbers(typing):
 
 def test_an_opponent_that_raises_forfeits(typing, tmp_path):
     (bot := tmp_path / "bot.py").write_text(
-        "def move(board):\n    return 0 // (board.state.sum() > 1).item()\n"
+        "def move(board):\n    return int(0 / (board.state.sum() > 1).item())\n"
     )
     shown = typing("connect_four", f"broken={bot}", ["hint", "1"], hints=parse_spec(f"mine={bot}"))
     assert "mine has no hint: ZeroDivisionError" in shown

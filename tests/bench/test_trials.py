@@ -10,6 +10,7 @@ from commands import playout, rows
 
 from playout.bench import run as run_with_report
 from playout.kernels import InputError
+from playout.kernels.word_lists.word_list import read_word_list
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(forfeit|distinct|Left out)")
 
@@ -373,3 +374,68 @@ def test_everyone_in_a_folder_is_listed(write, tmp_path):
         ("kept.py", 0, 1),
         ("zipped.zip", 0, 0),
     ]
+
+
+FED_BY_THEIR_DRIVERS = {
+    "told_first": """
+        class Agent:
+            def observe(self, observation, reward):
+                self.planes = observation["observation"].reshape(-1, 2)
+            def act(self):
+                return _policy([int(own) - int(other) for own, other in self.planes])""",
+    "sized_by_input": """
+        rows_num = int(input("Rows? "))
+        def best_move(board, piece):
+            return _policy(_signs(_flat(board[:rows_num]), piece, 3 - piece, 0))""",
+    "own_player": """
+        class Side:
+            def __init__(self, mark):
+                self.mark = mark
+        def best_move(board, player):
+            return _policy(_signs(_flat(board), player.mark, 3 - player.mark, 0))
+        ai = Side(2)
+        def main(board):
+            best_move(board, ai)""",
+    "helped/bot": """
+        from tools import pick
+        def move(board):
+            me = board.curr_player
+            return pick([_policy(_signs(board.state.ravel(), me, 3 - me, 0))])""",
+}
+
+
+def test_bots_are_fed_as_their_own_drivers_feed_them(write):
+    for name, code in FED_BY_THEIR_DRIVERS.items():
+        write(f"class/{name}.py", POLICY + dedent(code))
+    write("class/helped/tools.py", "def pick(moves):\n    return moves[0]")
+    experiments = "results = []\nresults.append(max(move(None), exit(3)))"
+    first = dedent(FOUR["board"]).replace("return _policy", "return max(0, 0) + _policy")
+    write("class/notes.ipynb", notebook(POLICY, first, "while True: pass", experiments))
+    result = run("connect_four(opening=2)", "class", against="random", games=40, record="moves")
+    assert_same_games(result, 5)
+
+
+def test_a_guesser_with_words_and_no_pattern_gets_those_that_fit(write):
+    write(
+        "bot.py",
+        """
+        def best_letter(word_pool, guessed):
+            letters = [c for c in "abcdefghijklmnopqrstuvwxyz" if c not in guessed]
+            return max(letters, key=lambda c: sum(c in word for word in word_pool))
+        """,
+    )
+    write("words.txt", "\n".join(read_word_list(None).as_strings()[::200]))
+    result = run("hangman(words=words.txt)", ["bot.py", "candidates"], games=50, record="moves")
+    assert_same_games(result, 2)
+
+
+def test_a_search_that_lacks_its_depth_is_named_before_its_driver(write):
+    write(
+        "bot.py",
+        """
+        def minimax(board, depth): return board.index(0)
+        def ai_turn(first, second): return minimax(first, len(second))
+        """,
+    )
+    with pytest.raises(InputError, match=r"write 'bot.py:minimax\(depth=...\)'"):
+        run("tic_tac_toe", "bot.py", against="random")

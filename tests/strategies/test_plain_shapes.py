@@ -142,9 +142,9 @@ def test_what_is_not_a_move_is_illegal(given):
     for game, module in (WIDE, connect_four), (WIDE, kaggle), (TicTacToe(), tic_tac_toe):
         played = play(game, module, lambda *_: given)
         assert played.columns["status"][0] == ILLEGAL + game.opening % 2
-    for answer in given, [given, given]:
-        played = play(TicTacToe(), move_batch, lambda *_, answer=answer: answer, lanes=2)
-        assert played.columns["status"].tolist() == [ILLEGAL, ILLEGAL]
+    for answer in [given], [0, 0], 0:
+        played = play(TicTacToe(), move_batch, lambda *_, answer=answer: answer)
+        assert played.columns["status"].tolist() == [ILLEGAL]
 
 
 @pytest.mark.parametrize(
