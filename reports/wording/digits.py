@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ..statistics.intervals import Estimate
 
 _EXACT_DECIMALS = 2
-_SHORTEST_MOVE = 1e-9  # seconds; less is a batch's overhead, shared among its games
 
 
 class Shown(NamedTuple):
@@ -68,9 +67,10 @@ def duration(seconds: float | None) -> str:
     return f"{roughly(seconds / 1e-9)} ns"
 
 
-def time_a_move(seconds: float | None) -> str:
-    is_too_short = seconds is not None and seconds < _SHORTEST_MOVE
-    return "under 1 ns" if is_too_short else duration(seconds)
+def time_a_move(seconds: float | None, floor: float = 1e-9) -> str:
+    """Below the `floor`, a time is lost in the clock's noise."""
+    is_too_short = seconds is not None and seconds < floor
+    return f"under {duration(floor).replace('.0 ', ' ')}" if is_too_short else duration(seconds)
 
 
 def counted(count: int, noun: str) -> str:

@@ -164,7 +164,11 @@ def _which_side(result: Result, side: Judged) -> str:
 
 def _time_a_move(result: Result) -> Shown:
     own, opponent = result.seconds_per_move, result.opponent_seconds_per_move
-    return _both(result, time_a_move(own), time_a_move(opponent)) if result.games else NOTHING
+    # Beside a plain bot, a compiled strategy is timed a move at a time.
+    sides = zip(result.matchup.players, (own, opponent), strict=False)
+    floor = 1e-6 if any(each.is_bot and (pace or 0) > 1e-6 for each, pace in sides) else 1e-9
+    times = time_a_move(own, floor), time_a_move(opponent, floor)
+    return _both(result, *times) if result.games else NOTHING
 
 
 def _both(result: Result, own: str, opponent: str) -> Shown:

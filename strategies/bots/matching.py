@@ -83,7 +83,9 @@ def bound(function: Callable[..., Any], given: dict[str, Any]) -> Callable[..., 
     free = [name for name in names if name not in given]
     if names[: len(free)] == free:
         return partial(function, **given)
-    return lambda *values: function(**dict(zip(free, values, strict=False)), **given)
+    return lambda *values, **named: function(
+        **dict(zip(free, values, strict=False)), **named, **given
+    )
 
 
 def fit_of(

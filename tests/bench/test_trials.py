@@ -433,9 +433,11 @@ def test_a_search_that_lacks_its_depth_is_named_before_its_driver(write):
     write(
         "bot.py",
         """
-        def minimax(board, depth): return board.index(0)
-        def ai_turn(first, second): return minimax(first, len(second))
+        def minimax(board, depth, player): return board.index(0)
+        def ai_turn(first, second): return minimax(first, len(second), 1)
         """,
     )
     with pytest.raises(InputError, match=r"write 'bot.py:minimax\(depth=...\)'"):
         run("tic_tac_toe", "bot.py", against="random")
+    result = run("tic_tac_toe", "bot.py:minimax(depth=2)", against="random", games=10)
+    assert result.summary["forfeits"].to_list() == [0]
