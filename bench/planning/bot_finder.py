@@ -17,7 +17,7 @@ from ...strategies.bots.user_bot import UserBot, how_to_write
 from ...strategies.strategy import Strategy
 from .. import trials
 from ..progress import warn
-from .bot_folders import FolderEntry, entries_of, imported_beside, may_hold_a_bot
+from .bot_folders import FolderEntry, entries_of, imported_beside, may_hold_a_bot, misnamed
 from .bot_trials import BotTrials
 from .catalog import make_built_in, strategy_names
 from .experiment import DEFAULT_MOVE_TIME
@@ -122,6 +122,9 @@ class BotFinder:
         for entry in entries_of(spec.path):
             bots, failures = self._in_entry(game, spec, entry)
             found += bots
+            failures += (unread := misnamed(entry.path))
+            for note in unread:
+                warn(f"In {spec.name}, {entry.path.name}: {note}")
             if bots or failures or not entry.serves_others:
                 path, none = _inside(spec, entry.path).name, not (bots or failures)
                 what = f"no {game.name} bot" if entry.levels else "no Python file or notebook"

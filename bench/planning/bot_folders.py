@@ -10,6 +10,7 @@ from ...strategies.worlds.source_file import SUFFIXES, source_file
 
 _DEEPEST = 5
 _NOT_ITS_OWN = ("venv", "env", "site-packages", "node_modules", "results")
+_ARCHIVES = {".zip", ".tar", ".tgz", ".rar", ".7z"}
 _LITTER = ("Thumbs.db", "desktop.ini")
 
 
@@ -27,6 +28,20 @@ def entries_of(folder: Path) -> list[FolderEntry]:
         for path in paths
         if not (path.name in _NOT_ITS_OWN and path.is_dir())
     ]
+
+
+def misnamed(entry: Path) -> list[str]:
+    """Of its files that may hold the bot, but that cannot be read under their names."""
+    notes = []
+    for path in _visible(entry) if entry.is_dir() else [entry]:
+        suffixes = [suffix.lower() for suffix in path.suffixes]
+        if path.suffix not in SUFFIXES and (kinds := set(suffixes) & set(SUFFIXES)):
+            notes += [f"{path.name} was not read: rename it to end in {min(kinds)}."] * (
+                suffixes[-1] in (*kinds, ".txt")
+            )
+        elif set(suffixes) & _ARCHIVES and (path == entry or not any(_levels(entry))):
+            notes.append(f"{path.name} was not read: unpack it.")
+    return notes
 
 
 def imported_beside(file: Path) -> bool:

@@ -191,6 +191,7 @@ def describe(item: Configurable, spec: Spec) -> Entry:
         move_time=item.move_time if isinstance(item, UserBot) else None,
         memory=item.memory if isinstance(item, UserBot) else None,
         shape=item.shape if isinstance(item, UserBot) else None,
+        reading=getattr(item, "remark", "").removeprefix("is read as "),
         cautions=tuple(f"It {each}." for each in getattr(item, "cautions", ())),
     )
 

@@ -25,6 +25,7 @@ from ...strategies.bots.user_bot import BotPlayer, UserBot, first_game, how_to_w
 from ...strategies.worlds.world import World
 from ..supervision.guard import Guard
 from . import _whole_games
+from ._cautions import cautions_about
 from ._examiner import Examiner, Failure, Verdict
 from ._examiner import WaitsForInput as WaitsForInput
 
@@ -94,7 +95,7 @@ def try_bot(guard: Guard, game: Game[Any], bot: UserBot, asks: bool = True) -> P
     if not (shape := verdict.shape):
         raise _refusal(subject, game, verdict.failure)
     fit = replace(first, shape=shape)
-    cautions = [*examiner.cautions, *filter(None, [verdict.doubt]), *_made_in_file(subject)]
+    cautions = [*examiner.cautions, *filter(None, [verdict.doubt]), *cautions_about(subject, shape)]
     return Passed(
         " ".join(shape.tags),
         not isinstance(shape, Reading),
@@ -218,16 +219,3 @@ def _remark(subject: Subject, shape: Shape, verdict: Verdict) -> str:
     parts = told, fixed, verdict.remark, world.script.remark if world.script else ""
     read = f'is read as {shape.usage}, shape="{" ".join(shape.tags)}"'
     return "; ".join([read, *filter(None, parts)])
-
-
-def _made_in_file(subject: Subject) -> list[str]:
-    """A class plays as new, which its author may not mean if the file trains an instance."""
-    script = subject.world.script
-    if not (script and isinstance(subject.target, type)):
-        return []
-    name = script.prepared_instance(subject.attribute.partition(".")[0], subject.method or "")
-    file = subject.title.rpartition(":")[0]
-    fix = f"to play that one, name {file}:{name}.{subject.method}"
-    return [f"plays as a new instance, not as the {name} that its file prepares: {fix}"] * bool(
-        name
-    )

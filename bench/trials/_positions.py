@@ -37,9 +37,9 @@ def nearly_full(grid: Board) -> list[Question]:
 
 
 @cache
-def wins_and_blocks(grid: Board) -> list[Question]:
+def wins_and_blocks(grid: Board, seed: int = 1) -> list[Question]:
     """At each win the opponent threatens too, which shows whose stones it takes for its own."""
-    chance, found = random.Random(1), dict[tuple[str, int], list[Question]]()
+    chance, found = random.Random(seed), dict[tuple[str, int], list[Question]]()
     for _ in range(_GAMES):
         for board in _quiet_game(grid, chance)[grid.cells // 3 :]:
             wins, threats = (_wins(board, p) for p in (board.curr_player, 3 - board.curr_player))

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ...kernels.game import Game
@@ -16,6 +17,7 @@ from ._examiner import Examiner, Failure, Verdict, doubt_between, is_told
 from ._positions import Question, nearly_full, wins_and_blocks
 
 _CLEAR_LEAD = 2  # right answers
+_SEES_NONE, _SEES_ONE, _SEES_BOTH = range(3)  # of wins and blocks
 _MOST_LATE, _SECOND_LOOKS = 8, 6  # readings
 
 
@@ -43,9 +45,26 @@ class _Paper:
         marked = zip(self.asked, self.moves, strict=True)
         return sum(kind in q.kind and q.right == move >= 0 for q, move in marked)
 
+    def misses(self, kind: str = "") -> int:
+        return sum(bool(q.kind) and kind in q.kind for q in self.asked) - self.right(kind)
+
     @property
-    def misses(self) -> int:
-        return sum(bool(question.kind) for question in self.asked) - self.right()
+    def grade(self) -> int:
+        if self.misses() <= _CLEAR_LEAD:
+            return _SEES_BOTH
+        return _SEES_ONE if min(self.misses("win"), self.misses("block")) <= 1 else _SEES_NONE
+
+    @property
+    def is_long_shot(self) -> bool:
+        return isinstance(self.way, Reading) and self.way.is_long_shot
+
+    @cached_property
+    def resit(self) -> "_Paper":
+        """Its answers to other questions, which the luck of the first ones cannot help."""
+        paper, grid = _Paper(self.examiner, self.fit), _grid(self.examiner)
+        paper._moves = [(self.way, [])]
+        all(map(paper.answer, [*wins_and_blocks(grid, 2), *wins_and_blocks(grid, 3)]))
+        return paper
 
     @property
     def is_proved(self) -> bool:
@@ -55,7 +74,9 @@ class _Paper:
     def answer(self, question: Question, brief: bool = False) -> bool:
         """Says whether all its answers so far are legal moves."""
         board, legal = question.board, question.board.get_move_list()
-        answer = self.examiner.start(self.fit, board, board.seat_to_move, brief=brief)(board)
+        answer = self.examiner.start(self.fit, board, board.seat_to_move, len(self.asked), brief)(
+            board
+        )
         self.asked.append(question)
         read = self.examiner.call(self._read, answer, True)
         for place, (_, moves) in enumerate(self._moves):
@@ -121,11 +142,15 @@ def _grid(examiner: Examiner) -> Board:
 
 def _sit(examiner: Examiner, fit: Fit, clean: list[_Paper], brief: bool) -> _Paper:
     """It stops at an illegal move, or once it is clearly behind. If not, it joins `clean`."""
-    paper, most = _Paper(examiner, fit), min((each.misses for each in clean), default=99)
-    if all(paper.answer(question, brief) for question in _easy(examiner)) and all(
-        paper.answer(question) and paper.misses < most + _CLEAR_LEAD
-        for question in wins_and_blocks(_grid(examiner))
-    ):
+    paper, most = _Paper(examiner, fit), min((each.misses() for each in clean), default=99)
+
+    def keeps_up(question: Question) -> bool:
+        is_legal = paper.answer(question, brief and bool(clean))
+        may_see_one = most > _CLEAR_LEAD and paper.grade >= _SEES_ONE
+        return is_legal and (may_see_one or paper.misses() < most + _CLEAR_LEAD)
+
+    easy, hard = _easy(examiner), wins_and_blocks(_grid(examiner))
+    if all(paper.answer(question, brief) for question in easy) and all(map(keeps_up, hard)):
         if paper.is_proved:
             clean.append(paper)
         else:
@@ -134,15 +159,21 @@ def _sit(examiner: Examiner, fit: Fit, clean: list[_Paper], brief: bool) -> _Pap
 
 
 def _is_settled(clean: list[_Paper]) -> bool:
-    return any(paper.misses < _CLEAR_LEAD for paper in clean)
+    return any(paper.misses() < _CLEAR_LEAD for paper in clean)
 
 
 def _best_of(clean: list[_Paper]) -> Verdict:
-    most = max(paper.right() for paper in clean)
-    close = [paper for paper in clean if paper.right() > most - _CLEAR_LEAD]
-    best, *rivals = [
-        paper for paper in close if not getattr(paper.way, "is_long_shot", False)
-    ] or close
+    """The likeliest reading, unless another does better than luck would."""
+    best = clean[0]
+    for paper in clean[1:]:
+        best = paper if _outdoes(paper, best) else best
+    rivals = [
+        paper
+        for paper in clean
+        if paper.grade >= best.grade
+        and (paper.grade == _SEES_ONE or paper.right() > best.right() - _CLEAR_LEAD)
+        and paper.is_long_shot <= best.is_long_shot
+    ]
     wins, blocks = (sum(q.kind == kind for q in best.asked) for kind in ("win", "block"))
     remark = (
         f"it took {best.right('win')} of {wins} wins, and made {best.right('block')} of {blocks} "
@@ -150,6 +181,19 @@ def _best_of(clean: list[_Paper]) -> Verdict:
     )
     rival = next((paper for paper in rivals if paper.moves != best.moves), None)
     return Verdict(best.way, None, remark, doubt_between(best.way, rival.way) if rival else "")
+
+
+def _outdoes(paper: _Paper, best: _Paper) -> bool:
+    leads = paper.right() >= best.right() + _CLEAR_LEAD
+    if paper.grade == _SEES_BOTH:
+        is_likelier = best.is_long_shot and not paper.is_long_shot
+        return leads or best.grade == _SEES_NONE or (is_likelier and paper.misses() < _CLEAR_LEAD)
+    if paper.grade > best.grade:
+        misses = min(map(paper.resit.misses, ("win", "block")))
+        return not paper.resit.failure and misses <= _CLEAR_LEAD
+    if not leads or paper.is_long_shot or paper.resit.failure:
+        return False
+    return paper.resit.right() >= best.resit.right() + 3 * _CLEAR_LEAD
 
 
 def _least_bad(examiner: Examiner, told: _Paper | None, papers: list[_Paper]) -> Verdict:

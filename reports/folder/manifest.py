@@ -28,6 +28,7 @@ class Entry:
     memory: int | None = None  # the bytes, if a limit was set
     shape: str | None = None  # how a user's bot was read. Format 1 did not say
     cautions: tuple[str, ...] = ()  # from its trial
+    reading: str = ""  # its shape in words, and how it did in its trial
 
     @property
     def key(self) -> str:

@@ -84,12 +84,14 @@ def _bot_part(folder: Path, line: Line, roster: Roster) -> BotPart:
     player = line.player
     assert player
     entry, table = player.entry, results_table(player)
-    shapes = dict.fromkeys(side.result.matchup.players[side.side].shape for side in player.sides)
+    entries = (side.result.matchup.players[side.side] for side in player.sides)
     limits = [f"{entry.move_time:g} s a move"] if entry.move_time else []
     limits += [f"{entry.memory / 1e6:,.0f} MB"] if entry.memory else []
     facts = {
         "Code": "" if entry.file.endswith(".pickle") else entry.spec,
-        "Read as": "; ".join(f'shape="{each}"' if each else "not recorded" for each in shapes),
+        "Read as": "; ".join(
+            dict.fromkeys(each.reading or each.shape or "not recorded" for each in entries)
+        ),
         "Limits": ", ".join(limits),
     }
     played = {result.matchup.number: result for result in player.results if result.chunks}

@@ -45,8 +45,12 @@ def narrow_roster(lines: Sequence[Line]) -> tuple[TextTable, list[str]]:
 
 
 def problem(line: Line) -> str | None:
-    """The one line that matters most."""
-    return next((printable(" ".join(each.splitlines())) for each in problems(line)), None)
+    """The line that matters most, and after forfeits a caution, which may give their cause."""
+    sides = line.player.sides if line.player else ()
+    texts = dict.fromkeys(
+        [*problems(line)[:1], *[c for side in sides for c in _cautions(side)][:1]]
+    )
+    return printable(" ".join(" ".join(texts).splitlines())) or None
 
 
 def problems(line: Line) -> list[str]:

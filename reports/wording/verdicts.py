@@ -206,8 +206,8 @@ def _leader_of_many(field: Field) -> str:
     beaten = sum(each.is_clear and each.ahead is leader for each in field.differences)
     return (
         f"{leader.matchup.strategy.label} is clearly ahead of {beaten:,} of the "
-        f"{len(field.differences):,} others. The best of many is partly lucky: "
-        "confirm its score with another seed."
+        f"{len(field.differences):,} others, allowing for so many comparisons. "
+        "The best of many is partly lucky: confirm its score with another seed."
     )
 
 

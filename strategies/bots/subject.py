@@ -61,9 +61,9 @@ class Subject:
         self.asked: list[str] = []  # the tags that `shape=` gives
         if "shape" in self.arguments and not self._takes_shape(self.arguments["shape"]):
             self.asked = str(self.arguments.pop("shape")).split()
+        self.supplied = set[str]().union(*(s.supplies(self.outline) for s in styles_for(families)))
         if world.script:
-            supplied = set[str]().union(*(s.supplies(self.outline) for s in styles_for(families)))
-            world.script.check(attribute, self._methods, supplied)
+            world.script.check(attribute, self.methods, self.supplied)
 
     def find(self) -> tuple[Any, str | None]:
         """In the module as it is now: the function, class or instance, and a method if named."""
@@ -132,7 +132,7 @@ class Subject:
         )
         built = parameters_of(self.target) if is_class else {}
         script, namespace = self.world.script, vars(self.world.module)
-        reach = script.program.reach_of(self.attribute, self._methods) if script else Use()
+        reach = script.program.reach_of(self.attribute, self.methods) if script else Use()
         return Outline(
             name=name,
             call=self._parameters(self.declared, self.teller or name),
@@ -141,13 +141,13 @@ class Subject:
             texts={text for source in sources for text in source.texts},
             code="\n".join(source.text for source in sources),
             globals={name: namespace.get(name) for name in sorted(reach.reads)},
-            unsettled=script.unsettled(self.attribute, self._methods) if script else (),
+            unsettled=script.unsettled(self.attribute, self.methods) if script else (),
             attributes=reach.attributes,
             classes=self.world.classes(),
         )
 
     @property
-    def _methods(self) -> list[str]:
+    def methods(self) -> list[str]:
         """Those that Playout calls."""
         return [*filter(None, [self.method, self.teller]), *_HOOKS]
 

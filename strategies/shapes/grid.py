@@ -282,7 +282,8 @@ def _signs(grid: Board, bot: Outline, asked: Collection[str]) -> Iterator[tuple[
         "1/2": r"= *2\b|\b3 *- *\w|% *2",
         "1/-1": r"[=*(,] *-(1\b|[a-z]*(play|piece|turn|mark|me\b))",
     }
-    numbers = [tag for tag, pattern in evidence.items() if re.search(pattern, bot.code)]
+    code = re.sub(r"\b(range|reshape)\(.*", "", bot.code)
+    numbers = [tag for tag, pattern in evidence.items() if re.search(pattern, code)]
     likely = (numbers + letters if grid.gravity else letters + numbers) or ["1/2", "1/-1", "X/O"]
     for marks, (first, _) in choices(_MARKS, asked, [*likely, "1/2", "1/-1", "X/O"]):
         empties = ["zero", "none"]

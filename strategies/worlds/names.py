@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -40,6 +41,7 @@ class Program:
     def __init__(self, statements: Iterable[ast.stmt]) -> None:
         self._functions: dict[str, Use] = defaultdict(Use)
         self._methods: dict[str, set[str]] = {}  # by class
+        self._bodies: dict[str, list[ast.AST]] = defaultdict(list)  # of methods, by their names
         self._made_of: dict[str, Use] = defaultdict(Use)  # classes and assigned names
         for node in (node for statement in statements for node in at_once(statement)):
             if isinstance(node, FUNCTIONS):
@@ -49,6 +51,7 @@ class Program:
                 self._methods[node.name] = {method.name for method in methods}
                 self._made_of[node.name] = use_of(node)
                 for method in methods:
+                    self._bodies[method.name].append(method)
                     self._functions[f"{node.name}.{method.name}"] = _function_use(method)
             elif isinstance(node, ASSIGNMENTS):
                 for name in (use := use_of(node)).sets:
@@ -56,6 +59,15 @@ class Program:
 
     def defines(self, name: str) -> bool:
         return name in self._functions or name in self._methods
+
+    def attributes_set_by(self, method: str) -> set[str]:
+        """Those of `self` that methods of this name assign, or call a method of."""
+        nodes = [node for body in self._bodies.get(method, ()) for node in ast.walk(body)]
+        stores = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store))
+        calls = (node.func for node in nodes if isinstance(node, ast.Call))
+        changed = (each for each in calls if getattr(each, "attr", "") not in _ONLY_LOOK)
+        texts = [*(f"{ast.unparse(each)}." for each in stores), *map(ast.unparse, changed)]
+        return {name for text in texts for name in re.findall(r"^self\.(\w+)[.[]", text)}
 
     def reach(self, start: Use, avoiding: Container[str] = ()) -> Use:
         """With the use of all that it may call. A method is taken to be called if it is named."""

@@ -92,6 +92,18 @@ class Script:
                 names.setdefault(name, skipped)
         return names
 
+    def set_under_main(self, attribute: str, methods: Iterable[str]) -> dict[str, str]:
+        """The globals that a bot uses and that its `__main__` part sets, each with its place."""
+        bot, names = self.program.reach_of(attribute, methods), dict[str, str]()
+        for statement in self.statements:
+            for inner in (each for each in _unguarded(statement)[::-1] if each is not statement):
+                for name in (
+                    bot.reads & self._changed_by(inner, bot.functions) & self._namespace.keys()
+                ):
+                    names[name] = self.source.place(inner.lineno)
+        names.pop(attribute.partition(".")[0], None)
+        return names
+
     def check(self, attribute: str, methods: Iterable[str], supplied: set[str]) -> None:
         """Refuses a bot that uses such a global, unless it is supplied."""
         for name, (statement, why, line) in self.unsettled(attribute, methods).items():

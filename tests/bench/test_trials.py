@@ -11,6 +11,7 @@ from commands import playout, rows
 from playout.bench import run as run_with_report
 from playout.kernels import InputError
 from playout.kernels.word_lists.word_list import read_word_list
+from playout.reports.folder.manifest import read_manifest
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(forfeit|distinct|Left out)")
 
@@ -372,7 +373,7 @@ def test_everyone_in_a_folder_is_listed(write, tmp_path):
         ("driver", 1, 0),
         ("empty", 0, 0),
         ("kept.py", 0, 1),
-        ("zipped.zip", 0, 0),
+        ("zipped.zip", 0, 1),
     ]
 
 
@@ -441,3 +442,68 @@ def test_a_search_that_lacks_its_depth_is_named_before_its_driver(write):
         run("tic_tac_toe", "bot.py", against="random")
     result = run("tic_tac_toe", "bot.py:minimax(depth=2)", against="random", games=10)
     assert result.summary["forfeits"].to_list() == [0]
+
+
+ONE_SIDED = """
+import random
+def completes(board, column, piece):
+    row = max(row for row in range(6) if board[row][column] == 0)
+    cells = {(r, c) for r in range(6) for c in range(7) if board[r][c] == piece} | {(row, column)}
+    steps = (0, 1), (1, 0), (1, 1), (1, -1)
+    return any(all((r + a * k, c + b * k) in cells for k in range(4)) for r, c in cells for a, b in steps)
+def stop(board, piece):
+    free = [column for column in range(7) if board[0][column] == 0]
+    return next((c for c in free if completes(board, c, piece)), random.choice(free))
+"""  # noqa: E501
+
+
+@pytest.mark.parametrize(
+    ("game", "code", "words"),
+    [
+        (
+            "tic_tac_toe",
+            "def bot(board): return random.choice([i for i in range(9) if board[i] == ' '])",
+            "flat space from-0",
+        ),
+        ("connect_four", "def bot(board, piece): return stop(board, 3 - piece)", "seats own-mark"),
+        ("connect_four", "def bot(board): return stop(board, 1)", "top as-second"),
+    ],
+)
+def test_luck_and_half_a_skill_do_not_choose_a_reading(write, game, code, words):
+    write("bot.py", ONE_SIDED + code)
+    result = run(game, "bot.py:bot", against="random", games=100)
+    [matchup] = read_manifest(result.folder).matchups
+    assert set(words.split()) <= set(matchup.strategy.shape.split())
+    assert result.summary["forfeits"].to_list() == [0]
+
+
+def test_the_roster_says_what_a_bots_own_driver_would_do_and_what_was_not_read(write, capsys):
+    plain = "def choose(board):\n    return board.index(0)\n"
+    write("class/plain.py", plain + 'if __name__ == "__main__":\n    print(choose([0]))')
+    write("class/last.py", plain.replace("(board)", "(board, last_move=None)"))
+    guarded = 'ORDER = []\nif __name__ == "__main__":\n    ORDER.append(4)\n'
+    write("class/guarded.py", guarded + plain.replace("index(0)", "index(0) + len(ORDER)"))
+    write(
+        "class/told.py",
+        """
+        class Bot:
+            seen = ()
+            def record_move(self, cell): self.seen += (cell,)
+            def choose(self, board): return board.index(0) + len(self.seen)
+        """,
+    )
+    write("class/renamed/old/bot.py", plain)
+    write("class/renamed/Bot.PY", plain)
+    write("class/packed.zip", "")
+    result = run("tic_tac_toe", "class", against="random", games=2, keep_going=True)
+    roster = json.loads(playout("summary", result.folder, "--roster", "--format", "json").stdout)
+    problems = {row["entry"]: row["problem"] for row in roster}
+    assert problems.pop("plain.py") is None
+    wanted = {
+        "last.py": "never given last_move",
+        "guarded.py": "uses ORDER, which line 3 sets up",
+        "told.py": "record_move(cell)",
+        "renamed": "Bot.PY was not read: rename it",
+        "packed.zip": "unpack it",
+    }
+    assert {name: text for name, text in wanted.items() if text in problems[name]} == wanted
