@@ -99,6 +99,8 @@ class Game(Configurable, ABC, Generic[View]):
     has_points: ClassVar[bool] = False
     has_board_ids: ClassVar[bool] = False
     has_solver: ClassVar[bool] = False
+    deal_name: ClassVar[str] = "deal"
+    variety: ClassVar[str] = "use a strategy that varies its moves"  # if games repeat
     breakdowns: ClassVar[tuple[Breakdown, ...]] = ()
     move_type: ClassVar[type[np.integer]] = np.int32
     lanes: ClassVar[int] = 16384  # boards in a batch: the most that stay in the processor's cache
@@ -124,6 +126,10 @@ class Game(Configurable, ABC, Generic[View]):
     def plain_move(self, code: int) -> Any:
         """The reverse of `move_codes`, for one."""
         return code
+
+    def dealt(self, deals: Deals) -> Array:
+        """A row for each deal, equal where the deals are."""
+        return deals.keys()[:, None]
 
     def exact_games(self) -> int | None:
         """How many different deals there are, if `--exact` can play each once."""

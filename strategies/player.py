@@ -75,6 +75,7 @@ class Seating(NamedTuple):
     deals: Deals
     seat: int
     swapped: bool = False  # in the second game of each pair
+    mirrored: bool = False  # a seat has the same luck in both games of a pair
 
     @property
     def first_game(self) -> int:
@@ -84,7 +85,8 @@ class Seating(NamedTuple):
         """With this seat's random keys."""
         from ..kernels.chance import DEAL_STREAM, stream_keys
 
-        games = self.first_game, self.game.players, self.deals.count
+        first = self.first_game - (self.swapped and self.mirrored)
+        games = first, self.game.players, self.deals.count
         return Turn(partial(stream_keys, self.deals.seed, DEAL_STREAM + 1 + self.seat, *games))
 
 

@@ -47,6 +47,7 @@ class Experiment:
     keep_going: bool = False  # past a bot that fails to load
     memory: int | None = None  # bytes, for each bot
     replace: bool = False  # play a changed bot's matchups again
+    mirrored: bool = False  # every matchup's luck, not only between settings of one strategy
 
     def __post_init__(self) -> None:
         check_seed(self.seed)

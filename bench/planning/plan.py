@@ -34,6 +34,10 @@ class Planned:
     lineup: Lineup
     judged: int = 0  # games
 
+    def with_luck(self, mirrored: bool) -> "Planned":
+        matchup = replace(self.matchup, mirrored=mirrored)
+        return replace(self, matchup=matchup, lineup=replace(self.lineup, mirrored=mirrored))
+
 
 def plan(experiment: Experiment, roll: Roll | None = None) -> list[Planned]:
     """With `keep_going`, bots that fail to load are listed in `roll`."""
@@ -54,8 +58,10 @@ def plan(experiment: Experiment, roll: Roll | None = None) -> list[Planned]:
                 f"--against and one opponent it would be {contest.game.size * entrants:,}."
             )
         for game_spec in contest.game.settings():
-            for item in _pair_up(contest, game_spec, finder):
-                key = item.matchup.key
+            for pair in _pair_up(contest, game_spec, finder):
+                key, (one, *rest) = pair.matchup.key, pair.matchup.players
+                are_alike = any(x.name == one.name and x.key != one.key for x in rest)
+                item = pair.with_luck(bool(rest) and (experiment.mirrored or are_alike))
                 planned[key] = _both(planned[key], item) if key in planned else item
     return list(planned.values())
 

@@ -29,7 +29,7 @@ def restore_lineup(folder: Path, matchup: Matchup) -> Lineup:
                 f"{folder} was played with version {entry.version} of {entry.name}, and version "
                 f"{item.version} plays other games: use the Playout that made it."
             )
-    return Lineup(game, strategies)
+    return Lineup(game, strategies, matchup.mirrored)
 
 
 def _strategy(game: Game[Any], entry: Entry, folder: Path) -> Strategy[Any]:

@@ -57,7 +57,7 @@ class GuardedPlayer(Player):
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         watch, self._is_one_game = self.watch, True
         watch.begin(game := seating.first_game, 1)
-        self.bot.seed(seating.deals.seed, game)
+        self.bot.seed(seating.deals.seed, game, seating.seat if seating.mirrored else None)
         try:
             return watch.guarded(self._start((seating, plain)))
         finally:
@@ -66,7 +66,7 @@ class GuardedPlayer(Player):
     def new_batch(self, seating: Seating) -> Policy:
         watch, self._is_one_game = self.watch, False
         watch.begin(game := seating.first_game, seating.deals.count)
-        self.bot.seed(seating.deals.seed, game)
+        self.bot.seed(seating.deals.seed, game, seating.seat if seating.mirrored else None)
         policy: Policy | None = None
 
         def play(turn: Turn[Any]) -> None:

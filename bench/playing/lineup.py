@@ -18,6 +18,7 @@ class Lineup:
 
     game: Game[Any]
     strategies: tuple[Strategy[Any], ...]  # the strategy, then its opponent if it has one
+    mirrored: bool = False  # as in `Matchup`
 
     @property
     def has_bots(self) -> bool:
@@ -35,4 +36,4 @@ class Lineup:
         def move(item: Any) -> Any:
             return item.with_files({name: moved(path) for name, path in item.files().items()})
 
-        return Lineup(move(self.game), tuple(map(move, self.strategies)))
+        return Lineup(move(self.game), tuple(map(move, self.strategies)), self.mirrored)

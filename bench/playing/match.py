@@ -75,7 +75,8 @@ class Match:
     def _play(self, deals: Deals, block: int, keep_moves: bool) -> Played:
         tables = []
         for swapped in (False, True)[: len(self.players)]:
-            table = self.game, self.players[:: -1 if swapped else 1], swapped, self._stop
+            players = self.players[:: -1 if swapped else 1]
+            table = self.game, players, swapped, self._stop, self._lineup.mirrored
             tables.append(InBlocks(*table, block) if block > 1 else Referee(*table))
         if block == 1:
             parts = play_one_by_one(tables, deals, self._guard)

@@ -48,7 +48,8 @@ def _play_through(table: Referee, plain: PlainGame, deal: Deals) -> int:
     status, askers, players = LIVE, [], table.players
     try:
         for seat, player in enumerate(players):
-            askers.append(player.new_game(Seating(table.game, deal, seat, table.swapped), plain))
+            seating = Seating(table.game, deal, seat, table.swapped, table.mirrored)
+            askers.append(player.new_game(seating, plain))
         while (asked := plain.seat_to_ask()) is not None:
             seat = asked
             answer = askers[seat](plain)

@@ -42,6 +42,7 @@ class Referee:
     players: Sequence[Player]  # by seat
     swapped: bool = False  # the second game of each pair
     stop: threading.Event = field(default_factory=threading.Event)
+    mirrored: bool = False
 
     def play(self, deals: Deals, keep_moves: bool = False) -> Played:
         batch, seatings = self.game.start(deals), self.seatings(deals)
@@ -59,7 +60,8 @@ class Referee:
         return Played(columns, np.stack(history, axis=1).astype(self.game.move_type, copy=False))
 
     def seatings(self, deals: Deals) -> list[Seating]:
-        return [Seating(self.game, deals, seat, self.swapped) for seat in range(len(self.players))]
+        seats = range(len(self.players))
+        return [Seating(self.game, deals, seat, self.swapped, self.mirrored) for seat in seats]
 
     def compile(self) -> dict[str, Array]:
         """Calls the kernels on no lanes, so that they compile. Gives the empty columns."""

@@ -98,9 +98,12 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
             game.lanes,
             (min(last, fingerprinted) if sampled else last) - deal,
         )
-        rows = match.play(Deals(task.seed, deal, count, task.exact), sampled or sink.keeps_moves)
+        deals = Deals(task.seed, deal, count, task.exact)
+        rows = match.play(deals, sampled or sink.keeps_moves)
         if sampled:
             notes.fingerprints += _fingerprints(rows)
+            dealt = game.dealt(deals).repeat(2, axis=0)[: len(rows)]
+            notes.deals += [xxhash.xxh32_intdigest(each.tobytes()) for each in dealt]
         sink.add(rows)
         deal += len(rows) // game.players
         before, now = now, perf_counter()

@@ -57,7 +57,11 @@ def compare(
     if swept := [spec for spec in (game, one, other) if spec.sweeps]:
         raise InputError(f"{swept[0].text} is a sweep: give one value, or use `playout run`.")
     experiment = Experiment(
-        (Contest(game, (one, other), games=most_games),), seed, move_time=move_time, memory=memory
+        (Contest(game, (one, other), games=most_games),),
+        seed,
+        move_time=move_time,
+        memory=memory,
+        mirrored=True,
     )
     planned = interruptibly(plan, experiment)
     if len(planned) > 3 - planned[0].lineup.game.players:

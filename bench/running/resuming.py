@@ -154,8 +154,8 @@ class Resumption:
 
     def _today(self, stored: Matchup) -> Planned | None:
         """With the command's bots, and the others from their copies. None if one has no heir."""
-        if stored.key in self._asked:
-            return self._asked[stored.key]
+        if asked := self._asked.get(stored.key):
+            return asked.with_luck(stored.mirrored)
         held, game = self._held, stored.game.name
         heirs = [held.bots.now(game, each) if each.is_bot else None for each in stored.players]
         changed = {entry.key for entry, _ in held.bots.of(stored)}
@@ -168,7 +168,7 @@ class Resumption:
         except InputError:  # a copy is missing, or a built-in has another version
             return None
         matchup = stored.with_players([heir.entry if heir else old for old, heir in pairs])
-        lineup = Lineup(rules, tuple(strategies))
+        lineup = Lineup(rules, tuple(strategies), stored.mirrored)
         judged = min(judged_games(held.folder, stored), stored.games)
         return Planned(replace(matchup, retirement=None), lineup, judged)
 

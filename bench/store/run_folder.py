@@ -112,6 +112,8 @@ class RunFolder:
                 number=next(numbers) if number is None else number,
                 traits=traits[item.matchup.game.key],
                 retirement=before.retirement if before else None,
+                mirrored=(before or item.matchup).mirrored,  # it keeps the luck that it began with
+                repeatable=before.repeatable if before else None,
             )
             chunks = list_chunks(self.path, matchup)
             games = max([matchup.games, *(chunk.stop for chunk in chunks)])
@@ -196,7 +198,8 @@ def stored_lineup(folder: Path, matchup: Matchup, lineup: Lineup) -> Lineup:
         return item.with_files(copies)
 
     game, *strategies = matchup.entries
-    return Lineup(moved(lineup.game, game), tuple(map(moved, lineup.strategies, strategies)))
+    players = tuple(map(moved, lineup.strategies, strategies))
+    return Lineup(moved(lineup.game, game), players, matchup.mirrored)
 
 
 class _Lookups:
@@ -222,7 +225,15 @@ class _Lookups:
 
 def _traits(game: Game[Any], lookups: _Lookups) -> Traits:
     breakdowns = tuple(Breakdown(*breakdown) for breakdown in game.breakdowns)
-    return Traits(game.has_points, game.notes(), breakdowns, lookups.name_for(game))
+    return Traits(
+        game.has_points,
+        game.notes(),
+        breakdowns,
+        lookups.name_for(game),
+        game.exact_games(),
+        game.deal_name,
+        game.variety,
+    )
 
 
 def _new_folder(name: str) -> Path:

@@ -27,6 +27,7 @@ from .breakdowns import (
     UnusableBreakdown,
     start_breakdown,
 )
+from .variety import Variety
 
 POINTS = Breakdown("mean", "points", "Points", "points")
 _SLICE = 1 << 19  # games added at a time: even, and few enough to stay in the processor's cache
@@ -51,8 +52,7 @@ class Result:
     seconds: float
     thinking: tuple[float, ...]  # seconds, for the strategy and its opponent
     moves: tuple[int, ...]  # that each chose in that time
-    fingerprinted_games: int  # the first games of a two-player matchup
-    distinct_games: int | None  # among those
+    variety: Variety  # of the first games of a two-player matchup
     by_value: Mapping[Breakdown, ByValue]
     means: Mapping[Breakdown, Estimate]
     judged: tuple[Judged, ...] = ()  # the strategy's moves and the opponent's, if graded
@@ -98,9 +98,11 @@ class Result:
 
     @property
     def repeats(self) -> bool:
-        """Whether the same few games came again and again. Small games repeat some by chance."""
-        times = 2 if is_deterministic(self.matchup) else 10
-        return bool(self.distinct_games and self.distinct_games * times <= self.fingerprinted_games)
+        return self.variety.repeats
+
+    @property
+    def distinct_games(self) -> int | None:
+        return self.variety.distinct or None
 
 
 def games_per_unit(matchup: Matchup) -> int:
@@ -109,7 +111,8 @@ def games_per_unit(matchup: Matchup) -> int:
 
 
 def is_deterministic(matchup: Matchup) -> bool:
-    return all(player.deterministic for player in (matchup.strategy, matchup.opponent) if player)
+    """As its strategies declare, or as it was seen to be."""
+    return bool(matchup.repeatable) or all(player.deterministic for player in matchup.players)
 
 
 def for_all_deals(score: Estimate, matchup: Matchup, games: int) -> Estimate:
@@ -141,6 +144,7 @@ class Totals:
         self.thinking = [0.0, 0.0]
         self.moves = [0, 0]
         self.fingerprints: list[int] = []
+        self.deals: list[int] = []
         self.breakdowns: dict[Breakdown, UnitTotals | OutcomeCounts] = {}
         self.unusable: dict[Breakdown, str] = {}
         if matchup.traits.points:
@@ -161,6 +165,7 @@ class Totals:
         self.chunks.append(chunk)
         self.seconds += notes.seconds
         self.fingerprints += notes.fingerprints
+        self.deals += notes.deals
         for side, (seconds, moves) in enumerate(zip(notes.thinking, notes.moves, strict=False)):
             self.thinking[side] += seconds
             self.moves[side] += moves
@@ -173,6 +178,7 @@ class Totals:
         self.turns += other.turns
         self.seconds += other.seconds
         self.fingerprints += other.fingerprints
+        self.deals += other.deals
         for side in range(2):
             self.thinking[side] += other.thinking[side]
             self.moves[side] += other.moves[side]
@@ -243,8 +249,7 @@ class Totals:
             seconds=self.seconds,
             thinking=tuple(self.thinking),
             moves=tuple(self.moves),
-            fingerprinted_games=len(self.fingerprints),
-            distinct_games=len(set(self.fingerprints)) or None,
+            variety=Variety.of(self.fingerprints, self.deals, is_deterministic(self.matchup)),
             by_value=by_value,
             means=means,
         )

@@ -45,6 +45,7 @@ class ChunkNotes:
     # Two-player games with an index below FINGERPRINTED_GAMES: a hash of each one's seats and
     # moves, in index order. Equal hashes are repeats of one game.
     fingerprints: list[int] = field(default_factory=list)
+    deals: list[int] = field(default_factory=list)  # a hash of each such game's deal
     strikes: list[list[int]] = field(default_factory=list)  # game, side, forfeit: for retirement
 
     def to_json(self) -> str:

@@ -85,6 +85,9 @@ class Traits:
     # A Parquet file, relative to the run folder. Its first column is also one of the games'
     # (`word_index`), and counts from 0; the others (`word`, `word_length`) are joined on it.
     lookup: str | None = None
+    deals: int | None = None  # how many `--exact` plays, if it can
+    deal_name: str = "deal"  # what people call one: "word", "opening"
+    variety: str = "use a strategy that varies its moves"  # the cure for games that repeat
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,8 @@ class Matchup:
     exact: bool = False  # each deal is played once, in order
     traits: Traits = Traits()
     retirement: Retirement | None = None
+    mirrored: bool = False  # each seat has the same luck in both games of a pair
+    repeatable: bool | None = None  # an exact run's games were the same again under other luck
 
     @property
     def key(self) -> tuple[str, str, str | None]:

@@ -165,7 +165,7 @@ def _row(result: Result) -> dict[str, object]:
         "opponent_seconds_per_move": result.opponent_seconds_per_move,
         "planned_games": matchup.games,
         "distinct_games": result.distinct_games,
-        "fingerprinted_games": result.fingerprinted_games or None,
+        "fingerprinted_games": result.variety.games or None,
         **_keys(own.rate if own else None, *_BLUNDER_KEYS[:3]),
         **_keys(other.rate if other else None, *_BLUNDER_KEYS[3:]),
         "judged_moves": own.moves if own else None,

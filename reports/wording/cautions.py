@@ -70,9 +70,9 @@ def repeated_games(results: Sequence[Result]) -> list[str]:
 
 
 def distinct_games(result: Result) -> str:
-    which = "the first " if result.fingerprinted_games < result.games else ""
+    which = "the first " if result.variety.games < result.games else ""
     return (
-        f"only {result.distinct_games:,} of {which}{result.fingerprinted_games:,} games "
+        f"only {result.distinct_games:,} of {which}{result.variety.games:,} games "
         f"{'was' if result.distinct_games == 1 else 'were'} distinct"
     )
 

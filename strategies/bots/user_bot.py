@@ -111,9 +111,9 @@ class BotPlayer(Player):
         finally:
             self.world.folder.leave()
 
-    def seed(self, seed: int, game: int) -> None:
+    def seed(self, seed: int, game: int, seat: int | None = None) -> None:
         self.world.keyboard.asked = 0
-        self.world.chance.seed(seed, game)
+        self.world.chance.seed(seed, game, seat)
 
     def new_batch(self, seating: Seating) -> Policy:
         if self.block is None and self._instances.unchanging:

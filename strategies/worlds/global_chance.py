@@ -48,21 +48,26 @@ class GlobalChance:
         self._python = any(each.python for each in habits)
         self._numpy = any(each.numpy for each in habits)
         self._torch = any(each.has_libraries for each in habits)
-        self._salt, self._latest = salt, -1
+        self._salt, self._key = salt, 0
+        self._latest = -1, -1
 
     def enter(self) -> None:
         pass
 
-    def seed(self, seed: int, game: int) -> None:
-        """Once for a game, however many bots play it."""
-        if self._python and (key := seed << 64 | game) != self._latest:
-            self._latest = key
+    def seed(self, seed: int, game: int, seat: int | None = None) -> None:
+        """Once for a game, however many bots play it.
+
+        With a `seat`, the stream is that seat's in both games of the pair.
+        """
+        if self._python and (seed, game) != self._latest:
+            self._latest = seed, game
+            self._key = seed << 64 | (game if seat is None else game & ~1)
             self.rewind()
 
     def rewind(self, salt: int = 0) -> None:
         """To the start of this game's stream."""
         if self._python:
-            random.seed((self._salt | salt) << 128 | max(self._latest, 0))
+            random.seed((self._salt | salt) << 128 | self._key)
         if self._numpy:
             np.random.seed(random.getrandbits(32))
             if self._torch and (torch := sys.modules.get("torch")):
@@ -98,10 +103,11 @@ class _OneOfTwo(GlobalChance):
         if torch and torch.is_tensor(theirs):
             torch.set_rng_state(theirs)
 
-    def seed(self, seed: int, game: int) -> None:
+    def seed(self, seed: int, game: int, seat: int | None = None) -> None:
         before = self if self._is_in else self.rival
+        self._salt = self._salt if seat is None else seat
         self.enter()
-        super().seed(seed, game)
+        super().seed(seed, game, seat)
         before.enter()
 
 

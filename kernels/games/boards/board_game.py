@@ -32,6 +32,8 @@ class BoardGame(Game[BoardView]):
     has_board_ids: ClassVar = True
     can_be_searched: ClassVar = True
     has_solver: ClassVar = True
+    deal_name: ClassVar = "opening"
+    variety: ClassVar = "give the game openings, such as opening=4"
     move_type: ClassVar = np.int8
     lanes: ClassVar = 65536
     shrink_below: ClassVar = 0.4
@@ -57,6 +59,9 @@ class BoardGame(Game[BoardView]):
     def plain_games(self, deals: Deals) -> Iterable[PlainBoard]:
         openings = random_openings(self.board, deals.keys(), self.opening).tolist()
         return (PlainBoard(self.board, opening) for opening in openings)
+
+    def dealt(self, deals: Deals) -> Array:
+        return random_openings(self.board, deals.keys(), self.opening)
 
     def check(self) -> None:
         if self.opening >= self.board.cells:

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any, ClassVar
 
 from ...errors import InputError, unknown
-from ...game import Breakdown, Deals, Game
+from ...game import Array, Breakdown, Deals, Game
 from ...jit.constants import Span
 from ...parameters import parameter
 from ...user_code import loading, run_file
@@ -34,6 +34,7 @@ class CustomGame(Game[CustomView]):
 
     families: ClassVar = "custom", "search"
     lanes: ClassVar = 8192
+    variety: ClassVar = "use `chance` in the game's start, or a strategy that varies its moves"
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 
     @staticmethod
@@ -93,6 +94,9 @@ class CustomGame(Game[CustomView]):
 
     def start(self, deals: Deals) -> CustomBatch:
         return CustomBatch(self.rules, self.record, self.span, self.loops, deals)
+
+    def dealt(self, deals: Deals) -> Array:
+        return self.start(deals).view().states
 
 
 @cache

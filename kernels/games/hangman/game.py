@@ -54,6 +54,7 @@ class Hangman(WordGame[HangmanView]):
         Breakdown("score", "word_length", "Wins by word length", "Letters in the word"),
         Breakdown("hardest", "word", "Hardest words", "Word"),
     )
+    deal_name: ClassVar = "word"
 
     def check(self) -> None:
         if self.holdout and self.known:
