@@ -73,3 +73,12 @@ def turn_keys(keys: NDArray[np.uint64], turn: int) -> NDArray[np.int64]:
     for i in range(len(keys)):
         fresh[i] = draw(keys[i], turn) >> np.uint64(1)
     return fresh
+
+
+@kernel
+def draw_below(keys: NDArray[np.uint64], count: int) -> NDArray[np.int32]:
+    """A number below `count` for each key."""
+    numbers = np.empty(len(keys), np.int32)
+    for i in range(len(keys)):
+        numbers[i] = scale(keys[i], count)
+    return numbers

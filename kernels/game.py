@@ -41,6 +41,14 @@ class Deals:
     def one(self, lane: int) -> Deals:
         return Deals(self.seed, self.first + lane, 1, self.exact)
 
+    def cases(self, count: int) -> NDArray[np.int32]:
+        """Which of a list's items each lane gets."""
+        from .chance import draw_below
+
+        if self.exact:
+            return (np.arange(self.first, self.first + self.count) % count).astype(np.int32)
+        return draw_below(self.keys(), count)
+
     def keys(self) -> NDArray[np.uint64]:
         """One random key a lane, for all the chance that belongs to the game."""
         from .chance import DEAL_STREAM, stream_keys  # here, so that this module needs no Numba
@@ -54,6 +62,8 @@ class Batch(ABC, Generic[View]):
     status: NDArray[np.int8]  # (lanes,)
     turn: int = 0  # moves made so far in each live lane. Seat `turn % players` moves next
     opening: Array | None = None  # (lanes, turn at the start): moves that the deal made
+    # (lanes, turns): where the deal's moves go on past the start in some lanes, else negative.
+    longer_opening: Array | None = None
     idle: Array | None = None  # (lanes,) moves in a row that changed nothing, if any can
 
     @abstractmethod
@@ -135,6 +145,9 @@ class Game(Configurable, ABC, Generic[View]):
         """How many different deals there are, if `--exact` can play each once."""
         return None
 
+    def why_not_exact(self) -> str:
+        return "has no list of deals for --exact to play: use --games"
+
     def most_points(self) -> int:
         """No game earns more. A close bound lets `compare --metric points` decide sooner."""
         return 1000
@@ -143,7 +156,7 @@ class Game(Configurable, ABC, Generic[View]):
         """Sentences for the summary."""
         return ()
 
-    def lookup(self) -> dict[str, Sequence[Any] | Array | pl.Series] | None:
+    def lookup(self, exact: bool = False) -> dict[str, Sequence[Any] | Array | pl.Series] | None:
         """A table that explains one of the columns: first that column, counting from 0."""
         return None
 

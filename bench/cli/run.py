@@ -16,7 +16,7 @@ from . import _forecast, _options
 @click.option(
     "--games", metavar="N", help=f"Games a matchup: 5000, 1e6, 1M.  [default: {DEFAULT_GAMES}]"
 )
-@click.option("--exact", is_flag=True, help="Play each word of a hangman list once.")
+@click.option("--exact", is_flag=True, help="Play each word, or each opening from each seat, once.")
 @_options.seed_option
 @_options.jobs_option
 @_options.out_option

@@ -15,6 +15,8 @@ from ...strategies.catalog import class_in, configure
 from ...strategies.catalog import find_strategy as find_strategy
 from ...strategies.catalog import make_built_in as make_built_in
 from ...strategies.catalog import strategy_names as strategy_names
+from ..progress import Progress
+from ..threads import interruptibly
 
 
 def game_names() -> list[str]:
@@ -29,10 +31,18 @@ def find_game(name: str) -> type[Game[Any]]:
 
 def make_game(spec: Spec) -> Game[Any]:
     if not spec.is_user_code:
-        return configure(find_game(spec.name), spec)
+        game = configure(find_game(spec.name), spec)
+        return _balanced(game) if getattr(game, "balanced", False) else game
     source, _ = _file_and_class(spec)
     with loading(source.name):
         return CustomGame.of(source, configure(find_rules(spec), spec))
+
+
+def _balanced(game: Any) -> Game[Any]:
+    from ...kernels.solver.balancing import balanced
+
+    with Progress("Solving the openings", len(game.candidates), "openings") as progress:
+        return interruptibly(balanced, game, progress.update)
 
 
 def find_rules(spec: Spec) -> type[Rules]:

@@ -174,7 +174,7 @@ def _games(contest: Contest, game: Game[Any]) -> int:
     if not contest.exact:
         return -(-(contest.games or DEFAULT_GAMES) // game.players) * game.players
     if (deals := game.exact_games()) is None:
-        raise InputError(f"{game.name} has no list of deals for --exact to play: use --games.")
+        raise InputError(f"{game.name} {game.why_not_exact()}.")
     return deals * game.players
 
 

@@ -103,7 +103,10 @@ class Referee:
         turn = turns[mover]
         turn.view, turn.over = batch.view(), batch.status
         turn.number, turn.moves = batch.turn, moves
-        self._policies[mover](turn)
+        if batch.longer_opening is not None and batch.turn < batch.longer_opening.shape[1]:
+            live -= self._ask_the_rest(batch.longer_opening[:, batch.turn], mover, turn)
+        else:
+            self._policies[mover](turn)
         self.players[mover].moves += live
         live = batch.step(moves)
         batch.turn += 1
@@ -112,6 +115,14 @@ class Referee:
             batch.status[stalled] = STALLED + mover
             live -= int(stalled.sum())
         return live
+
+    def _ask_the_rest(self, dealt: Array, mover: int, turn: Turn[Any]) -> int:
+        """A lane whose move is dealt is shown as over. Gives how many of those there are."""
+        status, waits = turn.over, dealt >= 0
+        turn.over = status | waits
+        self._policies[mover](turn)
+        status[~waits], turn.moves[waits] = turn.over[~waits], dealt[waits]
+        return int(waits.sum())
 
     @staticmethod
     def _shrink(

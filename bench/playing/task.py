@@ -8,6 +8,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, BinaryIO
 
+import numpy as np
 import xxhash
 
 from ...kernels.game import Deals, Game
@@ -22,6 +23,7 @@ from .referee import Played
 
 _BATCHES_A_TASK = 4  # at the least, so that a task ends near its time
 _FASTEST_GROWTH = 64
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
     deal = task.start // game.players
     last = min(task.stop, task.start + sink.most_games) // game.players
     fingerprinted = FINGERPRINTED_GAMES // 2 if game.players == 2 else 0
+    is_digested = task.exact and task.lineup.has_bots
     share = task.seconds / _BATCHES_A_TASK
     size = (task.games_per_second or 0) * share / game.players
     began = now = perf_counter()
@@ -99,7 +102,9 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
             (min(last, fingerprinted) if sampled else last) - deal,
         )
         deals = Deals(task.seed, deal, count, task.exact)
-        rows = match.play(deals, sampled or sink.keeps_moves)
+        rows = match.play(deals, sampled or is_digested or sink.keeps_moves)
+        if is_digested:
+            notes.digest = ((notes.digest or 0) + _digest(rows, deal * game.players)) % 2**64
         if sampled:
             notes.fingerprints += _fingerprints(rows)
             dealt = game.dealt(deals).repeat(2, axis=0)[: len(rows)]
@@ -124,3 +129,14 @@ def _fingerprints(rows: Played) -> list[int]:
     assert rows.moves is not None
     games = enumerate(zip(rows.moves, rows.columns["turns"].tolist(), strict=True))
     return [xxhash.xxh32_intdigest(moves[:turns].tobytes(), i % 2) for i, (moves, turns) in games]
+
+
+def _digest(rows: Played, first: int) -> int:
+    """The same for the same games, however they are cut into batches."""
+    assert rows.moves is not None
+    hashes = np.arange(first, first + len(rows), dtype=np.uint64) << np.uint64(4)
+    hashes += rows.columns["status"].astype(np.uint64)
+    for turn, moves in enumerate(rows.moves.T):
+        mixed = (hashes * _ODD + moves.astype(np.uint64)) * _ODD
+        hashes = np.where(turn < rows.columns["turns"], mixed ^ mixed >> np.uint64(29), hashes)
+    return int(hashes.sum())

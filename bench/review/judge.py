@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import polars as pl
 
+from ...kernels.game import Deals
 from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.solver.grading import draw_blunder, grade_moves
 from ...kernels.solver.solver import solver_for
@@ -28,7 +29,8 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
         if judged_games(folder.path, matchup) < (count := min(item.judged, matchup.games_due)):
             lineup = stored_lineup(folder.path, matchup, item.lineup)
             wanted.append(Wanted(matchup, lineup, range(count)))
-    past = past_games(folder.path, folder.manifest.seed, wanted, jobs)
+    seed = folder.manifest.seed
+    past = past_games(folder.path, seed, wanted, jobs)
     total, done = sum(len(each.indexes) for each in wanted), 0
     with Progress("Judging", total, "games") as progress, parallel(jobs) as spread:
         for (matchup, lineup, indexes), games in zip(wanted, past, strict=True):
@@ -41,7 +43,9 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
             interruptibly(solver_for(game.board).score, 0, 0, True, 1)  # compiled here, once
             parts = rows.iter_slices(len(rows) // _TASKS_A_MATCHUP + 1)
             graded = [pl.DataFrame(schema=SCHEMA)]
-            for moves in spread(partial(_grade, game), [part.rows() for part in parts]):
+            for moves in spread(
+                partial(_grade, game, seed, matchup.exact), [part.rows() for part in parts]
+            ):
                 graded.append(moves)
                 progress.update(done := done + moves["game_index"].n_unique())
             content, whole = io.BytesIO(), pl.concat(graded).sort("game_index", "move_number")
@@ -49,10 +53,11 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
             folder.write(judged_name(matchup), content.getvalue())
 
 
-def _grade(game: BoardGame, played: list[Any]) -> pl.DataFrame:
+def _grade(game: BoardGame, seed: int, exact: bool, played: list[Any]) -> pl.DataFrame:
     rows = []
     for index, moves in played:
-        grades = grade_moves(game.board, moves, game.opening)
+        [start] = game.plain_games(Deals(seed, index // 2, 1, exact))
+        grades = grade_moves(game.board, moves, len(start.moves))
         blunders = [grade for grade in grades if grade.after < grade.before]
         last_of_each_seat = {grade.turn % 2: grade for grade in blunders}.values()
         for grade in grades:

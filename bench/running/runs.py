@@ -172,6 +172,10 @@ def play(
                 )
                 backlog = Backlog(missing_games(folder.path, entered))
                 Scheduler(store, backlog, pool, fault_log=FaultLog(folder.path)).play()
+                if any(item.matchup.exact and item.lineup.has_bots for item in planned):
+                    from ..review.repeatability import observe_repeatability
+
+                    observe_repeatability(folder, entered, pool)
                 if any(item.judged for item in planned):
                     from ..review.judge import judge_run
 

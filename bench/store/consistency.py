@@ -2,11 +2,12 @@
 
 import json
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import MISSING, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ...kernels.errors import InputError
+from ...kernels.parameters import declared_parameters
 from ...reports.folder.manifest import Entry, Manifest, Matchup
 from ..planning.experiment import Experiment
 from ..planning.plan import Planned
@@ -20,6 +21,7 @@ def stored_as_asked(stored: Manifest, planned: list[Planned]) -> Manifest:
 
     They are paired one to one, so that two bots with the same code stay two players.
     """
+    stored = _with_later_parameters(stored, planned)
     old = {_identity(e): e for matchup in stored.matchups for e in matchup.entries if e.inputs}
     new = {_identity(e): e for item in planned for e in item.matchup.entries if e.inputs}
     arrivals = defaultdict(list)
@@ -47,6 +49,19 @@ def stored_as_asked(stored: Manifest, planned: list[Planned]) -> Manifest:
         )
         for m in stored.matchups
     )
+    return replace(stored, matchups=tuple(matchups))
+
+
+def _with_later_parameters(stored: Manifest, planned: list[Planned]) -> Manifest:
+    """A game that was stored before it had some parameter played as its default does."""
+    kinds = {item.matchup.game.name: type(item.lineup.game) for item in planned}
+
+    def completed(game: Entry) -> Entry:
+        declared = declared_parameters(kinds[game.name]).values() if game.name in kinds else ()
+        defaults = {each.name: each.default for each in declared if each.default is not MISSING}
+        return replace(game, parameters=defaults | game.parameters)
+
+    matchups = (replace(each, game=completed(each.game)) for each in stored.matchups)
     return replace(stored, matchups=tuple(matchups))
 
 

@@ -99,18 +99,18 @@ class RunFolder:
         old = {each.key: each for each in stored.matchups if each.number not in held.outdated}
         vacated = {x.key: x.number for x in stored.matchups if x.number in held.outdated}
         numbers = itertools.count(max((each.number + 1 for each in stored.matchups), default=0))
-        traits: dict[str, Traits] = {}
+        traits: dict[tuple[str, bool], Traits] = {}
         lookups = _Lookups()
         matchups, lineups = [], []
         for item in planned:
             before = old.pop(item.matchup.key, None)
-            if item.matchup.game.key not in traits:
-                traits[item.matchup.game.key] = _traits(item.lineup.game, lookups)
+            if (rules := (item.matchup.game.key, item.matchup.exact)) not in traits:
+                traits[rules] = _traits(item.lineup.game, item.matchup.exact, lookups)
             number = before.number if before else vacated.get(item.matchup.key)
             matchup = dataclasses.replace(
                 item.matchup,
                 number=next(numbers) if number is None else number,
-                traits=traits[item.matchup.game.key],
+                traits=traits[rules],
                 retirement=before.retirement if before else None,
                 mirrored=(before or item.matchup).mirrored,  # it keeps the luck that it began with
                 repeatable=before.repeatable if before else None,
@@ -150,12 +150,17 @@ class RunFolder:
 
     def retire(self, number: int, retirement: Retirement) -> None:
         """Ends a matchup. Chunks from `retirement.games` on go, and none may run across it."""
-        self._matchups[number] = dataclasses.replace(self._matchups[number], retirement=retirement)
-        matchups = tuple(self._matchups.get(each.number, each) for each in self.manifest.matchups)
-        self.manifest = dataclasses.replace(self.manifest, matchups=matchups)
         for chunk in list_chunks(self.path, self._matchups[number]):
             if chunk.start >= retirement.games:
                 chunk.path.unlink()
+        self.amend({number: {"retirement": retirement}})
+
+    def amend(self, changes: dict[int, dict[str, Any]]) -> None:
+        """Sets fields of some entered matchups, by their numbers."""
+        for number, fields in changes.items():
+            self._matchups[number] = dataclasses.replace(self._matchups[number], **fields)
+        matchups = tuple(self._matchups.get(each.number, each) for each in self.manifest.matchups)
+        self.manifest = dataclasses.replace(self.manifest, matchups=matchups)
         self.write(FILE_NAME, self.manifest.to_json().encode())
 
     def write(self, name: str, content: bytes | Path) -> None:
@@ -209,10 +214,10 @@ class _Lookups:
         self.files: dict[str, bytes] = {}
         self._latest: tuple[Any, str] | None = None
 
-    def name_for(self, game: Game[Any]) -> str | None:
+    def name_for(self, game: Game[Any], exact: bool) -> str | None:
         import polars as pl
 
-        if (columns := game.lookup()) is None:
+        if (columns := game.lookup(exact)) is None:
             return None
         table = pl.DataFrame(columns)
         if not (self._latest and table.equals(self._latest[0])):
@@ -223,13 +228,13 @@ class _Lookups:
         return self._latest[1]
 
 
-def _traits(game: Game[Any], lookups: _Lookups) -> Traits:
+def _traits(game: Game[Any], exact: bool, lookups: _Lookups) -> Traits:
     breakdowns = tuple(Breakdown(*breakdown) for breakdown in game.breakdowns)
     return Traits(
         game.has_points,
         game.notes(),
         breakdowns,
-        lookups.name_for(game),
+        lookups.name_for(game, exact),
         game.exact_games(),
         game.deal_name,
         game.variety,

@@ -245,7 +245,8 @@ class Totals:
             mean_turns=self.turns / games if games else None,
             points=means.get(POINTS),
             first_player_wins=first_player_wins,
-            first_player_score=first_player_score,
+            first_player_score=first_player_score
+            and for_all_deals(first_player_score, self.matchup, games),
             seconds=self.seconds,
             thinking=tuple(self.thinking),
             moves=tuple(self.moves),

@@ -46,6 +46,7 @@ class ChunkNotes:
     # moves, in index order. Equal hashes are repeats of one game.
     fingerprints: list[int] = field(default_factory=list)
     deals: list[int] = field(default_factory=list)  # a hash of each such game's deal
+    digest: int | None = None  # of a bot's exact games: a sum over them, modulo 2^64
     strikes: list[list[int]] = field(default_factory=list)  # game, side, forfeit: for retirement
 
     def to_json(self) -> str:

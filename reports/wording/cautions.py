@@ -61,12 +61,21 @@ def damaged_chunks(chunks: Sequence[Chunk]) -> list[str]:
 
 def repeated_games(results: Sequence[Result]) -> list[str]:
     lines = [
-        f"{result.matchup.title}: {distinct_games(result)}, so more games add nothing. "
-        "Use random openings, or a strategy that varies its moves."
+        f"{result.matchup.title}: {distinct_games(result)}, {_cause_and_cure(result)}."
         for result in results
-        if result.repeats
+        if result.repeats or result.variety.has_run_out
     ]
     return first_few(lines, "matchups repeat their games")
+
+
+def _cause_and_cure(result: Result) -> str:
+    traits = result.matchup.traits
+    if result.repeats:
+        return f"so more games add nothing: {traits.variety}"
+    cause = f"since each {traits.deal_name} always gives the same ones"
+    if not traits.deals:
+        return f"{cause}. The verdict is for those {traits.deal_name}s"
+    return f"{cause}: --exact gives the exact score, in {counted(2 * traits.deals, 'game')}"
 
 
 def distinct_games(result: Result) -> str:

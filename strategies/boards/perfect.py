@@ -24,7 +24,7 @@ class Perfect(Strategy[BoardGame]):
 
     def policy(self, game: BoardGame) -> Policy:
         board = game.board
-        if not within_reach(board, game.opening):
+        if not within_reach(board, game.shortest_opening):
             raise InputError(
                 f"perfect: {board.columns} x {board.rows} with {board.in_a_row} in a row is too "
                 "large to solve: use a smaller board, a longer opening, or alphabeta or mcts."

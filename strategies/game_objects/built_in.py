@@ -26,7 +26,7 @@ from ..strategy import Strategy
 
 
 def board_player(spec: str, grid: Board, seat: int, seed: int) -> Ask:
-    sizes = {"columns": grid.columns, "rows": grid.rows, "in_a_row": grid.in_a_row}
+    sizes: dict[str, Any] = {"columns": grid.columns, "rows": grid.rows, "in_a_row": grid.in_a_row}
     game = ConnectFour(**sizes) if grid.gravity else TicTacToe()
     player, seating = _strategy(game, spec).load(game), Seating(game, Deals(seed, 0, 1), seat)
 

@@ -60,6 +60,7 @@ class BoardBatch(Batch[BoardView]):
         self._turns = np.zeros(lanes, np.uint8)
         self._layers = [new_stack(board.layers, lanes, self.legal.dtype) for _seat in range(2)]
         self._stones: list[Array] = []
+        self.opening_index: Array | None = None  # in the game's list, if it has one
         _allow_all_moves(board, self.legal)
 
     @property
@@ -83,7 +84,8 @@ class BoardBatch(Batch[BoardView]):
         return _step(board, turn, status, self.legal, self._turns, moves, mine, theirs)
 
     def columns(self) -> dict[str, Array]:
-        return {"turns": self._turns.astype(np.int16)}
+        listed = {} if self.opening_index is None else {"opening_index": self.opening_index}
+        return {"turns": self._turns.astype(np.int16), **listed}
 
     def select(self, lanes: NDArray[np.int32]) -> Self:
         batch = copy(self)
@@ -92,6 +94,9 @@ class BoardBatch(Batch[BoardView]):
         batch._turns = np.full(len(lanes), self.turn, np.uint8)
         batch._layers = [gather_stack(layers, lanes) for layers in self._layers]
         batch._stones = [gather(stones, lanes) for stones in self._stones]
+        batch.opening_index = None  # the whole batch has given it
+        if self.longer_opening is not None:
+            batch.longer_opening = self.longer_opening[lanes]
         return batch
 
 

@@ -1,4 +1,9 @@
-"""Random openings for board games."""
+"""Openings for board games: random ones, all of some length, or those of a book.
+
+A list of them is an array with a row each, and `NO_MOVE` after the end of a shorter one.
+"""
+
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,9 +12,14 @@ from ...chance import any_move, draw
 from ...errors import InputError
 from ...game import Array
 from ...jit.compiling import kernel, routine
+from ...word_lists.position_lines import positions_in
+from ...word_lists.text_file import read_text
 from .bitboards import cell_of, has_line, moves_to, playable, stones_from
 from .board import Board
+from .notation import moves_in
 
+NO_MOVE = -1
+MOST_LISTED = 1_000_000
 _MOST_ATTEMPTS = 20_000
 _TRIAL_DEALS = 16
 
@@ -25,6 +35,55 @@ def random_openings(board: Board, keys: NDArray[np.uint64], length: int) -> NDAr
             f"Random play nearly always ends this game within {length} moves: lower opening."
         )
     return moves[: len(keys)]
+
+
+def all_openings(board: Board, length: int) -> NDArray[np.int32] | None:
+    """Every one that leaves the game open, in order. None if there are over `MOST_LISTED`."""
+    listed = np.zeros((1, 0), np.int32)
+    for _ in range(length):
+        longer = np.empty(
+            (min(len(listed) * board.move_count, MOST_LISTED + 1), listed.shape[1] + 1), np.int32
+        )
+        listed = longer[: _lengthen(board, listed, longer)]
+        if len(listed) > MOST_LISTED:
+            return None
+    return listed
+
+
+def read_book(board: Board, path: Path) -> NDArray[np.int32]:
+    """Positions as `solve` takes them, one a line. One that is given again counts once."""
+    lines, book = read_text(path, "opening book").splitlines(), dict[tuple[int, ...], None]()
+    if len(lines) > MOST_LISTED:
+        raise InputError(f"{path.name} has over {MOST_LISTED:,} lines: use a part of it.")
+    for number, line in enumerate(lines, 1):
+        try:
+            book |= {tuple(moves_in(board, text)): None for text in positions_in([line])}
+        except InputError as error:
+            raise InputError(f"{path.name}, line {number:,}: {error}") from None
+    if not book:
+        raise InputError(
+            f"{path.name} holds no position: write one a line, as for `playout solve`."
+        )
+    longest = max(map(len, book))
+    return np.array([moves + (NO_MOVE,) * (longest - len(moves)) for moves in book], np.int32)
+
+
+@kernel
+def _lengthen(board: Board, shorter: Array, longer: Array) -> int:
+    """By each move that does not win, for as long as there is room. Gives their count."""
+    count = 0
+    for moves in shorter:
+        mover = other = stones_from(board, 0)
+        for move in moves:
+            mover, other = other, mover | cell_of(board, mover | other, move)
+        for move in range(board.move_count):
+            cell = cell_of(board, mover | other, move)
+            if cell != 0 and count < len(longer) and not has_line(board, mover | cell):
+                for turn in range(len(moves)):
+                    longer[count, turn] = moves[turn]
+                longer[count, len(moves)] = move
+                count += 1
+    return count
 
 
 @kernel

@@ -11,12 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...chance import scale
 from ...errors import InputError
 from ...game import Array, Breakdown, Deals
-from ...jit.compiling import kernel
 from ...jit.constants import Span
 from ...lanes import gather
 from ...parameters import parameter
@@ -82,11 +79,7 @@ class Hangman(WordGame[HangmanView]):
         return HangmanPositions(Span(len(self.alphabet)))
 
     def start(self, deals: Deals) -> HangmanBatch:
-        if deals.exact:
-            cases = np.arange(deals.first, deals.first + deals.count)
-            word_index = (cases % len(self.targets)).astype(np.int32)
-        else:
-            word_index = _draw_words(deals.keys(), len(self.targets))
+        word_index = deals.cases(len(self.targets))
         letters = gather(self._letter_sets, word_index)
         return HangmanBatch(self.targets, word_index, letters, self.lives)
 
@@ -131,7 +124,7 @@ class Hangman(WordGame[HangmanView]):
             notes += self.list_notes(path, words)
         return tuple(notes)
 
-    def lookup(self) -> dict[str, Sequence[Any] | Array | pl.Series]:
+    def lookup(self, exact: bool = False) -> dict[str, Sequence[Any] | Array | pl.Series]:
         return {
             "word_index": np.arange(len(self.targets), dtype=np.int32),
             "word": self.targets.spellings(),
@@ -184,11 +177,3 @@ def _split(words: WordList, holdout: float) -> tuple[WordList, WordList]:
             "lower it, or use a longer list."
         )
     return words.subset(held), words.subset(~held)
-
-
-@kernel
-def _draw_words(keys: NDArray[np.uint64], words: int) -> NDArray[np.int32]:
-    word_index = np.empty(len(keys), np.int32)
-    for i in range(len(keys)):
-        word_index[i] = scale(keys[i], words)
-    return word_index
