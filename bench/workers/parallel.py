@@ -10,7 +10,7 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ..threads import interruptibly
-from .processes import get_ready, interrupts_held
+from .processes import get_ready, starting_processes
 
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 
@@ -34,7 +34,7 @@ def parallel(jobs: int, alone_for: float = 0.5) -> Iterator[Spread]:
         if waiting:
             has_processes = True
             setup = {"initializer": get_ready, "initargs": (os.getpid(),), "max_nbytes": None}
-            with interrupts_held(), parallel_config("loky", inner_max_num_threads=1, **setup):
+            with starting_processes(), parallel_config("loky", inner_max_num_threads=1, **setup):
                 pool = Parallel(jobs, return_as="generator_unordered", batch_size=1)
                 results = pool(map(delayed(function), waiting))
             yield from results

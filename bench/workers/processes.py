@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 # Each worker has one core, so the libraries in it get one thread.
 _THREAD_LIMITS = "POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+_OURS, _starting = "playout", threading.Lock()
 
 
 class _Group:
@@ -73,7 +74,7 @@ class Process:
 
         settings = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
         settings["PYTHONUNBUFFERED"] = "1"  # C's streams too: text comes out in its own bot's turn
-        with interrupts_held():
+        with starting_processes():
             self._group = _Group()
             self._executor = ProcessPoolExecutor(max_workers=1, env=settings)
             self.folder = self._group.folder
@@ -138,7 +139,13 @@ idle_processes = _IdleProcesses()
 
 
 @contextmanager
-def interrupts_held() -> Iterator[None]:
+def starting_processes() -> Iterator[None]:
+    with _safe_path(), _interrupts_held():
+        yield
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
     """A process started in here inherits the block, so Ctrl-C cannot catch it half started."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
@@ -151,11 +158,25 @@ def interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A process started in here does not take the working folder's `random.py` for Python's."""
+    with _starting:
+        before = os.environ.setdefault("PYTHONSAFEPATH", _OURS)
+        try:
+            yield
+        finally:
+            if before == _OURS:
+                del os.environ["PYTHONSAFEPATH"]
+
+
 def get_ready(owner: int, group: int | None = None) -> int:
     """Gives the process's ID."""
     if group:
         join_group(group)
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may still write to the terminal
+    if os.environ.get("PYTHONSAFEPATH") == _OURS:  # a bot's own programs start as usual
+        del os.environ["PYTHONSAFEPATH"]
     gc.disable()  # what the imports make is no garbage
     import numpy as np
     from joblib.externals.loky import process_executor

@@ -3,6 +3,8 @@
 import json
 import os
 import random
+import subprocess
+import sys
 from functools import partial
 
 import numba
@@ -286,3 +288,12 @@ def test_a_partial_of_a_compiled_function_plays_compiled(write, tmp_path):
     result = run("connect_four", partial(column, k=2), against="random", games=2, record="moves")
     assert rows(result.folder)["moves"][0].to_list()[:3:2] == [2, 2]
     assert '"shape": "njit"' in (result.folder / "manifest.json").read_text()
+
+
+def test_a_file_named_like_one_of_pythons_own_does_not_reach_playout(write):
+    bot = "import os\ndef move(board):\n    assert 'PYTHONSAFEPATH' not in os.environ\n"
+    write("random.py", bot + "    return board.get_move_list()[0]")
+    words = "run connect_four random.py --against random --games 4 --format json --no-report"
+    command = [sys.executable, "-P", "-m", "playout.bench", *words.split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)[0]["forfeits"] == 0 and "Traceback" not in done.stderr

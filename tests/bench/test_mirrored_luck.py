@@ -39,10 +39,10 @@ def test_settings_that_choose_alike_play_each_pair_alike(write, spec):
     assert "matches the stored row" in playout("replay", folder, "--index", 7).stdout
 
 
-@pytest.mark.parametrize("players", [["random"], ["mcts(simulations=5)"], ["plain.py", "copy.py"]])
+@pytest.mark.parametrize("players", [["random"], ["mcts(simulations=5)"], ["plain.py", "twin.py"]])
 def test_self_play_and_other_strategies_are_not_mirrored(write, players):
     write("plain.py", PLAIN)
-    write("copy.py", PLAIN)
+    write("twin.py", PLAIN)
     assert same_pairs(run("connect_four", players, games=60, record="moves").folder) == 0
 
 
