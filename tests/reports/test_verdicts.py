@@ -71,7 +71,7 @@ def test_solo_strategies_are_compared_down_the_ranking(run):
 def test_a_large_field_warns_that_its_leader_was_lucky(run):
     for wins in range(14):
         run.add(f"s{wins}", [1] * wins + [-1] * (20 - wins))
-    assert said(run)[-1].startswith("s13 is clearly ahead of 2 of the 13 others.")
+    assert said(run)[-1].startswith("s13 is clearly ahead of 2 of the 13 others, allowing for")
 
 
 @pytest.mark.parametrize(
