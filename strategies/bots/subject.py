@@ -20,7 +20,8 @@ from .matching import (
     parameters_of,
     required,
 )
-from .roles import Outline, Parameters, constants_passed, words_of
+from .own_calls import constants_passed
+from .roles import Outline, Parameters, words_of
 from .shape import FILLED_IN, Reading, shapes_for, styles_for
 
 _HOOKS = "new_game", "restart", "restart_at", "inform_action"

@@ -139,6 +139,8 @@ class OnGrid(BoardReading):
                 home[name] = board
             if settled:
                 _globals_of(bot).update(settled)
+            for name, count in self.called.from_board.items():
+                given[name] = count.of(board)
             for name in legals:
                 given[name] = self._legal(plain)
             return Answer(call(**given), lambda: self._placed(values, board, marks[seat]))
@@ -221,6 +223,7 @@ class Grids(Style):
     def readings(self, bot: Outline, plain: Any, asked: Collection[str]) -> Iterator[Reading]:
         kept_in, unsettled = _kept_boards(bot), _unsettled(bot)
         called = cast(bot.call, ROLES, [] if kept_in else ["board"])
+        called.unknown = [name for name in called.unknown if name not in called.from_board]
         built = cast(bot.build, BUILT)
         tell_players_apart(called)
         tell_players_apart(built)

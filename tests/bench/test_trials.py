@@ -397,6 +397,15 @@ FED_BY_THEIR_DRIVERS = {
         ai = Side(2)
         def main(board):
             best_move(board, ai)""",
+    "counted": """
+        def free(board):
+            return [cell for cell in _flat(board) if not cell]
+        def best_move(state, depth, piece):
+            assert depth == len(free(state))
+            return _policy(_signs(_flat(state), piece, 3 - piece, 0))
+        def show(board):
+            depth = len(free(board))
+            print(best_move(board, depth, 2))""",
     "helped/bot": """
         from tools import pick
         def move(board):
@@ -413,7 +422,7 @@ def test_bots_are_fed_as_their_own_drivers_feed_them(write):
     first = dedent(FOUR["board"]).replace("return _policy", "return max(0, 0) + _policy")
     write("class/notes.ipynb", notebook(POLICY, first, "while True: pass", experiments))
     result = run("connect_four(opening=2)", "class", against="random", games=40, record="moves")
-    assert_same_games(result, 5)
+    assert_same_games(result, 6)
 
 
 def test_a_guesser_with_words_and_no_pattern_gets_those_that_fit(write):
