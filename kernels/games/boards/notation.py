@@ -5,6 +5,8 @@ Without, it is its cells, row by row: `-OO/XX-/---`.
 """
 
 import textwrap
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -44,8 +46,7 @@ def parse_position(board: Board, text: str) -> Stones:
 
 
 def _from_moves(board: Board, text: str) -> Stones:
-    listed = "," in text or (board.columns > 9 and text)
-    words = [word.strip() for word in text.split(",")] if listed else list(text)
+    words = _words(board, text)
     columns = {str(move + 1): move for move in range(board.columns)}
     mine = theirs = 0
     for number, word in enumerate(words, 1):
@@ -89,3 +90,30 @@ def _from_cells(board: Board, text: str) -> Stones:
     if winners:
         raise InputError(f"the game is over, as {winners[0]} has a line: take back a move")
     return Stones(o, x, "O") if lead == 1 else Stones(x, o, "X")
+
+
+def moves_in(board: Board, text: str) -> list[int]:
+    """Moves that lead from the empty board to a position. Cells are filled in order."""
+    mine, theirs, _ = parse_position(board, text)
+    if board.gravity:
+        return [int(word) - 1 for word in _words(board, text.strip())]
+    sides = (mine, theirs) if mine.bit_count() == theirs.bit_count() else (theirs, mine)
+    cells = ([k for k, bit in enumerate(board.cell_bits) if side >> bit & 1] for side in sides)
+    return [cell for pair in zip_longest(*cells) for cell in pair if cell is not None]
+
+
+def position_text(board: Board, moves: Sequence[int]) -> str:
+    """The reverse."""
+    if board.gravity:
+        return ("," * (board.columns > 9)).join([str(move + 1) for move in moves])
+    marks = ["-"] * board.cells
+    for turn, cell in enumerate(moves):
+        marks[cell] = "XO"[turn % 2]
+    return "/".join(
+        "".join(marks[k : k + board.columns]) for k in range(0, board.cells, board.columns)
+    )
+
+
+def _words(board: Board, text: str) -> list[str]:
+    listed = "," in text or (board.columns > 9 and text)
+    return [word.strip() for word in text.split(",")] if listed else list(text)
