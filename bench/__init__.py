@@ -5,7 +5,18 @@ from typing import TYPE_CHECKING
 from ..kernels.plugins import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
+    from .one_position import ask, solve
+    from .running.comparisons import compare
     from .running.runs import Run, run
 
-__all__ = ["Run", "run"]
-__getattr__ = _lazy_names(__name__, {"Run": "running.runs", "run": "running.runs"})
+__all__ = ["Run", "ask", "compare", "run", "solve"]
+__getattr__ = _lazy_names(
+    __name__,
+    {
+        "Run": "running.runs",
+        "ask": "one_position",
+        "compare": "running.comparisons",
+        "run": "running.runs",
+        "solve": "one_position",
+    },
+)

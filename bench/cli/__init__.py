@@ -10,6 +10,7 @@ import io
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NoReturn
@@ -21,7 +22,7 @@ from ...kernels.plugins import find_plugin, plugins
 from ...reports.errors import ReportError
 from ...reports.wording.user_text import printable
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT, CRASHED, INTERRUPTED = 2, 70, 130
 
 
 class _Commands(click.Group):
@@ -76,10 +77,11 @@ def main() -> NoReturn:
         _fail(f"Error: {error.strerror or error}{where}. Mend that and try again.", BAD_INPUT)
     except (KeyboardInterrupt, click.Abort) as error:
         _fail(str(error) or "Stopped.", INTERRUPTED)
-    except RuntimeError as error:
-        if not isinstance(error.__context__, KeyboardInterrupt):
-            raise
-        _fail("Stopped.", INTERRUPTED)  # it came while `threading` had let go of a lock
+    except BaseException as error:  # Python's own code for it, 1, is a verdict of `compare`
+        if isinstance(error, RuntimeError) and isinstance(error.__context__, KeyboardInterrupt):
+            _fail("Stopped.", INTERRUPTED)  # it came while `threading` had let go of a lock
+        trace = traceback.format_exc().splitlines()
+        _fail("Error: Playout has crashed, and gives no result.", CRASHED, trace)
     sys.exit(0)
 
 

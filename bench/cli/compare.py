@@ -3,24 +3,35 @@ from typing import Any
 
 import click
 
-from ...kernels.spec import parse_count, parse_size, parse_spec
-from ...reports.wording.user_text import printable
+from ...kernels.errors import InputError
 from ..planning.experiment import DEFAULT_MOVE_TIME
 from . import _options
 
-EXIT_CODES = {"better": 0, "not better": 1, "undecided": 3}
+FAILED, UNDECIDED = 1, 3
 
 
 @click.command("compare", short_help="Play only until it is clear whether A is better than B.")
 @click.argument("game")
 @click.argument("one", metavar="A")
 @click.argument("other", metavar="B")
+@click.option(
+    "--no-worse-than",
+    type=float,
+    metavar="ELO",
+    help="Pass unless A is this much worse. For wins or points, in the units of --margin.",
+)
+@click.option("--max-forfeits", type=int, metavar="N", help="Fail if A forfeits more games.")
 @click.option("--elo0", type=float, help="A lead that counts as not better.  [default: 0]")
 @click.option("--elo1", type=float, help="A lead that counts as better.  [default: 10]")
 @click.option(
-    "--margin", type=float, help="That lead in a solo game.  [default: 0.01 wins, 0.1 points]"
+    "--margin",
+    type=float,
+    help="That lead in solo wins, or in points.  "
+    "[default: 0.01 wins, 0.1 points, or 1 point with two players]",
 )
-@click.option("--metric", type=click.Choice(["wins", "points"]), help="What counts in a solo game.")
+@click.option(
+    "--metric", type=click.Choice(["wins", "points"]), help="What counts.  [default: wins]"
+)
 @click.option("--alpha", default=0.05, show_default=True, help='The chance of a false "better".')
 @click.option("--beta", default=0.05, show_default=True, help='The chance of a false "not better".')
 @click.option("--max-games", metavar="N", default="10M", show_default=True, help="Then give up.")
@@ -34,36 +45,29 @@ def command(
     game: str,
     one: str,
     other: str,
-    max_games: str,
     seed: int | None,
-    jobs: int | None,
-    cluster: str | None,
     move_time: float | None,
-    memory: str | None,
     form: str,
-    **hypotheses: Any,
+    **rest: Any,
 ) -> None:
-    """Plays A and B at GAME until a sequential test decides whether A is better.
+    """Plays A and B at GAME until a sequential test decides whether A is better, or no worse.
 
-    Exits with 0 for better, 1 for not better, 3 for undecided and 2 for an error.
+    Exits with 0 if A passes, 1 if it fails, 3 for undecided and 2 for an error.
 
     \b
     Examples:
       playout compare connect_four "mcts(simulations=200)" "mcts(simulations=100)"
       playout compare hangman planner candidates --margin 0.001
+      playout compare "connect_four(opening=4)" new.py old.py --no-worse-than 10 --max-forfeits 0
     """
-    from ..running.comparisons import Hypotheses, compare
-    from ..running.runs import worker_pool
+    from ..running.comparisons import compare, has_failed
 
-    specs = parse_spec(game), parse_spec(one), parse_spec(other)
-    most_games = parse_count(max_games, "--max-games")
     limit = DEFAULT_MOVE_TIME if move_time is None else move_time
-    with worker_pool(jobs, cluster) as pool:
-        result = compare(
-            *specs, Hypotheses(**hypotheses), most_games, seed or 0, pool, limit, parse_size(memory)
-        )
-    if form == "json":
-        print(json.dumps(result.record(), indent=2, allow_nan=False))
-    else:
-        print("\n".join(map(printable, result.sentences())))
-    raise click.exceptions.Exit(EXIT_CODES[result.verdict])
+    try:
+        result = compare(game, one, other, seed=seed or 0, move_time=limit, **rest)
+        text = json.dumps(vars(result), indent=2, allow_nan=False) if form == "json" else result
+        print(text, flush=True)
+    except BrokenPipeError:
+        raise InputError("A pipe closed before the verdict was written: read it all.") from None
+    if not result:
+        raise click.exceptions.Exit(FAILED if has_failed(result) else UNDECIDED)

@@ -1,4 +1,4 @@
-"""The strategies that a person plays against, or asks for hints."""
+"""The strategies that a person plays against, or asks for a move."""
 
 import sys
 from functools import partial
@@ -25,16 +25,17 @@ _NO_LIMIT = 1e8  # seconds
 
 
 class Strategies:
-    """Users' bots move in a supervised process, and may take their time."""
+    """Users' bots move in a supervised process, and by default may take their time."""
 
-    def __init__(self, game: Game[Any]) -> None:
+    def __init__(self, game: Game[Any], move_time: float = _NO_LIMIT) -> None:
+        self._move_time = move_time
         self._game, self._made = game, dict[str, Strategy[Any]]()
         self._guard, self._process = Guard(), ProcessWorker()
         self._printouts = Printouts()
 
     def named(self, spec: Spec) -> Strategy[Any]:
         if spec.text not in self._made:
-            strategy = self._made[spec.text] = make_strategy(self._game, spec, _NO_LIMIT)
+            strategy = self._made[spec.text] = make_strategy(self._game, spec, self._move_time)
             if not isinstance(strategy, UserBot):
                 waiting("Getting ready", strategy.load, self._game)
         return self._made[spec.text]
@@ -50,6 +51,8 @@ class Strategies:
             else:
                 answer = waiting("Thinking", move_of, self._guard, *question)
         except BotLost as lost:
+            if lost.kind is Forfeit.TIME_OUT:
+                return f"it took over {self._move_time:g} s"
             return f"it {lost.memory or 'killed its process'}"
         if not isinstance(answer, Fault):
             return answer

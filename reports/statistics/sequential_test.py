@@ -9,17 +9,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .intervals import FEWEST_TELLING_UNITS
 from .tally import Integers
 
 PAIR_VALUES = (0, 1, 2, 3, 4)  # a pair's score, in quarters
 FIRST_LOOK = 10  # units
 _EMPTY_CELL = 0.001
 _LOOKS_GROW_BY = 1000  # after this many units, a look comes each time they grow by one in this many
+_SPARSE_CAUTION = 1.2  # the fit to a few units adds up to a fifth to an error rate
 
 
 def llr_bounds(alpha: float, beta: float) -> tuple[float, float]:
     """Wald's: stop for the null hypothesis below the first, and against it above the second."""
     return math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
+
+
+def sparse_bounds(bounds: tuple[float, float]) -> tuple[float, float]:
+    """Wider ones, for while nearly all units are level.
+
+    Wald's allow for tests that stop at the other bound first, and a level run never does.
+    """
+    lower, upper = map(math.exp, bounds)
+    alpha = (1 - lower) / (upper - lower)
+    return math.log(lower * (1 - alpha) / _SPARSE_CAUTION), math.log(_SPARSE_CAUTION / alpha)
 
 
 def score_for(elo: float) -> float:
@@ -57,7 +69,7 @@ class SequentialTest:
     """Takes units in index order. Where it stops does not depend on how they are batched."""
 
     means: tuple[float, float]  # under the null hypothesis, and under the alternative
-    possible: Sequence[int]
+    possible: Sequence[int]  # in order, with a level unit half way between the ends
     bounds: tuple[float, float]
     counts: Counter[int] = field(default_factory=Counter)  # of the units up to the stop
     llr: float = 0.0
@@ -82,7 +94,10 @@ class SequentialTest:
         added = np.bincount(cells, minlength=(len(looks) + 1) * len(values))
         counts = added.reshape(-1, len(values)).cumsum(axis=0) + [self.counts[v] for v in values]
         llr = log_likelihood_ratio(counts, values, self.means, self.possible)
-        crossed = np.flatnonzero((llr[:-1] <= self.bounds[0]) | (llr[:-1] >= self.bounds[1]))
+        telling = counts[:, 2 * values != self.possible[0] + self.possible[-1]].sum(axis=1)
+        is_sparse = telling[:, None] < FEWEST_TELLING_UNITS
+        lower, upper = np.where(is_sparse, sparse_bounds(self.bounds), self.bounds).T
+        crossed = np.flatnonzero(((llr <= lower) | (llr >= upper))[:-1])
         row = crossed[0] if len(crossed) else -1
         self.counts = +Counter(dict(zip(values.tolist(), counts[row].tolist(), strict=True)))
         self.llr = float(llr[row])

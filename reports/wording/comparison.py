@@ -4,13 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from ..analysis.variety import Variety
 from ..statistics.elo import elo_estimate
 from ..statistics.intervals import Estimate, bounded_mean, open_mean
 from ..statistics.sequential_test import SequentialTest
 from ..statistics.tally import divided
-from .digits import counted, number, percent
+from .digits import counted, number, percent, roughly
 
 BETTER, NOT_BETTER, UNDECIDED = "better", "not better", "undecided"
+_NARROWING = 5  # a margin that is offered is this many times less than the room for it
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,36 @@ class Question:
     other: str
     metric: str  # "elo", "wins" or "points"
     gaps: tuple[float, float]
+    players: int  # and so the games in a unit
+    most_forfeits: int | None = None  # of `strategy`
 
-    def lead_text(self, which: int) -> str:
-        if not (gap := self.gaps[which] * (100 if self.metric == "wins" else 1)):
-            return "no lead"
-        s = "s" * (abs(gap) != 1)
+    def size_text(self, gap: float) -> str:
+        size = f"{abs(gap) * (100 if self.metric == 'wins' else 1):g}"
+        s = "s" * (size != "1")
         units = {"elo": "Elo", "wins": f"percentage point{s}", "points": f"point{s} a game"}
-        return f"a lead of {gap:g} {units[self.metric]}"
+        return f"{size} {units[self.metric]}"
+
+    def lead_text(self, gap: float) -> str:
+        return f"a {'lead' if gap > 0 else 'loss'} of {self.size_text(gap)}" if gap else "no lead"
+
+    def claim(self, is_better: bool) -> str:
+        """What a verdict shows, which is only that the lead is clear of the gap that it rejects."""
+        other, gap = self.other, self.gaps[not is_better]
+        size = self.size_text(gap)
+        if gap < 0:
+            return f"is {'no ' * is_better}more than {size} worse than {other}"
+        if is_better:
+            return f"is better than {other}" + f" by more than {size}" * (gap > 0)
+        return f"is not better than {other} by {size}" if gap else f"is worse than {other}"
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """What the game says of its deals."""
+
+    name: str
+    advice: str  # for games that repeat
+    can_be_exact: bool
 
 
 @dataclass(frozen=True)
@@ -36,27 +61,48 @@ class Comparison:
     question: Question
     test: SequentialTest
     forfeits: tuple[int, int]
-    repeats: tuple[int, int] | None  # (distinct games, among how many), if too few to judge by
+    variety: Variety
+    dealing: Dealing
+    same_moves: bool  # in every unit
+    other_wins: Estimate | None = None  # its rate, where the metric is wins
+
+    @property
+    def _repeats(self) -> bool:
+        """Sides that move alike are level, however few the games that they have."""
+        return self.variety.repeats and not self.same_moves
 
     @property
     def verdict(self) -> str:
-        if self.repeats or self.test.is_better is None:
+        if self._repeats or self.test.is_better is None:
             return UNDECIDED
         return BETTER if self.test.is_better else NOT_BETTER
 
     @property
+    def forfeits_too_often(self) -> bool:
+        most = self.question.most_forfeits
+        return most is not None and self.forfeits[0] > most
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == BETTER and not self.forfeits_too_often
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict == NOT_BETTER or self.forfeits_too_often
+
+    @property
     def games(self) -> int:
         """In a solo game, for each strategy."""
-        return self.test.units * (2 if self.question.metric == "elo" else 1)
+        return self.test.units * self.question.players
 
     @property
     def _mean(self) -> Estimate:
-        """The score, or in a solo game the difference."""
+        """The score, or else the difference."""
         if self.question.metric == "elo":
             return bounded_mean(divided(self.test.counts, 4), 0, 1)
         if self.question.metric == "wins":
             return bounded_mean(divided(self.test.counts, 2), -1, 1)
-        return open_mean(divided(self.test.counts, 1))
+        return open_mean(divided(self.test.counts, self.question.players))
 
     def record(self) -> dict[str, Any]:
         question, mean = self.question, self._mean
@@ -67,6 +113,7 @@ class Comparison:
             estimates["elo", "elo_low", "elo_high"] = estimate
         return {
             "verdict": self.verdict,
+            "passed": self.passed,
             "games": self.games,
             "llr": self.test.llr,
             "llr_lower": self.test.bounds[0],
@@ -87,35 +134,78 @@ class Comparison:
         }
 
     def sentences(self) -> list[str]:
-        question, (lower, upper) = self.question, self.test.bounds
-        one, other = question.strategy, question.other
-        if self.repeats:
-            verdict = (
-                f"No verdict on {one} against {other}: only {self.repeats[0]:,} of "
-                f"{self.repeats[1]:,} games were distinct. Use random openings, such as opening=4."
-            )
-            return [verdict]
-        nearer, rather = (1, 0) if self.verdict == BETTER else (0, 1)
-        verdict = f"{one} against {other} is undecided: raise --max-games."
-        if self.verdict != UNDECIDED:
-            verdict = (
-                f"{one} is {self.verdict} than {other}: the games favour "
-                f"{question.lead_text(nearer)} over {question.lead_text(rather)}."
-            )
+        """The first line has all that qualifies the verdict."""
+        parts = [*self._forfeits(), *self._verdict()]
+        if self._repeats or self.same_moves:
+            return [" ".join(parts)]
+        lower, upper = self.test.bounds
         lead = {
             "elo": lambda: number(elo_estimate(self._mean), " Elo", "+"),
             "wins": lambda: percent(self._mean, " percentage points"),
             "points": lambda: number(self._mean, " points a game", "+"),
-        }[question.metric]()
-        each = "" if question.metric == "elo" else " each"
+        }[self.question.metric]()
         return [
-            verdict,
-            f"Its lead is {lead}, after {counted(self.games, 'game')}{each}.",
+            " ".join(parts),
+            f"The lead of {self.question.strategy} is {lead}, after {self._games_text}.",
             "That 95% interval is nominal: stopping early tends to overstate a gap.",
             f"Log-likelihood ratio {self.test.llr:.2f}, with bounds {lower:.2f} and {upper:.2f}.",
-            *(
-                f"{name} forfeited {counted(count, 'game')}."
-                for name, count in zip((one, other), self.forfeits, strict=True)
-                if count
-            ),
+        ]
+
+    @property
+    def _games_text(self) -> str:
+        return counted(self.games, "game") + " each" * (self.question.players == 1)
+
+    def _forfeits(self) -> list[str]:
+        question = self.question
+        limit = f", and so fails --max-forfeits {question.most_forfeits}" * self.forfeits_too_often
+        sides = zip((question.strategy, question.other), self.forfeits, (limit, ""), strict=True)
+        return [
+            f"{name} forfeited {count:,} of {counted(self.games, 'game')}{more}."
+            for name, count, more in sides
+            if count
+        ]
+
+    def _verdict(self) -> list[str]:
+        question, variety, dealing = self.question, self.variety, self.dealing
+        one, other = question.strategy, question.other
+        if self.forfeits_too_often and self.verdict == UNDECIDED:
+            return [f"Its strength against {other} is undecided."]
+        if self._repeats:
+            return [
+                f"No verdict on {one} against {other}: only {variety.distinct:,} of "
+                f"{variety.games:,} games were distinct, so {dealing.advice}."
+            ]
+        alike = f"they played the same moves in all {self._games_text}"
+        if self.verdict == UNDECIDED:
+            though = f", though {alike}" * self.same_moves
+            return [f"{one} against {other} is undecided{though}: raise --max-games."]
+        is_better = self.verdict == BETTER
+        nearer, rather = map(question.lead_text, question.gaps[:: -1 if is_better else 1])
+        reason = alike if self.same_moves else f"the games favour {nearer} over {rather}"
+        said = [f"{one} {question.claim(is_better)}: {reason}.", *self._no_room()]
+        if variety.repeats:
+            said.append(f"Those games repeat, so to try more positions, {dealing.advice}.")
+        elif variety.has_run_out:
+            exact = "; `playout run --exact` gives the exact score" * dealing.can_be_exact
+            deals = counted(variety.deals or 0, dealing.name)
+            said.append(f"That holds only for the {deals} that were played{exact}.")
+        return said
+
+    def _no_room(self) -> list[str]:
+        """If the other's wins leave no room for the margin, the verdict was bound to come."""
+        question, rate = self.question, self.other_wins
+        if rate is None or self.same_moves:
+            return []
+        is_lead = question.gaps[1] > 0
+        gap = question.gaps[1] - question.gaps[0]
+        room, least = (1 - rate.value, 1 - rate.high) if is_lead else (rate.value, rate.low)
+        if is_lead == (self.verdict == BETTER) or gap < least:
+            return []
+        flag, limit = "--no-worse-than", f"lost below {100 * gap:g}%"
+        if is_lead:
+            flag, limit = "--margin", f"met above {100 - 100 * gap:g}%"
+        smaller = roughly(min(room or gap, gap) / _NARROWING, 1)
+        return [
+            f"A margin of {question.size_text(gap)} cannot be {limit}, and {question.other} won "
+            f"{percent(rate)}: try {flag} {smaller}."
         ]

@@ -1,9 +1,14 @@
+import itertools
 import json
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from playout.reports.statistics.elo import elo as elo_of
 from playout.reports.statistics.sequential_test import (
+    FIRST_LOOK,
     PAIR_VALUES,
     SequentialTest,
     llr_bounds,
@@ -84,3 +89,73 @@ def test_all_equal_pairs_end_sanely(pair, is_better):
     test = SequentialTest(pair_means(0, 10), PAIR_VALUES, llr_bounds(0.05, 0.05))
     assert decide(test, lambda: np.full(50, pair)) == is_better
     assert 100 <= test.units <= 110 and np.isfinite(test.llr)  # log(19) / log(1.029) = 104
+
+
+def chance_of_passing(test, usual, rare, share):
+    """Exact, for units of two values: each count of rare ones is followed until it stops."""
+    weights, passed = {0: 1.0}, 0.0
+    for units in itertools.count(1):
+        before, weights = weights, Counter()
+        for rares, weight in before.items():
+            weights[rares] += weight * (1 - share)
+            weights[rares + 1] += weight * share
+        for rares in list(weights) if units >= FIRST_LOOK else ():
+            counts = Counter({usual: units - 1 - rares, rare: rares})
+            one = replace(test, counts=+counts, _next_look=units)
+            if rares < units:
+                one.add(np.array([usual]))
+            if one.is_better is not None or rares == units:
+                passed += weights.pop(rares) * bool(one.is_better)
+        if (left := sum(weights.values())) < 0.001:
+            return passed + left
+
+
+@pytest.mark.parametrize("beta", [0.05, 0.3])
+def test_alpha_holds_where_the_whole_loss_is_in_rare_lost_pairs(beta):
+    """The worst case. Wald's bounds alone give over 5%."""
+    test = SequentialTest(pair_means(-40, 0), PAIR_VALUES, llr_bounds(0.05, beta))
+    assert 0.03 < chance_of_passing(test, 2, 0, 1 - 2 * score_for(-40)) <= 0.05
+
+
+def rare_losses(chance, score, count):
+    """Level, but for games in which it differs and then loses."""
+    return 2 - 2 * chance.binomial(2, 0.5 - score, count).clip(max=1)
+
+
+def forfeits(chance, score, count):
+    """Equal play, in which a few games go either way. A forfeit loses any game."""
+    first = 2 * (chance.random(count) < 0.55)
+    second = np.where(chance.random(count) < 0.03, 2 * (chance.random(count) < 0.45), 2 - first)
+    return (np.array([first, second]) * (chance.random((2, count)) < 2 * score)).sum(axis=0)
+
+
+def error_rate(gaps, truth, draw, runs=300):
+    chance, wrong = np.random.default_rng(0), 0
+    for _ in range(runs):
+        test = SequentialTest(pair_means(*gaps), PAIR_VALUES, llr_bounds(0.05, 0.05))
+        wrong += decide(test, lambda: draw(chance, score_for(gaps[truth]), 250)) != truth
+    return wrong / runs
+
+
+MOST_ERRORS = 0.05 + 2 * np.sqrt(0.05 / 300)
+
+
+def test_a_bot_that_throws_one_game_in_a_hundred_seldom_passes():
+    loss = 400 * np.log10(0.49 / 0.51)
+    assert 0 < error_rate((loss, 0), 0, rare_losses) <= MOST_ERRORS
+
+
+@pytest.mark.parametrize("truth", [0, 1])
+def test_error_rates_hold_with_forfeits(truth):
+    assert 0 < error_rate((-10, 0), truth, forfeits) <= MOST_ERRORS
+
+
+@pytest.mark.parametrize("truth", [0, 1])
+@pytest.mark.parametrize(
+    "books", [([0] + [2] * 19, [0, 4] + [2] * 18), ([1, 1, 2, 2, 3], [1, 2, 3])]
+)
+def test_error_rates_hold_for_a_small_book_drawn_with_replacement(books, truth):
+    """Each opening always gives the same pair."""
+    gaps = elo_of(np.mean(books[0]) / 4), 0
+    rate = error_rate(gaps, truth, lambda chance, _, count: chance.choice(books[truth], count))
+    assert 0 < rate <= MOST_ERRORS

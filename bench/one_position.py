@@ -1,0 +1,83 @@
+"""`solve` and `ask`: what the solver, or a strategy, makes of a position."""
+
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from types import SimpleNamespace
+from typing import Any
+
+from ..kernels.errors import InputError
+from ..kernels.game import Deals
+from ..kernels.games.boards.board_game import BoardGame
+from ..kernels.games.boards.notation import move_number, moves_in
+from ..kernels.single_game import SingleGame
+from ..kernels.word_lists.position_lines import positions_in
+from . import solving
+from .planning.catalog import make_game
+from .planning.experiment import DEFAULT_MOVE_TIME, check_move_time, check_seed
+from .running.single_specs import game_spec, strategy_spec
+from .terminal.strategies import Strategies
+from .workers.processes import idle_processes
+
+
+def solve(
+    game: str,
+    position: Any,
+    *,
+    explain: bool = False,
+    score_only: bool = False,
+    no_book: bool = False,
+) -> Any:
+    """Answers as `playout solve` does, with the keys of its JSON as attributes.
+
+    A list of positions gives a list. Bad input raises `ValueError`.
+    """
+    options = solving.Options(explain, score_only, book=not no_book)
+    solutions = solving.solve(make_game(game_spec(game)), _texts(position), options)
+    answers = [SimpleNamespace(**solution.record) for solution in solutions]
+    return answers if _is_many(position) else answers[0]
+
+
+@idle_processes.sharing()
+def ask(
+    game: str, strategy: Any, position: Any, *, seed: int = 0, move_time: float = DEFAULT_MOVE_TIME
+) -> Any:
+    """A strategy's move in a board position, numbered as `solve` numbers its `best_moves`.
+
+    A list of positions gives a list. Bad input, or a bot's fault, raises `ValueError`.
+    """
+    check_seed(seed)
+    check_move_time(move_time)
+    rules, deals = make_game(game_spec(game)), Deals(seed, 0, 1)
+    if not isinstance(rules, BoardGame):
+        raise InputError(f"{rules.name} has no board positions: use connect_four or tic_tac_toe.")
+    if SingleGame(rules, deals).moves:
+        raise InputError(f"A position starts from the empty board: give {rules.name} no openings.")
+    games = [(text, moves_in(rules.board, text)) for text in _texts(position)]
+    spec, answers = strategy_spec(strategy), []
+    with closing(Strategies(rules, move_time)) as strategies:
+        for text, moves in games:
+            move = strategies.move(spec, SingleGame(rules, deals, moves), anew=True)
+            if isinstance(move, str):
+                name = spec.label or spec.text
+                raise InputError(f"{name} has no move in position {text!r}: {move}.")
+            answers.append(move_number(rules.board, move))
+    return answers if _is_many(position) else answers[0]
+
+
+def _is_many(position: Any) -> bool:
+    return isinstance(position, Iterable) and not isinstance(position, str | bytes | Mapping)
+
+
+def _texts(position: Any) -> list[str]:
+    return list(map(_text, position if _is_many(position) else [position]))
+
+
+def _text(position: Any) -> str:
+    if isinstance(position, Mapping):  # Scrabble's
+        return json.dumps(dict(position), default=repr)
+    if not isinstance(position, str):
+        raise InputError(f'A position is text such as "4453", not {type(position).__name__}.')
+    if len(texts := list(positions_in((position.strip() or '""').splitlines()))) != 1:
+        raise InputError(f"That text holds {len(texts)} positions: give one on a line, or a list.")
+    return texts[0]
