@@ -15,6 +15,8 @@ def game_spec(game: Any) -> Spec:
 
 def strategy_spec(strategy: Any) -> Spec:
     """In any form that `run` takes."""
+    if strategy is None or isinstance(strategy, int | float):
+        raise InputError(f"{strategy!r} is no strategy: give a spec, or a bot's function or class.")
     if len(specs := _specs(strategy, None)) != 1:
         raise InputError(f"That is {len(specs)} strategies where one is needed: give one.")
     return _unswept(specs[0])

@@ -44,6 +44,7 @@ class Strategies:
         """Its move, or else its fault in words. The details go to standard error."""
         seating = Seating(self._game, single.deals, single.seat_to_move)
         question = self.named(spec), seating, single.moves, anew
+        late = f"it took over {self._move_time:g} s"
         try:
             if isinstance(question[0], UserBot):
                 heard = partial(supervise, names=[question[0].name], hear=self._printouts.hear)
@@ -52,7 +53,7 @@ class Strategies:
                 answer = waiting("Thinking", move_of, self._guard, *question)
         except BotLost as lost:
             if lost.kind is Forfeit.TIME_OUT:
-                return f"it took over {self._move_time:g} s"
+                return late
             return f"it {lost.memory or 'killed its process'}"
         if not isinstance(answer, Fault):
             return answer
@@ -60,7 +61,7 @@ class Strategies:
             return f"it chose an illegal move. {answer.detail.rstrip('.')}"
         lines = [printable(line) for line in answer.detail.splitlines()]
         print(*lines, sep="\n", file=sys.stderr, flush=True)
-        return lines[-1]
+        return late if answer.kind is Forfeit.TIME_OUT else lines[-1]
 
     def close(self) -> None:
         self._process.stop()

@@ -80,7 +80,7 @@ class Comparison:
     @property
     def forfeits_too_often(self) -> bool:
         most = self.question.most_forfeits
-        return most is not None and self.forfeits[0] > most
+        return most is not None and self.forfeits[0] > int(most)
 
     @property
     def passed(self) -> bool:

@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from commands import PLAYOUT, playout, refusal
 
@@ -14,7 +15,8 @@ from playout.kernels.games.tic_tac_toe import TicTacToe
 from playout.reports import load
 
 LEFT = "def move(board):\n    return board.get_move_list()[0]\n"
-BROKEN = "def move(board):\n    raise IndexError('a bug')\n"
+# It gets through its trial, and then raises in every game, which it plays from a copy.
+BROKEN = "def {}:\n    assert 'inputs' not in __file__\n    return {}\n"
 CRASHY = """
     import random
     def move(board):
@@ -52,7 +54,10 @@ def test_the_exit_code_gives_the_verdict_and_nothing_is_stored(tmp_path, argumen
 @pytest.mark.parametrize(
     ("specs", "asked"),
     [
-        (("connect_four", "random", "random"), {"elo1": 1}),
+        (
+            ("tic_tac_toe", "mcts(simulations=12)", "mcts(simulations=13)"),
+            {"elo0": 9.5, "elo1": 10},
+        ),
         (("hangman", "by_length", "list_frequency"), {"margin": 0.002}),
     ],
 )
@@ -155,7 +160,7 @@ def test_forfeits_lead_the_verdict_and_can_fail_it(write):
     assert not compare(*sides, no_worse_than=10, max_forfeits=free.forfeits - 1, jobs=1)
     done = playout("compare", *sides, "--no-worse-than", 10, "--max-forfeits", 0, "--jobs", 1)
     assert done.returncode == 1 and "fails --max-forfeits 0" in done.stdout.splitlines()[0]
-    others = compare(sides[0], "tactical", "crashy.py", max_forfeits=0, jobs=1)
+    others = compare(sides[0], "tactical", "crashy.py", max_forfeits=np.int64(0), jobs=1)
     assert others.passed and others.forfeits == 0 and others.other_forfeits > 0
 
 
@@ -170,8 +175,9 @@ def test_forfeits_lead_the_verdict_and_can_fail_it(write):
     ],
 )
 def test_a_side_that_always_raises_is_an_error(write, arguments):
-    write("broken.py", BROKEN)
-    write("solo.py", "def guess(pattern, guessed):\n    raise IndexError('a bug')\n")
+    write("broken.py", BROKEN.format("move(board)", "board.get_move_list()[0]"))
+    letter = "min(set(map(chr, range(97, 123))) - set(guessed))"
+    write("solo.py", BROKEN.format("guess(pattern, guessed)", letter))
     done = playout("compare", *arguments.split(), "--jobs", 1)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.splitlines()[-1].startswith("Error: There is no verdict")
@@ -235,9 +241,11 @@ def test_points_in_a_two_player_game_agree_with_a_run(tmp_path):
     sides = "scrabble", "highest_score", "longest"
     result = compare(*sides, metric="points", margin=100, jobs=1)
     assert result and result.metric == "points" and result.games % 2 == 0
-    rows = load(run(sides[0], sides[1:], games=500, out=tmp_path, jobs=1, report=False)).collect()
+    rows = load(
+        run(sides[0], sides[1:], games=result.games, out=tmp_path, jobs=1, report=False)
+    ).collect()
     leads = rows["points"] - rows["opponent_points"]
-    assert result.low < leads.mean() < result.high < 2 * leads.mean()
+    assert result.difference == pytest.approx(leads.mean())
     assert not compare(sides[0], *sides[:0:-1], metric="points", no_worse_than=50, jobs=1)
 
 

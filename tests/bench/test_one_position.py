@@ -116,7 +116,7 @@ def test_the_manuals_tests_pass_and_its_gate_fails_a_worse_bot(write):
         return subprocess.run(command, capture_output=True, text=True).stdout
 
     gate, unit = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
-    assert len(gate.splitlines()) == 3
+    assert len([line for line in gate.splitlines() if line]) == 3
     files = write("test_gate.py", gate), write("test_unit.py", unit)
     write("new.py", LEFT), write("old.py", LEFT)
     assert "3 passed" in pytest_says(*files)
