@@ -1,17 +1,18 @@
 """Grades a board game's moves by whether they keep the result that best play would get."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
 from ..games.boards.bitboards import cell_of, has_line
 from ..games.boards.board import Board
 from ..games.boards.notation import draw_marks
 from .opening_book import BOOK_BOARD
-from .solver import solver_for
+from .solver import Solver, solver_for
 
 # Without a book, a position that takes more is not graded, and nor are those before it.
 MOST_NODES = 2_000_000
+_Valuer: TypeAlias = Callable[[int, int], int | None]  # of a position, for the side to move
 
 
 class Grade(NamedTuple):
@@ -21,11 +22,16 @@ class Grade(NamedTuple):
 
 
 def grade_moves(board: Board, moves: Sequence[int], first_turn: int = 0) -> list[Grade]:
+    return _grades(_valuer(board), _positions(board, moves), first_turn)
+
+
+def _grades(
+    value_of: _Valuer, positions: Sequence[tuple[int, int]], first_turn: int
+) -> list[Grade]:
     """From the last move back, so that each search leaves its results for the next."""
-    positions, grades = _positions(board, moves), []
-    later = _value(board, *positions[-1])
-    for turn in reversed(range(first_turn, len(moves))):
-        if later is None or (value := _value(board, *positions[turn])) is None:
+    grades, later = [], value_of(*positions[-1])
+    for turn in reversed(range(first_turn, len(positions) - 1)):
+        if later is None or (value := value_of(*positions[turn])) is None:
             break
         grades.append(Grade(turn, value, -later))
         later = value
@@ -34,13 +40,15 @@ def grade_moves(board: Board, moves: Sequence[int], first_turn: int = 0) -> list
 
 def draw_blunder(board: Board, moves: Sequence[int], grade: Grade) -> list[str]:
     """Rows of X, O and ".", with the blunder in lower case and + for each better move."""
-    mine, theirs = _positions(board, moves)[grade.turn]
+    value_of, positions = _valuer(board), _positions(board, moves)
+    _grades(value_of, positions, grade.turn)  # so that the solver knows what it knew in grading
+    mine, theirs = positions[grade.turn]
     own, other = "XO" if grade.turn % 2 == 0 else "OX"
     marks = {own: mine, other: theirs, "+": 0}
     marks[own.lower()] = cell_of(board, mine | theirs, moves[grade.turn])
     for move in range(board.move_count):
         cell = cell_of(board, mine | theirs, move)
-        if cell and _value(board, theirs, mine | cell) == -grade.before:
+        if cell and value_of(theirs, mine | cell) == -grade.before:
             marks["+"] |= cell
 
     return draw_marks(board, marks)
@@ -55,9 +63,19 @@ def _positions(board: Board, moves: Sequence[int]) -> list[tuple[int, int]]:
     return positions
 
 
+def _valuer(board: Board) -> _Valuer:
+    """For one game. How far MOST_NODES reach depends on what a solver remembers, so each game
+    gets a new one: otherwise its grades would depend on the games that its worker had before.
+    """
+    return _book_value if board == BOOK_BOARD else partial(_value, Solver(board), MOST_NODES)
+
+
 @lru_cache(maxsize=1 << 14)
-def _value(board: Board, mine: int, theirs: int) -> int | None:
-    if has_line(board, theirs):
+def _book_value(mine: int, theirs: int) -> int | None:
+    return _value(solver_for(BOOK_BOARD), None, mine, theirs)
+
+
+def _value(solver: Solver, most_nodes: int | None, mine: int, theirs: int) -> int | None:
+    if has_line(solver.board, theirs):
         return -1
-    most_nodes = None if board == BOOK_BOARD else MOST_NODES
-    return solver_for(board).score(mine, theirs, weak=True, most_nodes=most_nodes)
+    return solver.score(mine, theirs, weak=True, most_nodes=most_nodes)

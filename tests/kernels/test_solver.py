@@ -1,7 +1,10 @@
 """The solver against plain minimax, games.md's known values and Pascal Pons's test sets."""
 
 import copy
+import json
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -152,3 +155,30 @@ def test_positions_are_drawn_as_people_read_them():
 def test_a_faulty_position_is_refused_by_name(board, text, fault):
     with pytest.raises(InputError, match=fault):
         parse_position(board, text)
+
+
+GRADER = """
+import json, sys
+from playout.kernels.games.boards.board import Board
+from playout.kernels.solver import grading
+grading.MOST_NODES = 300
+print(json.dumps([grading.grade_moves(Board(5, 4, 4, True), m) for m in json.load(sys.stdin)]))
+"""
+
+
+def graded_by_a_new_worker(games):
+    command = [sys.executable, "-c", GRADER]
+    return json.loads(subprocess.check_output(command, input=json.dumps(games), text=True))
+
+
+def test_a_games_grades_do_not_depend_on_the_games_graded_before():
+    chance, games = random.Random(0), []
+    for _ in range(60):
+        grid, moves = Grid(5, 4, 4, gravity=True), []
+        while grid.winner is None:
+            moves.append(chance.choice(grid.legal()))
+            grid.play(moves[-1])
+        games.append(moves)
+    grades = graded_by_a_new_worker(games)
+    assert 0 < sum(map(len, grades)) < sum(map(len, games))
+    assert graded_by_a_new_worker(games[::-1]) == grades[::-1]
