@@ -1,6 +1,7 @@
 """Numbers as text, with only the digits that their intervals support."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ def percent(share: Estimate, unit: str = "%", most_decimals: int = 99) -> Shown:
         if not share.is_exact and unit != "%":  # a gap may be lost in its interval
             break
         decimals += 1
-    return Shown(_fixed(scaled.value, decimals) + unit, _interval(scaled, decimals))
+    return Shown(_with_unit(_fixed(scaled.value, decimals), unit), _interval(scaled, decimals))
 
 
 def percents_alike(shares: Sequence[Estimate]) -> list[Shown]:
@@ -44,9 +45,10 @@ def number(estimate: Estimate, unit: str = "", sign: str = "") -> Shown:
         if math.isinf(bound):
             return Shown("unbounded")
         words, rounded = ("at least", math.floor) if is_high else ("at most", math.ceil)
-        return Shown(f"{words} {_fixed(rounded(bound), 0, sign)}{unit}")
+        return Shown(f"{words} {_with_unit(_fixed(rounded(bound), 0, sign), unit)}")
     decimals = _decimals(estimate)
-    return Shown(_fixed(estimate.value, decimals, sign) + unit, _interval(estimate, decimals, sign))
+    value = _with_unit(_fixed(estimate.value, decimals, sign), unit)
+    return Shown(value, _interval(estimate, decimals, sign))
 
 
 def roughly(value: float, figures: int = 2) -> str:
@@ -75,6 +77,11 @@ def time_a_move(seconds: float | None, floor: float = 1e-9) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _with_unit(value: str, unit: str) -> str:
+    """Units are given in the plural, such as " points a game", which a bare 1 does not take."""
+    return value + (re.sub(r"s\b", "", unit, count=1) if value.lstrip("+-") == "1" else unit)
 
 
 def _decimals(estimate: Estimate) -> int:
