@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ..folder.lookup import Lookup
 from ..folder.manifest import Breakdown
@@ -26,9 +27,10 @@ class UnusableBreakdown(Exception):
 class ByValue:
     """Results at each value of a column: in order of value, or the hardest first."""
 
-    rows: pl.DataFrame  # value, games, wins, draws, losses
+    rows: pl.DataFrame  # value, games, wins, draws, losses; and `deals`, if `Column` has them
     values_met: int  # `rows` may keep fewer
     never_scored: int  # values at which every game was lost
+    tied: int = 0  # of the hardest: values left out of `rows` that score the same as its last
 
 
 class Column:
@@ -53,6 +55,13 @@ class Column:
 
     def values(self, codes: Integers) -> pl.Series:
         return self.lookup.values(self.name, codes) if self.lookup else pl.Series(codes)
+
+    def deals(self, codes: Integers) -> Integers | None:
+        """How many rows of the lookup table have each value, if values are groups of them."""
+        grouping = self.lookup.grouping(self.name) if self.lookup else None
+        if grouping is None or grouping.group_of_row is None:
+            return None
+        return count_cells(grouping.group_of_row, grouping.size)[codes]
 
     def _stored(self, games: pl.DataFrame) -> Integers:
         if self.stored_as not in games.columns:
@@ -131,13 +140,25 @@ class OutcomeCounts:
         losses, draws, wins = self._counts[kept].astype(np.int64).T
         counts = {"games": losses + draws + wins, "wins": wins, "draws": draws, "losses": losses}
         rows = pl.DataFrame({"value": self.column.values(kept + self._first), **counts})
-        return ByValue(rows if is_hardest else rows.sort("value"), met, never_scored)
+        if is_hardest:
+            return ByValue(rows, met, never_scored, self._left_out_ties(kept))
+        if self.breakdown.kind == "score" and (deals := self.column.deals(kept)) is not None:
+            rows = rows.with_columns(deals=deals)
+        return ByValue(rows.sort("value"), met, never_scored)
+
+    def _left_out_ties(self, kept: Integers) -> int:
+        if len(kept) < HARDEST_KEPT:
+            return 0
+        listed = _scores(self._counts[kept])
+        blocks = (self._counts[at : at + _BLOCK] for at in range(0, len(self._counts), _BLOCK))
+        level = sum(np.count_nonzero(_scores(block) == listed[-1]) for block in blocks)
+        return int(level - np.count_nonzero(listed == listed[-1]))
 
     def _hardest(self, rows: Integers) -> Integers:
         """The lowest scores; among equals the most played, which are the surest."""
-        losses, draws, wins = self._counts[rows].astype(np.float64).T
-        games = losses + draws + wins
-        return rows[np.lexsort((-games, (wins + draws / 2) / games))[:HARDEST_KEPT]]
+        counts = self._counts[rows]
+        games = counts.sum(axis=1, dtype=np.int64)
+        return rows[np.lexsort((-games, _scores(counts)))[:HARDEST_KEPT]]
 
     def _commonest(self, rows: Integers) -> Integers:
         games = self._counts[rows].sum(axis=1, dtype=np.int64)
@@ -153,6 +174,13 @@ class OutcomeCounts:
                 raise UnusableBreakdown(f"`{self.column.name}` spans over {MOST_VALUES:,} values")
             self._counts = np.pad(self._counts, ((before, after), (0, 0)))
             self._first -= before
+
+
+def _scores(counts: Integers) -> NDArray[np.float64]:
+    """Not a number where there is no game."""
+    losses, draws, wins = counts.astype(np.float64).T
+    with np.errstate(invalid="ignore"):
+        return np.asarray((wins + draws / 2) / (losses + draws + wins))
 
 
 def start_breakdown(

@@ -31,7 +31,7 @@ def draw_intervals(
     label: str,
     is_share: bool,
     even: float | None,
-    anchored: bool = False,
+    anchor: str | None = None,
     opponent: str = "",
 ) -> None:
     """A row each: the name and the numbers, and under them a dot with its interval.
@@ -39,10 +39,10 @@ def draw_intervals(
     An `opponent` that all the rows share is named once, above them.
     """
     estimates = [Estimate(*row) for row in data.select("value", "low", "high").rows()]
-    sign = "+" if anchored else ""
+    sign = "+" if anchor else ""
     numbers = [percent(each) if is_share else number(each, sign=sign) for each in estimates]
-    for place, each in enumerate(estimates):
-        if anchored and each == Estimate.exactly(0):
+    for place, name in enumerate(data["name"]):
+        if name == anchor and estimates[place].is_exact:
             numbers[place] = Shown("0", "(anchor)")
     names = []
     for players, shown in zip(data["name"], numbers, strict=True):

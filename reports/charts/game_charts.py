@@ -50,7 +50,8 @@ def ratings_chart(game: GameResults) -> Chart | None:
     chart = _named_intervals("Ratings", named, label, is_share=False)
     if not chart:
         return None
-    draw = partial(draw_intervals, label=label, is_share=False, even=None, anchored=True)
+    anchor = next(each.player.label for each in ratings if each.is_anchor)
+    draw = partial(draw_intervals, label=label, is_share=False, even=None, anchor=anchor)
     bounds = " An arrow marks a bound." * any(math.isinf(elo.value) for _, elo in named)
     return replace(chart, draw=draw, caption=chart.caption + bounds)
 
@@ -86,6 +87,9 @@ def breakdown_chart(game: GameResults, breakdown: Breakdown) -> Chart | None:
     data, step, binning = _binned(data)
     if breakdown.kind == "score":
         data, caption = _with_scores(data, shown), "Bands are 95% intervals."
+        if "deals" in data.columns:
+            name = game.traits.deal_name
+            caption += f" They allow for how few {name}s each point has, as well as for luck."
         y_label = "Score" if data["draws"].sum() else "Win rate"
     else:
         data = _with_zeros(data, step)
@@ -195,14 +199,16 @@ def _with_zeros(data: pl.DataFrame, step: int) -> pl.DataFrame:
 def _with_scores(data: pl.DataFrame, results: Sequence[Result]) -> pl.DataFrame:
     by_number = {result.matchup.number: result for result in results}
     rows = []
-    for matchup, wins, draws, losses in data.select("matchup", "wins", "draws", "losses").rows():
-        result = by_number[matchup]
+    for row in data.iter_rows(named=True):
+        result, games, deals = by_number[row["matchup"]], row["games"], row.get("deals")
         # At worst, a pair's two games are one piece of evidence.
-        unit = games_per_unit(result.matchup)
-        score = win_rate(wins / unit, draws / unit, losses / unit)
+        units = games / games_per_unit(result.matchup)
+        if deals and not result.matchup.exact:  # drawn with replacement, from a sample of deals
+            units *= deals / (units + deals - 1)
+        score = win_rate(*(row[each] * units / games for each in ("wins", "draws", "losses")))
         if result.matchup.exact and result.is_short:
             score = Estimate(score.value, 0.0, 1.0)
-        else:
+        elif not deals:
             score = for_all_deals(score, result.matchup, result.games)
-        rows.append((score.value, score.low, score.high))
+        rows.append(((row["wins"] + row["draws"] / 2) / games, score.low, score.high))
     return data.hstack(pl.DataFrame(rows, schema=["share", "low", "high"], orient="row"))

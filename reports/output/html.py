@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..analysis.breakdowns import ByValue
 from ..analysis.game_results import GameResults, GameSweep
 from ..analysis.run_analysis import Analysis
 from ..analysis.sweeps import Sweep
@@ -191,10 +192,26 @@ def _hardest(game: GameResults) -> list[Hardest]:
     return [
         Hardest(
             breakdown.title,
-            f"{together}{hardest.never_scored:,} of the {hardest.values_met:,} that came up were "
-            "lost every time. Among equal scores, the most played come first.",
+            together + _hardest_caption(hardest),
             tables.hardest_table(breakdown, hardest),
             tables.hardest_for_each_table(breakdown, game.ranked[: charts.MOST_ROWS]),
         )
         for breakdown, hardest in game.hardest.items()
     ]
+
+
+def _hardest_caption(hardest: ByValue) -> str:
+    lost = (
+        f"{hardest.never_scored:,} of the {hardest.values_met:,} that came up "
+        f"{'was' if hardest.never_scored == 1 else 'were'} lost every time."
+    )
+    if not hardest.tied:
+        return f"{lost} Among equal scores, the most played come first."
+    scores = (hardest.rows["wins"] + hardest.rows["draws"] / 2) / hardest.rows["games"]
+    listed = int((scores == scores[-1]).sum())
+    which = "These" if listed == len(scores) else f"The last {listed}"
+    subject = "The last ties" if listed == 1 else f"{which} tie"
+    return (
+        f"{lost} {subject} with {counted(hardest.tied, 'other')} not listed. "
+        "Among equal scores the most played come first, and are no harder."
+    )

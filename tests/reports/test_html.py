@@ -1,13 +1,14 @@
 import re
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 from scipy import stats
 
 from playout.reports.analysis.run_analysis import analyse
 from playout.reports.charts.game_charts import game_charts
 from playout.reports.folder.manifest import Breakdown, Traits
-from playout.reports.output.html import write_report
+from playout.reports.output.html import render_report, write_report
 
 LENGTHS = Traits(breakdowns=(Breakdown("histogram", "turns", "Game lengths", "moves"),))
 
@@ -58,9 +59,42 @@ def test_charts_carry_their_data(two_games):
     words, board = map(game_charts, analyse(two_games.path).games)
     by_length = words[1].data.filter(name="a")
     assert by_length.select("value", "share").rows() == [(2, 1), (4, 0.5)]
-    expected = stats.binomtest(50, 100).proportion_ci(method="wilson")
-    assert by_length.select("low", "high").row(1) == pytest.approx(tuple(expected))
+    # A hundred games tell no more of four-letter words than their two words do.
+    expected = stats.binomtest(1, 2).proportion_ci(method="exact")
+    assert by_length.select("low", "high").row(1) == pytest.approx(tuple(expected), abs=0.002)
     assert board[2].data.select("value", "share").rows() == [(7, 0.25), (8, 0), (9, 0.75)]
+
+
+@pytest.mark.parametrize(("words", "games"), [(5, 3000), (300, 300), (3000, 100)])
+def test_bands_by_length_cover_the_rate_of_such_words(run, rng, words, games):
+    lengths = np.repeat(np.arange(1, 61), words)
+    traits = run.words([f"{n}".zfill(length + 6) for n, length in enumerate(lengths)])
+    for name in "abcdefgh":
+        index = rng.integers(0, len(lengths), 60 * games, np.int32)
+        outcomes = rng.choice([1, -1], len(lengths), p=[0.6, 0.4])[index]
+        run.add(name, outcomes, traits=traits, word_index=index, chunk=10**6)
+    bands = game_charts(analyse(run.path).games[0])[1].data
+    covered = (bands["low"] <= 0.6) & (bands["high"] >= 0.6)
+    assert len(covered) == 480 and 0.92 <= covered.mean() <= (1 if words < 100 else 0.98)
+
+
+@pytest.mark.parametrize(
+    ("lost", "caption"),
+    [
+        (
+            25,
+            "25 of the 30 that came up were lost every time. These tie with 15 others not listed.",
+        ),
+        (11, "These tie with 1 other not listed."),
+        (10, "lost every time. Among equal scores, the most played come first."),
+        (9, "The last ties with 20 others not listed."),
+        (1, "came up was lost every time. The last 9 tie with 20 others not listed."),
+    ],
+)
+def test_the_hardest_words_say_when_they_are_among_ties(run, lost, caption):
+    traits = run.words([f"word{n}" for n in range(40)])
+    run.add("a", [-1] * lost + [1] * (30 - lost), traits=traits, word_index=np.arange(30))
+    assert caption in render_report(analyse(run.path))
 
 
 def test_names_and_words_stay_text(run):
