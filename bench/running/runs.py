@@ -48,6 +48,20 @@ class Run:
 
         return summarize(self.folder)
 
+    @property
+    def ratings(self) -> pl.DataFrame:
+        """One row a rating, with the keys of `summary --ratings --format json`."""
+        from ...reports.output.summary import ratings_frame, read_frame
+
+        return read_frame(self.folder, ratings_frame)
+
+    @property
+    def differences(self) -> pl.DataFrame:
+        """One row a paired difference, with the keys of `summary --differences --format json`."""
+        from ...reports.output.summary import differences_frame, read_frame
+
+        return read_frame(self.folder, differences_frame)
+
     def __fspath__(self) -> str:
         return str(self.folder)
 

@@ -1,6 +1,7 @@
 """The best of a strategy's settings, those that cannot be told from it, and how to confirm it."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from ..folder.manifest import Entry, Matchup
 from ..statistics.intervals import ALPHA, Z
 from ..statistics.significance import holm
+from .claims import Claims
 from .differences import Difference, comparable, paired_differences
 from .ratings import rating_model
 from .results import Result, is_deterministic
@@ -15,6 +17,7 @@ from .tournament import Tournament
 
 MOST_CONFIRMED = 3  # rivals in the command
 MOST_REPLAYED = 12  # strategies of a round robin
+_LEVEL = 1e-9  # in log odds: a smaller gap is the fit's rounding
 
 
 class Rematch(NamedTuple):
@@ -33,7 +36,9 @@ class Best:
     rematch: Rematch | None  # None where there is no sampling error
 
 
-def best_by_score(family: Sequence[Result], known: Sequence[Difference], seed: int) -> Best | None:
+def best_by_score(
+    family: Sequence[Result], known: Sequence[Difference], claims: Claims, seed: int
+) -> Best | None:
     """`family` is best first. `known` are its field's differences, which may save a reading."""
     ranked = comparable(family)
     if len(ranked) < 2 or ranked[0].repeats:
@@ -45,7 +50,7 @@ def best_by_score(family: Sequence[Result], known: Sequence[Difference], seed: i
 
     def is_beaten(other: Result) -> bool:
         gap = gaps.get(other.matchup.number)
-        return bool(gap and gap.is_clear and gap.ahead is leader and not other.repeats)
+        return bool(gap and claims.is_clear(gap) and gap.ahead is leader)
 
     matchup = leader.matchup
     rivals = tuple(each.matchup.strategy for each in others if not is_beaten(each))
@@ -56,15 +61,12 @@ def best_by_score(family: Sequence[Result], known: Sequence[Difference], seed: i
     return Best(matchup.strategy, rivals, Rematch(matchup, players, against, seed))
 
 
-def best_by_rating(
-    name: str, tournament: Tournament, results: Sequence[Result], seed: int
-) -> Best | None:
+def best_by_rating(name: str, tournament: Tournament, seed: int) -> Best | None:
     """Compares ratings with the leader as their anchor, so that errors they share cancel."""
     leader, *others = [
         each.player for each in tournament.ratings if each.player.name == name and each.is_known
     ]
-    rated = {each.player.key for each in tournament.ratings}
-    met = [r for r in results if r.games and not r.is_self_play and r.matchup.key[1] in rated]
+    met = tournament.fit.results
     if all(each.repeats for each in met if leader.key in each.matchup.key[1:]):
         return None
     players, model = rating_model(met)
@@ -73,19 +75,25 @@ def best_by_rating(
 
     def p_value(other: Entry) -> float:
         if gap := gaps.get(numbers[other.key]):
+            if gap.is_exact:
+                return float(gap.value > -_LEVEL)
             errors = Z * max(0, -gap.value) / (gap.high - gap.value)
             return math.erfc(errors / math.sqrt(2))
         # No finite gap: what is left is the sign test, where the leader won every game.
         pairs = sum(
-            float(count)
-            for each, count in zip(met, model.pairs, strict=True)
+            math.inf if is_exact else float(count)
+            for each, count, is_exact in zip(met, model.pairs, model.is_exact, strict=True)
             if set(each.matchup.key[1:]) == {leader.key, other.key}
             if each.games == (each.wins if each.matchup.key[1] == leader.key else each.losses)
         )
         return min(1.0, 2 * math.pow(0.5, pairs))
 
-    adjusted = holm([p_value(each) for each in others], math.comb(len(others) + 1, 2))
+    settings = Counter(each.player.name for each in tournament.ratings if each.is_known)
+    comparisons = sum(math.comb(count, 2) for count in settings.values())  # of all the sweeps
+    adjusted = holm([p_value(each) for each in others], comparisons)
     rivals = tuple(each for each, p in zip(others, adjusted, strict=True) if p >= ALPHA)
+    if model.is_exact.all():
+        return Best(leader, rivals, None)
     # A rating depends on the field, so a small one is played again whole.
     if len(players) > MOST_REPLAYED:
         anchor = next(each.player for each in tournament.ratings if each.is_anchor)

@@ -28,7 +28,8 @@ class Difference:
     behind: Result
     games: int
     gap: Estimate  # its interval is for this comparison alone
-    adjusted_p: float  # by Holm's method
+    p: float  # likewise
+    adjusted_p: float  # by Holm's method, within its field
     comparisons: int  # that the adjustment allows for
     is_identical: bool  # every deal gave both the same result
 
@@ -71,11 +72,11 @@ def paired_differences(
     tests = [_test(one, other, counts, unit, measure) for one, other, counts in tallies]
     adjusted = holm([p for _, p in tests], comparisons)
     differences = []
-    for (one, other, counts), (gap, _), p in zip(tallies, tests, adjusted, strict=True):
+    for (one, other, counts), (gap, p), adjusted_p in zip(tallies, tests, adjusted, strict=True):
         if gap.value < 0:
             one, other, gap = other, one, -gap
-        games = unit * counts.total()
-        differences.append(Difference(one, other, games, gap, p, comparisons, set(counts) == {0}))
+        games, same = unit * counts.total(), set(counts) == {0}
+        differences.append(Difference(one, other, games, gap, p, adjusted_p, comparisons, same))
     return tuple(differences)
 
 

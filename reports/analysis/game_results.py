@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..folder.manifest import Breakdown, Entry, Traits
 from .breakdowns import ByValue
+from .claims import Claims
 from .differences import Field, is_round_robin
 from .results import Result
 from .sweeps import Sweep, as_asked, score_sweep
@@ -23,6 +24,7 @@ class GameResults:
     exact: bool
     fields: tuple[Field, ...]
     hardest: Mapping[Breakdown, ByValue]  # over all its matchups together
+    claims: Claims
     tournament: Tournament | None = None
     sweeps: tuple[Sweep, ...] = ()  # over the parameters of strategies and opponents
 

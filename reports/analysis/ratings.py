@@ -12,6 +12,7 @@ from ..folder.manifest import Entry
 from ..folder.stored_games import read_columns
 from ..statistics.bradley_terry import Floats, Indexes, RatingModel, graph_of
 from ..statistics.intervals import Estimate
+from .differences import comparable
 from .results import Result
 
 _WINDOW_CELLS = 1 << 22  # players x pairs, summed at a time
@@ -46,7 +47,7 @@ class Fit:
 def fit_ratings(results: Sequence[Result], fewest_players: int = 2) -> Fit | None:
     """Rates the largest group that games link, among the results of one game."""
     meetings = [each for each in results if each.matchup.opponent and not each.is_self_play]
-    played = [each for each in meetings if each.games]
+    played = comparable(meetings)
     everyone, _ = _numbered(meetings)
     players, sides = _numbered(played)
     if len(players) < fewest_players:
@@ -75,7 +76,7 @@ def fit_ratings(results: Sequence[Result], fewest_players: int = 2) -> Fit | Non
 def rating_model(results: Sequence[Result]) -> tuple[list[Entry], RatingModel]:
     """The players, in the order of their numbers in the model."""
     players, sides = _numbered(results)
-    scores = np.array([(each.wins + each.draws / 2) / each.games for each in results])
+    scores = [each.score for each in results if each.score]
     games = [max(each.distinct_games or 0, 2) if each.repeats else each.games for each in results]
     repeats = np.array([each.repeats for each in results])
 

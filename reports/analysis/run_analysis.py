@@ -18,6 +18,7 @@ from ..folder.short_labels import with_short_labels
 from ..folder.stored_games import find_chunks, sound_chunks
 from .blunders import read_judged
 from .breakdowns import OutcomeCounts
+from .claims import claims_of, lead_p_value
 from .differences import Field, by_points, paired_differences
 from .game_results import GameResults, GameSweep, game_sweeps
 from .results import Result, Totals
@@ -99,6 +100,7 @@ class _Reading:
         self._total = self._stored(manifest.matchups)
         self._read = 0.0
         self._limit = 0  # of `_read`, until the current field is finished
+        self._leads: dict[int, float] = {}  # of the current game, as in `Claims`
         self._lookups: dict[str, Lookup] = {}  # only the latest: one may be large
 
     def game(self, matchups: Sequence[Matchup]) -> GameResults:
@@ -109,13 +111,15 @@ class _Reading:
         lookup = self._lookup(first.traits.lookup)
         most_games = self._stored(matchups)
         pooled: dict[Breakdown, OutcomeCounts] = {}
+        self._leads = {}
         fields = [self._field(each, lookup, most_games, pooled) for each in by_opponent.values()]
         hardest = {breakdown: counts.finish() for breakdown, counts in pooled.items()}
         results = [result for field in fields for result in field.ranked]
-        rated = tournament(sorted(results, key=lambda result: result.matchup.number))
-        sweeps = player_sweeps(fields, rated, self._seed)
+        claims = claims_of(fields, self._leads)
+        rated = tournament(sorted(results, key=lambda each: each.matchup.number), claims)
+        sweeps = player_sweeps(fields, rated, claims, self._seed)
         return GameResults(
-            first.game, first.traits, first.exact, tuple(fields), hardest, rated, sweeps
+            first.game, first.traits, first.exact, tuple(fields), hardest, claims, rated, sweeps
         )
 
     def _field(
@@ -154,6 +158,8 @@ class _Reading:
 
     def _result(self, totals: Totals, pooled: dict[Breakdown, OutcomeCounts]) -> Result:
         result = replace(totals.finish(), judged=read_judged(self._folder, totals.matchup))
+        if (p := lead_p_value(result, totals)) is not None:
+            self._leads[result.matchup.number] = p
         for breakdown, reason in totals.unusable.items():
             game = totals.matchup.game.label
             self.problems.append(f'{game}: "{breakdown.title}" is left out, as {reason}.')

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from ..folder.manifest import Entry, as_unicode
 from ..statistics.intervals import Estimate
 from .best_setting import Best, best_by_rating, best_by_score
+from .claims import Claims
 from .differences import Field, comparable, is_round_robin
 from .results import Result
 from .tournament import Tournament
@@ -38,10 +39,11 @@ class Sweep:
     own_axes: tuple[str, ...]  # those that belong to `role`
     points: tuple[Point, ...]
     best: Best | None = None  # only a strategy's settings have one
+    anchor: Entry | None = None  # of ratings
 
 
 def player_sweeps(
-    fields: Sequence[Field], tournament: Tournament | None, seed: int
+    fields: Sequence[Field], tournament: Tournament | None, claims: Claims, seed: int
 ) -> tuple[Sweep, ...]:
     """The sweeps over strategies and opponents within one setting of a game."""
     results = as_asked(result for field in fields for result in field.ranked)
@@ -64,7 +66,7 @@ def player_sweeps(
                 family = [each for each in field.ranked if each.matchup.strategy.name == name]
                 against = f" against {field.opponent.label}" if field.opponent else ""
                 subject = entries[0].shown_name + against
-                best = best_by_score(family, field.differences, seed)
+                best = best_by_score(family, field.differences, claims, seed)
                 sweeps.append(score_sweep("strategy", subject, as_asked(family), best))
     return tuple(sweep for sweep in sweeps if len(sweep.points) > 1)
 
@@ -139,9 +141,11 @@ def _rating_sweeps(
             if (key := entry.key) in ratings
         )
         if len(points) > 1:
-            best = best_by_rating(name, tournament, results, seed)
-            own_axes = tuple(family.axes)
-            sweeps.append(Sweep("strategy", series, "Rating", family.axes, own_axes, points, best))
+            best = best_by_rating(name, tournament, seed)
+            axes, anchor = family.axes, tournament.ratings[tournament.anchor].player
+            sweeps.append(
+                Sweep("strategy", series, "Rating", axes, tuple(axes), points, best, anchor)
+            )
     return tuple(sweeps)
 
 

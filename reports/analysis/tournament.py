@@ -9,6 +9,7 @@ import numpy as np
 
 from ..folder.manifest import Entry
 from ..statistics.intervals import ALPHA, Z
+from .claims import Claims
 from .ratings import Fit, Rating, fit_ratings
 from .results import Result
 
@@ -37,7 +38,9 @@ class Tournament:
         return bool(self.circle or self.misfit)
 
 
-def tournament(results: Sequence[Result], fewest_players: int = 3) -> Tournament | None:
+def tournament(
+    results: Sequence[Result], claims: Claims, fewest_players: int = 3
+) -> Tournament | None:
     """Of one game's results. None unless games link `fewest_players` strategies."""
     fit = fit_ratings(results, fewest_players)
     if fit is None:
@@ -45,12 +48,12 @@ def tournament(results: Sequence[Result], fewest_players: int = 3) -> Tournament
     ranks = {each.player.key: rank for rank, each in enumerate(fit.ratings)}
     sides = [(ranks[key[1]], ranks[key[2] or ""]) for key in (r.matchup.key for r in fit.results)]
     anchor = next(rank for rank, each in enumerate(fit.ratings) if each.is_anchor)
-    return Tournament(fit, anchor, sides, _circle(fit, sides), _misfit(fit))
+    return Tournament(fit, anchor, sides, _circle(fit, sides, claims), _misfit(fit))
 
 
-def _errors_needed(comparisons: float) -> float:
+def _errors_needed(comparisons: int) -> float:
     """Standard errors, by Bonferroni's rule."""
-    return NormalDist().inv_cdf(1 - ALPHA / 2 / max(1, comparisons))
+    return NormalDist().inv_cdf(1 - ALPHA / 2 / comparisons)
 
 
 def _error_towards(result: Result, point: float) -> float:
@@ -60,17 +63,15 @@ def _error_towards(result: Result, point: float) -> float:
     return (score.high - score.value if point > score.value else score.value - score.low) / Z
 
 
-def _circle(fit: Fit, sides: Sequence[tuple[int, int]]) -> list[Entry]:
+def _circle(fit: Fit, sides: Sequence[tuple[int, int]], claims: Claims) -> list[Entry]:
     """The shortest circle of clear wins, if there is one."""
     from scipy.sparse.csgraph import shortest_path
 
-    needed = _errors_needed(len(sides) / 3)  # three strategies get the test of their verdicts
     beats = np.zeros((len(fit.ratings), len(fit.ratings)), dtype=bool)
     for result, (one, other) in zip(fit.results, sides, strict=True):
         assert result.score
-        lead = result.score.value - 0.5
-        if not result.repeats and abs(lead) > needed * _error_towards(result, 0.5):
-            beats[(one, other) if lead > 0 else (other, one)] = True
+        if claims.has_winner(result):
+            beats[(one, other) if result.score.value > 0.5 else (other, one)] = True
     steps, before = shortest_path(beats & ~beats.T, unweighted=True, return_predecessors=True)
     lengths = np.where(beats.T, steps, math.inf)
     if math.isinf(lengths.min()):

@@ -1,17 +1,22 @@
 """The summary as data: one row a matchup, a rating, a paired difference or an entry."""
 
 import math
+from collections.abc import Callable
+from pathlib import Path
+from warnings import warn
 
 import polars as pl
 
 from ..analysis.differences import Difference
 from ..analysis.game_results import GameResults
 from ..analysis.results import Result
-from ..analysis.run_analysis import Analysis
+from ..analysis.run_analysis import Analysis, analyse
+from ..analysis.sweeps import as_asked
 from ..analysis.tournament import Tournament, tournament
 from ..folder.manifest import as_unicode
 from ..folder.matchup_table import ROLES, matchup_table
 from ..statistics.intervals import Estimate
+from ..wording.cautions import run_warnings
 from ..wording.roster import problem
 
 _BLUNDER_KEYS = [
@@ -63,6 +68,14 @@ ROSTER_SCHEMA = pl.Schema(
 )
 
 
+def read_frame(folder: Path, frame_of: Callable[[Analysis], pl.DataFrame]) -> pl.DataFrame:
+    """For a public function, whose caller gets the run's warnings."""
+    analysis = analyse(folder)
+    for caution in run_warnings(analysis):
+        warn(caution, stacklevel=3)
+    return frame_of(analysis)
+
+
 def summary_frame(analysis: Analysis) -> pl.DataFrame:
     """The columns of SCHEMA, then one for each parameter: game.lives, strategy.depth, ..."""
     results = pl.DataFrame([_row(result) for result in analysis.results], schema=SCHEMA)
@@ -73,7 +86,7 @@ def ratings_of(game: GameResults) -> Tournament | None:
     """Unlike `game.tournament`, this also rates just two strategies."""
     if game.tournament:
         return game.tournament
-    return tournament(sorted(game.ranked, key=lambda each: each.matchup.number), fewest_players=2)
+    return tournament(as_asked(game.ranked), game.claims, fewest_players=2)
 
 
 def ratings_frame(analysis: Analysis) -> pl.DataFrame:

@@ -4,12 +4,13 @@ Players are numbered from 0, and strengths are log odds until they are ranked.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .elo import elo_estimate
 from .intervals import ALPHA, Estimate, log_odds_interval
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -17,6 +18,7 @@ Indexes: TypeAlias = NDArray[np.intp]
 _ELO = 400 / math.log(10)  # in one unit of log odds
 _UNSEEN_PAIRS = 3.5  # of the widest spread, added to each matchup: equal pairs still give a width
 _MOST_SKEW = 0.999
+_ROUNDING = 1e-7
 
 
 class RatingModel:
@@ -29,7 +31,7 @@ class RatingModel:
     def __init__(
         self,
         sides: Indexes,
-        scores: Floats,
+        scores: Sequence[Estimate],
         pairs: Floats,
         repeats: NDArray[np.bool_],
         scatter_of: Callable[[list[int]], Floats],
@@ -39,7 +41,13 @@ class RatingModel:
         """
         from scipy.sparse.csgraph import shortest_path
 
-        self.sides, self.scores, self.pairs, self.repeats = sides, scores, pairs, repeats
+        self.sides, self.intervals, self.pairs, self.repeats = sides, scores, pairs, repeats
+        self.scores = np.array([each.value for each in scores])
+        self.is_exact = np.array([each.is_exact for each in scores]) & ~repeats
+        # What winning every game shows, as log odds: Clopper-Pearson's bound for the pairs or,
+        # with no sampling error, the gap if one game had been drawn.
+        log_share = np.where(self.is_exact, np.log1p(-0.25 / pairs), math.log(ALPHA / 2) / pairs)
+        self.least_gaps = log_share - np.log(-np.expm1(log_share))
         self.size = int(sides.max()) + 1
         scored = np.hstack([self.sides[:, self.scores > 0], self.sides[::-1, self.scores < 1]])
         # reaches[i, j]: i took points from j, or from someone who reaches j.
@@ -51,7 +59,8 @@ class RatingModel:
         self.strengths = np.zeros(self.size)
         self.expected = self.scores.copy()
         self.expected_error = np.zeros(len(scores))
-        self.scatter = scatter_of(np.flatnonzero(self.is_inside & ~self.repeats).tolist())
+        is_sampled = self.is_inside & ~self.repeats & ~self.is_exact
+        self.scatter = scatter_of(np.flatnonzero(is_sampled).tolist())
 
     def ranking(self) -> tuple[int, dict[int, Estimate]]:
         """The anchor, and each player's Elo, best first."""
@@ -67,14 +76,13 @@ class RatingModel:
             range(self.size),
             key=lambda n: (-round(estimates[n].value, 9), -reach[n], -strengths[n]),
         )
-        return anchor, {n: _in_elo(estimates[n]) for n in order}
+        return anchor, {n: _scaled(estimates[n], _ELO) for n in order}
 
     def fit_tier(self, anchor: int) -> dict[int, Estimate]:
         """The strength of each player in `anchor`'s tier, less that of `anchor`."""
         members = np.flatnonzero(self.tiers == self.tiers[anchor])
-        found = {anchor: Estimate.exactly(0.0)}
         if len(members) == 1:
-            return found
+            return {anchor: Estimate.exactly(0.0)}
         members = np.array([anchor, *members[members != anchor]])
         place = np.full(self.size, -1)
         place[members] = np.arange(len(members))
@@ -85,9 +93,9 @@ class RatingModel:
         expected = _logistic(strengths[one] - strengths[other])
         spread = expected * _logistic(strengths[other] - strengths[one])  # the most a pair can have
 
-        inverse = np.zeros((len(members), len(members)))
-        inverse[1:, 1:] = np.linalg.inv(_laplacian(one, other, pairs * spread)[1:, 1:])
-        unseen = (_UNSEEN_PAIRS + pairs * self.repeats[inside]) * spread
+        inverse = _anchored_inverse(one, other, pairs * spread)
+        has_luck = ~self.is_exact[inside]
+        unseen = (_UNSEEN_PAIRS * has_luck + pairs * self.repeats[inside]) * spread
         scatter = self.scatter[np.ix_(members, members)] + _laplacian(one, other, unseen)
         covariance = inverse @ scatter @ inverse
         variances = covariance.diagonal()
@@ -97,13 +105,39 @@ class RatingModel:
         self.expected_error[inside] = spread * np.sqrt(np.maximum(gap_variances, 0))
 
         third_moments = pairs * spread * (2 * expected - 1)
+        gaps = [Estimate.exactly(float(each)) for each in strengths]
         for n in range(1, len(members)):
             pull = inverse[n, one] - inverse[n, other]  # of each matchup, on this rating
+            most_pull = float(np.abs(pull[has_luck]).max(initial=0))
+            if most_pull < _ROUNDING * inverse[n, n]:
+                continue
             # For a single matchup this is 2 x score - 1.
             skew = (pull * pull * pull) @ third_moments / inverse[n, n] ** 2
             share = (1 + float(np.clip(skew, -_MOST_SKEW, _MOST_SKEW))) / 2
-            found[int(members[n])] = log_odds_interval(float(strengths[n]), variances[n], share)
-        return found
+            gaps[n] = log_odds_interval(gaps[n].value, variances[n], share, most_pull)
+        own = self._own_gaps(np.flatnonzero(inside), one, other)
+        gaps = [own.get(n, gap) for n, gap in enumerate(gaps)]
+
+        is_free = np.array([not (n in own or gap.is_exact) for n, gap in enumerate(gaps)])
+        links = one, other, self.least_gaps[inside], is_free
+        lows = _at_most_for_sweeps(np.array([gap.low for gap in gaps]), *links).tolist()
+        highs = (-_at_most_for_sweeps(np.array([-gap.high for gap in gaps]), *links)).tolist()
+        return {
+            int(member): Estimate(gap.value, low, high)
+            for member, gap, low, high in zip(members, gaps, lows, highs, strict=True)
+        }
+
+    def _own_gaps(self, matchups: Indexes, one: Indexes, other: Indexes) -> dict[int, Estimate]:
+        """A player whose only link to player 0 is one matchup has that matchup's interval."""
+        resistances = _anchored_inverse(one, other, np.ones(len(one))).diagonal()
+        is_only_link = ((one == 0) | (other == 0)) & (
+            resistances[np.maximum(one, other)] > 1 - _ROUNDING
+        )
+        gaps = {}
+        for n in np.flatnonzero(is_only_link & ~self.repeats[matchups]):
+            gap = _scaled(elo_estimate(self.intervals[matchups[n]]), 1 / _ELO)
+            gaps[int(one[n] or other[n])] = gap if one[n] else -gap
+        return gaps
 
     def _bounds(
         self, anchor: int, fitted: dict[int, Estimate], *, upwards: bool
@@ -111,9 +145,6 @@ class RatingModel:
         """One-sided estimates for the tiers above the anchor's, or (mirrored) for those below."""
         reaches = self.reaches if upwards else self.reaches.T
         nearer, further = np.where((self.scores == 0) == upwards, self.sides, self.sides[::-1])
-        # Clopper-Pearson's bound for winning every pair, as log odds.
-        log_share = math.log(ALPHA / 2) / self.pairs
-        least_gaps = log_share - np.log(-np.expm1(log_share))
         lows = np.full(self.size, -math.inf)
         for n in np.flatnonzero(self.tiers == self.tiers[anchor]).tolist():
             lows[n] = fitted[n].low if upwards else -fitted[n].high
@@ -122,7 +153,7 @@ class RatingModel:
         beyond = set(self.tiers[reaches[:, anchor]].tolist()) - {self.tiers[anchor]}
         for tier in sorted(beyond, key=lambda tier: reaches[tier].sum()):  # the nearest first
             sweeps = np.flatnonzero(~self.is_inside & (self.tiers[further] == tier))
-            bounds = lows[nearer[sweeps]] + least_gaps[sweeps]
+            bounds = lows[nearer[sweeps]] + self.least_gaps[sweeps]
             for n, gap in self.fit_tier(int(further[sweeps[bounds.argmax()]])).items():
                 lows[n] = bounds.max() + (gap.low if upwards else -gap.high)
                 bound = Estimate(math.inf, float(lows[n]), math.inf)
@@ -136,8 +167,22 @@ def graph_of(players: int, arrows: Indexes) -> NDArray[np.bool_]:
     return graph
 
 
-def _in_elo(strength: Estimate) -> Estimate:
-    return Estimate(_ELO * strength.value, _ELO * strength.low, _ELO * strength.high)
+def _scaled(gap: Estimate, factor: float) -> Estimate:
+    return Estimate(factor * gap.value, factor * gap.low, factor * gap.high)
+
+
+def _at_most_for_sweeps(
+    lows: Floats, one: Indexes, other: Indexes, least_gaps: Floats, is_free: NDArray[np.bool_]
+) -> Floats:
+    """Lowers each free bound to the one that its player would have by winning every game."""
+    for _ in lows:
+        chains = np.full(len(lows), -math.inf)
+        np.maximum.at(chains, one, lows[other] + least_gaps)
+        np.maximum.at(chains, other, lows[one] + least_gaps)
+        if not (is_high := is_free & (lows > chains)).any():
+            break
+        lows = np.where(is_high, chains, lows)
+    return lows
 
 
 def _logistic(gaps: Floats) -> Floats:
@@ -149,6 +194,11 @@ def _laplacian(one: Indexes, other: Indexes, weights: Floats) -> Floats:
     between = np.bincount(one * size + other, weights, size * size).reshape(size, size)
     between = between + between.T
     return np.asarray(np.diag(between.sum(axis=1)) - between, dtype=float)
+
+
+def _anchored_inverse(one: Indexes, other: Indexes, weights: Floats) -> Floats:
+    """Of the Laplacian, with player 0 held at 0."""
+    return np.pad(np.linalg.inv(_laplacian(one, other, weights)[1:, 1:]), (1, 0))
 
 
 def _most_likely(one: Indexes, other: Indexes, pairs: Floats, scores: Floats) -> Floats:

@@ -12,6 +12,8 @@ Z = 1.959963984540054  # the normal quantile at 1 - ALPHA / 2
 FEWEST_FOR_WILSON = 10  # wins, and losses
 FEWEST_UNITS = 100  # for the normal interval
 FEWEST_TELLING_UNITS = 30  # likewise: see `is_large_sample`
+_FADE = 15  # further telling units, over which a conservative interval turns into the normal one
+_SURE_ERRORS = 3  # from the middle of the range: both intervals then give the same verdict
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,18 @@ def win_rate(wins: float, draws: float, losses: float) -> Estimate:
 
 def bounded_mean(tally: Tally, least: float, most: float) -> Estimate:
     """The mean of units that can only lie between `least` and `most`."""
-    return normal_mean(tally) if is_large_sample(tally) else conservative_mean(tally, least, most)
+    if not is_large_sample(tally):
+        return conservative_mean(tally, least, most)
+    normal = normal_mean(tally)
+    # A sudden change of method would let one more loss raise a bound.
+    errors = abs(normal.value - (least + most) / 2) / standard_error(tally)
+    weight = max(0, 1 - (_telling_units(tally) - FEWEST_TELLING_UNITS) / _FADE)
+    weight *= min(1, errors - _SURE_ERRORS)
+    if weight <= 0:
+        return normal
+    wide = conservative_mean(tally, least, most)
+    low, high = wide.low - normal.low, wide.high - normal.high
+    return Estimate(normal.value, normal.low + weight * low, normal.high + weight * high)
 
 
 def open_mean(tally: Tally) -> Estimate:
@@ -74,15 +87,15 @@ def open_mean(tally: Tally) -> Estimate:
 
 
 def is_large_sample(tally: Tally) -> bool:
-    """Whether there are many units, and their variance does not rest on a few of them.
-
-    Units over kurtosis is the number of units that tell about the variance: with a few losses
-    among many wins, it is the number of losses.
-    """
-    units, variance = sum(tally.values()), _moment(tally, 2)
-    if units < FEWEST_UNITS or sum(count > 0 for count in tally.values()) < 2:
+    """Whether there are many units, and their variance does not rest on a few of them."""
+    if sum(tally.values()) < FEWEST_UNITS or sum(count > 0 for count in tally.values()) < 2:
         return False
-    return units * variance**2 >= FEWEST_TELLING_UNITS * _moment(tally, 4)
+    return _telling_units(tally) >= FEWEST_TELLING_UNITS
+
+
+def _telling_units(tally: Tally) -> float:
+    """Units over kurtosis: with a few losses among many wins, the number of losses."""
+    return sum(tally.values()) * _moment(tally, 2) ** 2 / _moment(tally, 4)
 
 
 def normal_mean(tally: Tally) -> Estimate:
@@ -101,16 +114,24 @@ def conservative_mean(tally: Tally, least: float, most: float) -> Estimate:
     return Estimate(mean_of(tally), float(low), float(high))
 
 
-def log_odds_interval(value: float, variance: float, share: float) -> Estimate:
+def log_odds_interval(value: float, variance: float, share: float, pull: float) -> Estimate:
     """Korn and Graubard's method: the margins of Clopper-Pearson's interval for as many wins and
     losses as would give log odds this variance. `share` is the wins' share, and sets the skew.
+
+    As in Gaffke's interval, each end allows for one more unit that goes wholly against it. Such a
+    unit moves the log odds by `pull`, which may be much more than any that was seen did.
     """
     from scipy.special import betaincinv, logit
 
+    unseen = max(1, pull / variance)
+
+    def margin(wins: float, losses: float) -> float:
+        scale = (losses + unseen**2) / (losses + unseen)
+        least = betaincinv(wins, (losses + unseen) / scale, ALPHA / 2)
+        return math.log(wins / losses * scale) - float(logit(least))
+
     wins, losses = 1 / (variance * (1 - share)), 1 / (variance * share)
-    below = logit(share) - logit(betaincinv(wins, losses + 1, ALPHA / 2))
-    above = logit(1 - share) - logit(betaincinv(losses, wins + 1, ALPHA / 2))
-    return Estimate(value, value - float(below), value + float(above))
+    return Estimate(value, value - margin(wins, losses), value + margin(losses, wins))
 
 
 def p_value(tally: Tally, least: float, most: float) -> float:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from .intervals import is_large_sample, mean_of, p_value, standard_error
+from .intervals import ALPHA, is_large_sample, mean_of, p_value, standard_error
 from .tally import Tally
 
 
@@ -15,6 +15,23 @@ def holm(p_values: Sequence[float], comparisons: int) -> list[float]:
         highest = max(highest, min(1.0, (comparisons - rank) * p_values[index]))
         adjusted[index] = highest
     return adjusted
+
+
+def holm_level(p_values: Sequence[float], comparisons: int) -> float:
+    """The p-values below this are those that stay below ALPHA once adjusted."""
+    clear = sum(each < ALPHA for each in holm(p_values, comparisons))
+    return ALPHA / max(1, comparisons - clear)
+
+
+def strict_p_value(tally: Tally, least: float, most: float) -> float:
+    """Like `p_value`, with a continuity correction and the variance that a mean of 0 would have.
+    Among many comparisons the far tail counts, where the usual normal test is too bold.
+    """
+    if not is_large_sample(tally):
+        return p_value(tally, least, most)
+    squares = math.fsum(value * value * count for value, count in tally.items())
+    total = abs(mean_of(tally)) * sum(tally.values())
+    return math.erfc(max(0, total - (most - least) / 2) / math.sqrt(2 * squares))
 
 
 def open_p_value(tally: Tally) -> float:

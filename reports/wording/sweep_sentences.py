@@ -6,7 +6,6 @@ from collections import defaultdict
 from ..analysis.best_setting import Rematch
 from ..analysis.sweeps import Point, Sweep, setting_text
 from ..folder.manifest import Entry
-from ..statistics.intervals import Estimate
 from .digits import counted, number, percent
 from .shell import shell_line
 
@@ -23,9 +22,10 @@ def is_command(sentence: str) -> bool:
     return sentence.startswith("playout run ")
 
 
-def shown(sweep: Sweep, strength: Estimate) -> str:
-    if sweep.measure == "Rating" and strength.is_exact:
+def shown(sweep: Sweep, point: Point) -> str:
+    if sweep.anchor and sweep.anchor.key == point.player.key:
         return "0 Elo (the anchor)"
+    strength = point.strength
     return str(number(strength, " Elo", "+") if sweep.measure == "Rating" else percent(strength))
 
 
@@ -37,7 +37,7 @@ def _best_setting(sweep: Sweep) -> list[str]:
     sentences = [
         f"Of {len(sweep.points):,} settings of {sweep.subject}, the best "
         f"{sweep.measure.lower()} is at {setting_text(winner.setting)}: "
-        f"{shown(sweep, winner.strength)}."
+        f"{shown(sweep, winner)}."
     ]
     how = "on the same deals, allowing for the number of comparisons"
     if best.rivals:
@@ -73,11 +73,11 @@ def _spans(sweep: Sweep) -> list[str]:
         low, *_, high = sorted(points, key=lambda point: point.strength.value)
         lead_in = f"Over {len(points):,} matchups, the {sweep.measure.lower()} of {series}"
         if low.strength.value == high.strength.value:
-            sentences.append(f"{lead_in} stays at {shown(sweep, low.strength)}.")
+            sentences.append(f"{lead_in} stays at {shown(sweep, low)}.")
         else:
             sentences.append(
-                f"{lead_in} runs from {shown(sweep, low.strength)} at {setting_text(low.setting)} "
-                f"to {shown(sweep, high.strength)} at {setting_text(high.setting)}."
+                f"{lead_in} runs from {shown(sweep, low)} at {setting_text(low.setting)} "
+                f"to {shown(sweep, high)} at {setting_text(high.setting)}."
             )
     if len(sentences) > MOST_NAMED:
         return [*sentences[:MOST_NAMED], "The table has the other strategies."]

@@ -5,19 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from statistics import NormalDist
 
+from ..analysis.claims import Claims
 from ..analysis.differences import MOST_FOR_ALL_PAIRS, Difference, Field, by_points, comparable
 from ..analysis.game_results import GameResults, GameSweep
 from ..analysis.results import Result
 from ..analysis.run_analysis import Analysis
-from ..statistics.intervals import ALPHA, Estimate, Z
 from .cautions import distinct_games
-from .digits import counted, number, percent, roughly
+from .digits import counted, number, percent
+from .settling import exact_advice, how_to_settle
 from .sweep_sentences import is_command, sweep_sentences
 from .tournaments import tournament_sentences
 
-POWER = 0.8  # the chance with which "more games would show a gap of this size"
 MOST_VERDICTS = 12  # of one game
 MOST_SWEEPS = 4  # likewise
 
@@ -80,10 +79,9 @@ def _leads(games: Sequence[GameResults]) -> list[str]:
             if leader.score and ranked[1].score and leader.score.value > ranked[1].score.value:
                 firsts[label] += 1
             beaten = sum(
-                each.is_clear and each.ahead is leader and not each.behind.repeats
-                for each in field.differences
+                game.claims.is_clear(each) and each.ahead is leader for each in field.differences
             )
-            clear[label] += beaten == len(ranked) - 1 and not leader.repeats
+            clear[label] += beaten == len(ranked) - 1
     return [
         f"{label} comes first at {count:,} of them"
         + (f", and is clearly ahead at {clear[label]:,}, each judged alone." if clear else ".")
@@ -97,32 +95,34 @@ def _matchup_verdicts(game: GameResults, played: list[Result]) -> list[str]:
         replace(field, ranked=tuple(r for r in field.ranked if r.matchup.number in shown))
         for field in game.fields
     ]
+    claims = game.claims
     if game.is_solo:
         is_said = game.sweeps and len(played) == 1
-        sentences = [] if is_said else [_solo_leader(played), *_field_verdicts(fields[0], set())]
+        comparisons = _field_verdicts(fields[0], set(), claims)
+        sentences = [] if is_said else [_solo_leader(played), *comparisons]
     else:
         met = {frozenset(result.matchup.key[1:]) for result in played}
         played.sort(key=lambda result: result.is_self_play)
-        sentences = [_head_to_head(result) for result in played]
-        comparisons = [each for field in fields for each in _field_verdicts(field, met)]
+        sentences = [_head_to_head(result, claims) for result in played]
+        comparisons = [each for field in fields for each in _field_verdicts(field, met, claims)]
         # In a large gauntlet the comparisons are the answer, and must not be cut off.
         sentences = (
             comparisons + sentences if len(played) > MOST_VERDICTS else sentences + comparisons
         )
     if len(sentences) > MOST_VERDICTS:
         sentences = [*sentences[:MOST_VERDICTS], "The table has the other results."]
-    on_points = [each for field in game.fields for each in _point_verdicts(field)]
+    on_points = [each for field in game.fields for each in _point_verdicts(field, claims)]
     return sentences + on_points[: MOST_SWEEPS if game.sweeps else MOST_VERDICTS]
 
 
-def _point_verdicts(field: Field) -> list[str]:
+def _point_verdicts(field: Field, claims: Claims) -> list[str]:
     """Each strategy against the next by points, an order that may not be that of the scores."""
     by_pair = _by_pair(field.point_differences)
     sentences = []
     for one, other in pairwise(by_points(field.ranked)):
         difference = by_pair.get(frozenset((one.matchup.number, other.matchup.number)))
         if difference and not (one.repeats or other.repeats):
-            sentences.append(_difference(difference, in_points=True))
+            sentences.append(_difference(difference, claims, in_points=True))
     return sentences
 
 
@@ -131,14 +131,6 @@ def _by_pair(differences: Sequence[Difference]) -> dict[frozenset[int], Differen
         frozenset((each.ahead.matchup.number, each.behind.matchup.number)): each
         for each in differences
     }
-
-
-def games_to_show(gap: float, estimate: Estimate, games: int, comparisons: int = 1) -> int:
-    """The further games with which a true gap of this size is clear, with a chance of POWER."""
-    normal = NormalDist()
-    error = (estimate.high - estimate.low) / (2 * Z)
-    errors_needed = normal.inv_cdf(1 - ALPHA / 2 / comparisons) + normal.inv_cdf(POWER)
-    return max(10, math.ceil(games * ((errors_needed * error / gap) ** 2 - 1)))
 
 
 def _solo_leader(played: list[Result]) -> str:
@@ -156,7 +148,7 @@ def _solo_leader(played: list[Result]) -> str:
     return f"{name} {verb} the highest {measure}, {score}{points}."
 
 
-def _head_to_head(result: Result) -> str:
+def _head_to_head(result: Result, claims: Claims) -> str:
     score, elo, opponent = result.score, result.elo, result.matchup.opponent
     assert score and elo and opponent and result.first_player_score
     one, other = result.matchup.strategy.label, opponent.label
@@ -171,23 +163,29 @@ def _head_to_head(result: Result) -> str:
         return f"When {one} plays itself, the first player scores {first}."
     if score.value < 0.5:
         one, other, elo = other, one, -elo
-    if elo.low > 0:
+    if claims.has_winner(result):
         sweep = f", winning all {result.games:,} games" if math.isinf(elo.value) else ""
         return f"{one} beats {other} by {number(elo, ' Elo')}{sweep}."
     if result.draws == result.games:
         return f"{one} and {other} drew all {result.games:,} games: {number(elo, ' Elo')}."
     close = f"{one} against {other} is too close to call"
     if score.value == 0.5:
-        return f"{close}: they are level, at {number(elo, ' Elo')}."
-    more = roughly(games_to_show(abs(score.value - 0.5), score, result.games))
+        return f"{close}: they are level, at {number(elo, ' Elo')}{exact_advice([result])}."
+    among = _among(claims, elo.low)
     if math.isinf(elo.value):
-        close = f"{one} won all {result.games:,} games against {other}, too few to call it"
+        close = f"{one} won all {result.games:,} games against {other}, too few to call it{among}"
     else:
-        close += f", at {number(elo, ' Elo', '+')}"
-    return f"{close}; about {more} more games would show a gap of this size."
+        close += f"{among}, at {number(elo, ' Elo', '+')}"
+    lead = abs(score.value - 0.5)
+    return f"{close}{how_to_settle([result], lead, score, result.games, claims.comparisons)}."
 
 
-def _field_verdicts(field: Field, met: set[frozenset[str | None]]) -> list[str]:
+def _among(claims: Claims, least_lead: float) -> str:
+    """Says why an interval that leaves out 0 gives no verdict."""
+    return f" among {claims.comparisons:,} comparisons" if least_lead > 0 else ""
+
+
+def _field_verdicts(field: Field, met: set[frozenset[str | None]], claims: Claims) -> list[str]:
     """Each strategy against the next in rank, unless the two have played each other."""
     by_pair = _by_pair(field.differences)
     sentences = []
@@ -195,15 +193,15 @@ def _field_verdicts(field: Field, met: set[frozenset[str | None]]) -> list[str]:
         difference = by_pair.get(frozenset((one.matchup.number, other.matchup.number)))
         have_met = frozenset((one.matchup.strategy.key, other.matchup.strategy.key)) in met
         if difference and not (have_met or one.repeats or other.repeats):
-            sentences.append(_difference(difference))
+            sentences.append(_difference(difference, claims))
     if sentences and len(comparable(field.ranked)) > MOST_FOR_ALL_PAIRS:
-        sentences.append(_leader_of_many(field))
+        sentences.append(_leader_of_many(field, claims))
     return sentences
 
 
-def _leader_of_many(field: Field) -> str:
+def _leader_of_many(field: Field, claims: Claims) -> str:
     leader = comparable(field.ranked)[0]
-    beaten = sum(each.is_clear and each.ahead is leader for each in field.differences)
+    beaten = sum(claims.is_clear(each) and each.ahead is leader for each in field.differences)
     return (
         f"{leader.matchup.strategy.label} is clearly ahead of {beaten:,} of the "
         f"{len(field.differences):,} others, allowing for so many comparisons. "
@@ -211,7 +209,7 @@ def _leader_of_many(field: Field) -> str:
     )
 
 
-def _difference(difference: Difference, *, in_points: bool = False) -> str:
+def _difference(difference: Difference, claims: Claims, *, in_points: bool = False) -> str:
     one, other = difference.ahead.matchup.strategy.label, difference.behind.matchup.strategy.label
     opponent = difference.ahead.matchup.opponent
     lead_in = f"Against {opponent.label}, " if opponent else ""
@@ -219,7 +217,7 @@ def _difference(difference: Difference, *, in_points: bool = False) -> str:
     if in_points:
         lead_in = f"In points against {opponent.label}, " if opponent else "In points, "
         gap = number(difference.gap, " a game")
-    if difference.is_clear:
+    if claims.is_clear(difference):
         return f"{lead_in}{one} {'outscores' if opponent else 'beats'} {other} by {gap}."
     both = f"{lead_in}{one} and {other}"
     if difference.is_identical:
@@ -227,15 +225,10 @@ def _difference(difference: Difference, *, in_points: bool = False) -> str:
         return f"{both} had the same result on every deal, over {games}."
     if difference.gap.is_exact:
         return f"{both} have exactly the same score."
-    if difference.gap.value == 0:
-        return f"{both} are too close to call: they are level, at {gap}."
-    if math.isinf(difference.gap.high):
+    results, estimate = (difference.ahead, difference.behind), difference.gap
+    if estimate.value == 0:
+        return f"{both} are too close to call: they are level, at {gap}{exact_advice(results)}."
+    if math.isinf(estimate.high):
         return f"{both} are {gap} apart, on too few deals to tell."
-    more = games_to_show(
-        difference.gap.value, difference.gap, difference.games, difference.comparisons
-    )
-    allowing = f" among {difference.comparisons:,} comparisons" if difference.gap.low > 0 else ""
-    return (
-        f"{both} are too close to call{allowing}, {gap} apart; "
-        f"about {roughly(more)} more games each would show a gap of this size."
-    )
+    advice = how_to_settle(results, estimate.value, estimate, difference.games, claims.comparisons)
+    return f"{both} are too close to call{_among(claims, estimate.low)}, {gap} apart{advice}."

@@ -1,10 +1,13 @@
 import math
-from itertools import combinations
+from functools import cache
+from itertools import combinations, pairwise, product
 from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, ndtr
 
@@ -13,7 +16,11 @@ from playout.reports.analysis.run_analysis import analyse
 from playout.reports.analysis.tournament import tournament
 from playout.reports.folder.chunks import Chunk
 from playout.reports.folder.manifest import Entry, Matchup
+from playout.reports.output.html import render_report
+from playout.reports.statistics.elo import elo_estimate
+from playout.reports.statistics.intervals import Estimate, bounded_mean
 from playout.reports.wording.tournaments import cross_table, tournament_sentences
+from playout.reports.wording.verdicts import verdicts
 
 ELO = 400 / math.log(10)
 
@@ -23,11 +30,25 @@ def record(wins, losses, draws=0):
 
 
 def held(run, **options):
-    return tournament(analyse(run.path).results, **options)
+    analysis = analyse(run.path)
+    return tournament(analysis.results, analysis.games[0].claims, **options)
 
 
 def elos(run, **options):
     return {each.player.label: each.elo for each in held(run, **options).ratings}
+
+
+def score_of(outcomes):
+    return score_of_quarters(*np.bincount(outcomes[::2] + outcomes[1::2] + 2).tolist())
+
+
+@cache
+def score_of_quarters(*counts):
+    return bounded_mean({quarters / 4: count for quarters, count in enumerate(counts)}, 0, 1)
+
+
+def ends(estimate):
+    return estimate.value, estimate.low, estimate.high
 
 
 @pytest.fixture
@@ -47,6 +68,7 @@ def in_memory(monkeypatch):
                 SimpleNamespace(
                     matchup=Matchup(0, one, one, other, len(outcomes)),
                     chunks=(Chunk(0, len(outcomes), sides),),
+                    score=score_of(outcomes),
                     is_self_play=False,
                     repeats=False,
                     distinct_games=None,
@@ -120,6 +142,100 @@ def test_two_strategies_get_the_elo_of_their_matchup(run, rng):
     assert (rated.value, rated.low, rated.high) == pytest.approx(
         (direct.value, direct.low, direct.high), abs=0.1
     )
+
+
+PAIRS = st.lists(st.sampled_from([0, 0, 1, 2, 5, 40, 500]), min_size=5, max_size=5).filter(sum)
+
+
+def from_pairs(counts):
+    """Games with so many pairs that score 0, 1/4, 1/2, 3/4 and 1."""
+    return np.repeat([[-1, -1], [0, -1], [1, -1], [1, 0], [1, 1]], counts, axis=0).ravel()
+
+
+@settings(max_examples=150)
+@given(PAIRS, PAIRS, PAIRS)
+def test_a_rating_that_rests_on_one_matchup_has_its_interval(in_memory, first, second, third):
+    games = {(1, 0): from_pairs(first), (0, 2): from_pairs(second), (0, 3): from_pairs(third)}
+    rated = in_memory(games | {(2, 3): from_pairs(second)})
+    assert rated[0].is_anchor
+    assert ends(rated[1].elo) == pytest.approx(ends(elo_estimate(score_of(games[1, 0]))))
+    gauntlet = in_memory(games)
+    assert ends(-gauntlet[2].elo) == pytest.approx(ends(elo_estimate(score_of(games[0, 2]))))
+
+
+@pytest.mark.parametrize("slip", ["draws", "losses", "losses in other pairs"])
+@pytest.mark.parametrize(
+    ("games", "others"), [(20, [0]), *product([60, 200, 1000], [[0], [0, 1], [0, 1, 2]])]
+)
+def test_a_worse_result_never_raises_a_bound(in_memory, games, slip, others):
+    level = np.resize([1, 1, -1, -1, 1, -1, 0, 0, -1, 1], games)
+    played = dict.fromkeys(combinations(others, 2), level) | {(0, 8): level, (0, 7): level}
+    played |= {(9, other): np.ones(games, int) for other in others}
+    order = np.arange(games).reshape(-1, 2).T.ravel() if "other" in slip else np.arange(games)
+    elos = [in_memory(played)[9].elo]
+    for game in order[: min(games // 4, 100)]:
+        played[9, 0][game] = 0 if slip == "draws" else -1
+        elos.append(in_memory(played)[9].elo)
+    for better, worse in pairwise(elos):
+        assert worse.low <= better.low + 1e-9 and worse.high <= better.high
+
+
+@settings(max_examples=300)
+@given(PAIRS)
+def test_no_bound_passes_that_of_winning_every_game(in_memory, counts):
+    level, worse = from_pairs([20, 0, 20, 0, 20]), from_pairs(counts)
+    played = {(0, 1): level, (0, 2): level, (9, 1): np.ones(len(worse), int)}
+    best = in_memory(played | {(9, 0): played[9, 1]})[9].elo
+    assert in_memory(played | {(9, 0): worse})[9].elo.low <= best.low + 1e-9
+
+
+def add_exact(run, one, other, outcomes, **options):
+    one, other = (run.entry("bot", True, str(depth), depth=depth) for depth in (one, other))
+    run.add(one, outcomes, other, exact=True, **options)
+
+
+def test_exact_matchups_give_exact_ratings(run):
+    add_exact(run, 1, 2, record(50, 50))
+    add_exact(run, 1, 3, record(48, 52))
+    add_exact(run, 2, 3, record(48, 52))
+    gap = 400 * math.log10(52 / 48)
+    assert {name: ends(elo) for name, elo in elos(run).items()} == {
+        "3": pytest.approx((gap,) * 3),
+        "1": (0, 0, 0),
+        "2": pytest.approx((0, 0, 0), abs=1e-9),
+    }
+    analysis = analyse(run.path)
+    assert not held(run).fits_badly
+    assert verdicts(analysis.games[0])[-1].endswith(
+        "+13.90 Elo (exact). It is clearly ahead of both others."
+    )
+    assert render_report(analysis).count(">0 (anchor)<") == 1
+
+
+@pytest.mark.parametrize(("third", "circle"), [((48, 52), 4), ((90, 10), 0)])
+def test_exact_matchups_show_circles_and_misfits(run, third, circle):
+    add_exact(run, 1, 2, record(52, 48))
+    add_exact(run, 2, 3, record(52, 48))
+    add_exact(run, 1, 3, record(*third))
+    assert (len(held(run).circle), held(run).fits_badly) == (circle, True)
+
+
+def test_only_the_sampled_links_of_a_chain_add_error(run):
+    for other in (2, 3, 4):
+        add_exact(run, 1, other, record(600, 400))
+    add_exact(run, 5, 1, record(1000, 0))
+    run.add("lucky", record(600, 400), run.entry("bot", True, "2", depth=2), exact=True)
+    rated, own = elos(run), analyse(run.path).results[-1].elo
+    assert rated["2"].is_exact
+    assert ends(rated["lucky"]) == pytest.approx(np.add(ends(own), rated["2"].value), abs=1.5)
+    assert rated["5"] == Estimate(math.inf, pytest.approx(400 * math.log10(1999)), math.inf)
+
+
+def test_an_unfinished_exact_matchup_is_no_sample_to_rate(run):
+    add_exact(run, 1, 2, record(60, 40))
+    add_exact(run, 1, 3, record(60, 40))
+    add_exact(run, 1, 4, record(10, 10), planned=100)
+    assert tournament_sentences(held(run))[-1] == "The games so far give no rating for 4."
 
 
 def test_chunks_windows_and_gaps_do_not_change_the_ratings(run, rng, monkeypatch):
