@@ -22,7 +22,7 @@ def test_a_run_has_the_ratings_and_differences_of_its_summary(tmp_path):
 def test_a_solo_run_has_no_ratings_and_its_few_words_point_to_exact(write):
     write("three.txt", "zzz\neat\ntea\n")
     players = ["frequency", "fixed(order='zbcdfgh')"]
-    result = run("hangman(words=three.txt)", players, games=10, jobs=1, report=False)
+    result = run("hangman(words=three.txt, lives=3)", players, games=10, jobs=1, report=False)
     assert result.ratings.is_empty() and "elo" in result.ratings.columns
     assert "--exact would settle it in 3 games each" in " ".join(str(result).split())
 
