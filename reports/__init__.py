@@ -38,11 +38,6 @@ def summarize(folder: str | _os.PathLike[str]) -> pl.DataFrame:
     A partial run, a damaged chunk, repeated games and forfeits each give a warning.
     """
 
-    from .analysis.run_analysis import analyse
-    from .output.summary import summary_frame
-    from .wording.cautions import run_warnings
+    from .output.summary import read_frame, summary_frame
 
-    analysis = analyse(_Path(folder))
-    for caution in run_warnings(analysis):
-        _warn(caution, stacklevel=2)
-    return summary_frame(analysis)
+    return read_frame(_Path(folder), summary_frame)

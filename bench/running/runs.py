@@ -112,8 +112,8 @@ def run(
     path = None if out is None else Path(out)
     contest = Contest(
         parse_spec(game),
-        _specs(strategies, path),
-        _specs(against, path),
+        specs_of(strategies, path),
+        specs_of(against, path),
         count,
         exact,
         judged,
@@ -127,7 +127,7 @@ def run(
     return Run(folder)
 
 
-def _specs(given: Any, out: Path | None) -> tuple[Spec, ...]:
+def specs_of(given: Any, out: Path | None) -> tuple[Spec, ...]:
     is_many = isinstance(given, Iterable) and not isinstance(given, str | type)
     listed = (
         given.items()

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.spec import Spec, parse_spec
-from .runs import _specs
+from .runs import specs_of
 
 
 def game_spec(game: Any) -> Spec:
@@ -17,7 +17,7 @@ def strategy_spec(strategy: Any) -> Spec:
     """In any form that `run` takes."""
     if strategy is None or isinstance(strategy, int | float):
         raise InputError(f"{strategy!r} is no strategy: give a spec, or a bot's function or class.")
-    if len(specs := _specs(strategy, None)) != 1:
+    if len(specs := specs_of(strategy, None)) != 1:
         raise InputError(f"That is {len(specs)} strategies where one is needed: give one.")
     return _unswept(specs[0])
 

@@ -12,7 +12,10 @@ from .user_text import printable
 
 MOST_OF_A_KIND = 10
 _FORFEIT_CAUSES = {kind.value: kind.cause for kind in Forfeit}
-_STRIKES = {Forfeit.TIME_OUT.value: "time-outs", Forfeit.ERROR.value: "crashes"}
+_STRIKES = {
+    Forfeit.TIME_OUT.value: ("time-out", "time-outs"),
+    Forfeit.ERROR.value: ("crash", "crashes"),
+}
 _NO_FAIR_SAMPLE = (
     "An exact run plays its deals in order, so a part of it is no fair sample: "
     "its intervals allow any result in the games that are missing."
@@ -29,7 +32,7 @@ def run_warnings(analysis: Analysis) -> list[str]:
         *repeated_games(analysis.results),
         *retired_bots(players),
         *forfeited_games(players),
-        *first_few(analysis.problems, "breakdowns are left out"),
+        *first_few(analysis.problems, "breakdowns are left out", "breakdown is left out"),
     ]
     return list(dict.fromkeys(lines))
 
@@ -65,7 +68,7 @@ def repeated_games(results: Sequence[Result]) -> list[str]:
         for result in results
         if result.repeats or result.variety.has_run_out
     ]
-    return first_few(lines, "matchups repeat their games")
+    return first_few(lines, "matchups repeat their games", "matchup repeats its games")
 
 
 def _cause_and_cure(result: Result) -> str:
@@ -101,7 +104,8 @@ def retirement_of(player: Player) -> str:
     for each in retirements:
         strikes[abs(each.forfeit)] += each.strikes
     after = " and ".join(
-        f"{count:,} {_STRIKES.get(code, 'faults')}" for code, count in sorted(strikes.items())
+        f"{count:,} {_STRIKES.get(code, ('fault', 'faults'))[count > 1]}"
+        for code, count in sorted(strikes.items())
     )
     where = f" from {len(matchups):,} of {len(player.results):,} matchups"
     unplayed = sum(map(never_played, matchups))

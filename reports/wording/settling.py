@@ -24,6 +24,9 @@ def how_to_settle(
 ) -> str:
     """For one matchup, or for the difference between two."""
     more = games_to_show(gap, estimate, games, comparisons)
+    if results[0].matchup.exact:  # it can have no more
+        total = roughly(games + more).replace(",", "")
+        return f"; --games {total} in place of --exact would show a gap of this size"
     exact = exact_advice(results, more)
     if exact and _use_no_chance(results):
         return exact

@@ -31,7 +31,8 @@ def verdicts(game: GameResults) -> list[str]:
     if game.round_robin:
         sentences = tournament_sentences(game.round_robin) + sentences
         if game.sweeps or len(played) > MOST_VERDICTS:
-            return sentences
+            scope = _scope(played[0]).lower()
+            return sentences + [f"These results hold {scope}, and may not on others."] * bool(scope)
     if game.sweeps:
         # Each setting's own result is in the table. The best stands for its sweep.
         left_out = {
@@ -149,20 +150,40 @@ def _solo_leader(played: list[Result]) -> str:
 
 
 def _head_to_head(result: Result, claims: Claims) -> str:
-    score, elo, opponent = result.score, result.elo, result.matchup.opponent
-    assert score and elo and opponent and result.first_player_score
-    one, other = result.matchup.strategy.label, opponent.label
+    one, other = (each.label for each in result.matchup.players)
     if result.repeats:
         return (
             f"No verdict on {one} against {'itself' if result.is_self_play else other}: it won "
             f"{result.wins:,}, drew {result.draws:,} and lost {result.losses:,}, "
             f"but {distinct_games(result)}."
         )
+    verdict = _on_its_deals(result, one, other, claims)
+    if not (scope := _scope(result)):
+        return verdict
+    return f"{scope}, {verdict.replace('When', 'when', result.is_self_play)}"
+
+
+def _scope(result: Result) -> str:
+    """The deals for which a result holds, where they are a list or only a few."""
+    name = result.matchup.traits.deal_name
+    if result.matchup.exact and not result.is_short:
+        count = result.games // 2
+        return f"On all {count:,} {name}s" if count > 1 else f"On its one {name}"
+    return f"On these {result.variety.deals:,} {name}s" if result.variety.has_run_out else ""
+
+
+def _on_its_deals(result: Result, one: str, other: str, claims: Claims) -> str:
+    score, elo = result.score, result.elo
+    assert score and elo and result.first_player_score
     if result.is_self_play:
         first = percent(result.first_player_score)
         return f"When {one} plays itself, the first player scores {first}."
     if score.value < 0.5:
         one, other, elo = other, one, -elo
+    if score.is_exact and score.value == 0.5:
+        return f"{one} and {other} are exactly level."
+    if score.is_exact and math.isinf(elo.value):
+        return f"{one} beats {other} in every game."
     if claims.has_winner(result):
         sweep = f", winning all {result.games:,} games" if math.isinf(elo.value) else ""
         return f"{one} beats {other} by {number(elo, ' Elo')}{sweep}."
