@@ -110,7 +110,6 @@ class Game(Configurable, ABC, Generic[View]):
     has_board_ids: ClassVar[bool] = False
     has_solver: ClassVar[bool] = False
     deal_name: ClassVar[str] = "deal"
-    variety: ClassVar[str] = "use a strategy that varies its moves"  # if games repeat
     breakdowns: ClassVar[tuple[Breakdown, ...]] = ()
     move_type: ClassVar[type[np.integer]] = np.int32
     lanes: ClassVar[int] = 16384  # boards in a batch: the most that stay in the processor's cache
@@ -144,6 +143,11 @@ class Game(Configurable, ABC, Generic[View]):
     def exact_games(self) -> int | None:
         """How many different deals there are, if `--exact` can play each once."""
         return None
+
+    @property
+    def variety(self) -> str:
+        """The cure for games that repeat."""
+        return "use a strategy that varies its moves"
 
     def why_not_exact(self) -> str:
         return "has no list of deals for --exact to play: use --games"

@@ -121,14 +121,13 @@ class ComparisonFeed:
     def comparison(self) -> Comparison:
         self._check_both_played()
         game, variety = self._lineups[0].game, self._variety(self._games)
-        can_be_exact = variety.has_run_out and game.exact_games() is not None
         others, is_wins = self._outcomes[1], self._question.metric == "wins"
         return Comparison(
             self._question,
             self._test,
             (int(self._forfeits[0]), int(self._forfeits[1])),
             variety,
-            Dealing(game.deal_name, game.variety, can_be_exact),
+            Dealing(game.deal_name, game.variety, game.exact_games()),
             self.same_moves,
             win_rate(others[1], others[0], others[-1]) if is_wins else None,
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 _ONLY_A_FEW = 4  # games, which chance does not repeat even once each
+_FEW_DEALS = 100
 
 
 @dataclass(frozen=True)
@@ -33,3 +34,8 @@ class Variety:
         """Each of a few deals gives the same two games. The score is sound, for those deals."""
         deals = self.deals or 0
         return deals > 1 and self.distinct <= 2 * deals and 2 * self.distinct <= self.games
+
+    def few_deals(self, listed: int | None) -> int | None:
+        """How many the result is for, if that is worth saying. `listed` are all that there are."""
+        is_short = listed is not None and listed <= _FEW_DEALS and self.games > 0
+        return listed or self.deals if is_short or self.has_run_out else None

@@ -53,7 +53,7 @@ class Dealing:
 
     name: str
     advice: str  # for games that repeat
-    can_be_exact: bool
+    listed: int | None  # how many `run --exact` plays
 
 
 @dataclass(frozen=True)
@@ -185,10 +185,11 @@ class Comparison:
         said = [f"{one} {question.claim(is_better)}: {reason}.", *self._no_room()]
         if variety.repeats:
             said.append(f"Those games repeat, so to try more positions, {dealing.advice}.")
-        elif variety.has_run_out:
-            exact = "; `playout run --exact` gives the exact score" * dealing.can_be_exact
-            deals = counted(variety.deals or 0, dealing.name)
-            said.append(f"That holds only for the {deals} that were played{exact}.")
+        elif few := variety.few_deals(dealing.listed):
+            can_be_exact = variety.has_run_out and dealing.listed is not None
+            exact = "; `playout run --exact` gives the exact score" * can_be_exact
+            deals = counted(few, dealing.name)
+            said.append(f"That holds only for these {deals}{exact}.")
         return said
 
     def _no_room(self) -> list[str]:

@@ -95,7 +95,7 @@ def _leader(ratings: Sequence[Rating]) -> list[str]:
     if len(known) < 2:
         return []
     first, second = known[:2]
-    verb = "shares" if first.elo.value == second.elo.value else "has"
+    verb = "shares" if math.isclose(first.elo.value, second.elo.value, abs_tol=1e-6) else "has"
     if math.isinf(first.elo.value) and verb == "shares":  # two bounds give no order
         return [
             f"{first.player.label} is rated {elo(first)}, and {second.player.label} {elo(second)}."

@@ -19,10 +19,18 @@ from .tournaments import tournament_sentences
 
 MOST_VERDICTS = 12  # of one game
 MOST_SWEEPS = 4  # likewise
+_AS_OBSERVED = (
+    "A bot's score counts as exact where it played the same moves again under other luck."
+)
 
 
 def verdicts(game: GameResults) -> list[str]:
-    """The answer first: the ratings, then what the sweeps show, then the matchups."""
+    is_observed = any(result.matchup.repeatable for result in game.ranked)
+    return _answers(game) + [_AS_OBSERVED] * is_observed
+
+
+def _answers(game: GameResults) -> list[str]:
+    """The ratings, then what the sweeps show, then the matchups."""
     played = [result for result in game.ranked if result.games]
     if not played:
         return ["No games have been played yet."]
@@ -32,7 +40,7 @@ def verdicts(game: GameResults) -> list[str]:
         sentences = tournament_sentences(game.round_robin) + sentences
         if game.sweeps or len(played) > MOST_VERDICTS:
             scope = _scope(played[0]).lower()
-            return sentences + [f"These results hold {scope}, and may not on others."] * bool(scope)
+            return [f"These results hold {scope}, and may not on others."] * bool(scope) + sentences
     if game.sweeps:
         # Each setting's own result is in the table. The best stands for its sweep.
         left_out = {
@@ -167,9 +175,10 @@ def _scope(result: Result) -> str:
     """The deals for which a result holds, where they are a list or only a few."""
     name = result.matchup.traits.deal_name
     if result.matchup.exact and not result.is_short:
-        count = result.games // 2
-        return f"On all {count:,} {name}s" if count > 1 else f"On its one {name}"
-    return f"On these {result.variety.deals:,} {name}s" if result.variety.has_run_out else ""
+        which, count = "all", result.games // 2
+    else:
+        which, count = "these", result.variety.few_deals(result.matchup.traits.deals) or 0
+    return f"On {which} {count:,} {name}s" if count > 1 else f"On its one {name}" * count
 
 
 def _on_its_deals(result: Result, one: str, other: str, claims: Claims) -> str:

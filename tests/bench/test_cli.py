@@ -53,7 +53,7 @@ def test_help_imports_nothing_heavy():
         ("run hangman random --seed -1", "seed must be"),
         ("run hangman random --gmaes 5", "--games"),
         ("run hangman random --out empty.txt/run", "Cannot write"),
-        ("run connect_four random --exact", "use --games"),
+        ("run connect_four random --exact", "such as opening=4"),
         ("summary .", "no manifest.json"),
     ],
 )

@@ -92,7 +92,7 @@ def test_a_clean_sweep_gets_a_verdict_and_a_one_sided_bound():
 def test_repeats_give_no_verdict():
     record = compared("tic_tac_toe", *FIXED)
     assert record["verdict"] == "undecided" and "only 2 of" in record["sentence"]
-    assert TicTacToe.variety in record["sentence"] and not record["passed"]
+    assert TicTacToe().variety in record["sentence"] and not record["passed"]
 
 
 def test_solo_strategies_are_compared_on_the_same_deals():
@@ -233,7 +233,7 @@ def test_level_games_are_not_taken_for_the_same_moves():
 def test_a_verdict_from_a_few_deals_says_so(monkeypatch, deals):
     monkeypatch.setattr(TicTacToe, "exact_games", lambda self: deals)
     result = compare("tic_tac_toe(opening=1)", *FIXED, jobs=1)
-    assert result and "only for the 9 openings" in result.sentence
+    assert result and "only for these 9 openings" in result.sentence
     assert ("playout run --exact" in result.sentence) == bool(deals)
 
 

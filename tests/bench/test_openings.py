@@ -60,7 +60,7 @@ def test_two_deterministic_strategies_get_the_exact_score_for_their_openings(tmp
 
 
 def test_a_books_openings_of_any_length_are_played_alike_in_every_loop(write):
-    write("book.txt", "\n".join(f'"{each}"  # a line' for each in [*BOOK, "44"]))
+    write("book.txt", "\n".join(f'"{each}"  # a line' for each in [*BOOK, "44", "5344"]))
     write("one.py", LEFT)
     write("many.py", "def move_batch(boards, legal):\n    return legal.argmax(axis=1)")
     game = "connect_four(openings=book.txt)"
@@ -106,6 +106,7 @@ def test_balanced_openings_are_all_the_drawn_ones(tmp_path):
     ("game", "cause"),
     [
         ("connect_four(openings=bad.txt)", "bad.txt, line 2: .* no column"),
+        ("connect_four(openings=spaced.txt)", "4 5 may be two moves"),
         ("connect_four(openings=empty.txt)", "holds no position"),
         ("connect_four(openings=won.txt, opening=2)", "give only one"),
         ("connect_four(openings=won.txt, balanced=True)", "none of its openings is drawn"),
@@ -116,6 +117,7 @@ def test_balanced_openings_are_all_the_drawn_ones(tmp_path):
 )
 def test_bad_openings_get_one_line(write, game, cause):
     write("bad.txt", "44\n48")
+    write("spaced.txt", "4453 -2\n4 5")
     write("empty.txt", "# nothing")
     write("won.txt", "121212")
     with pytest.raises(InputError, match=rf"^[^\n]*{cause}[^\n]*$"):
@@ -163,6 +165,11 @@ def test_repeats_are_judged_from_deals_and_moves_together(write):
     assert "only 14 of 120 games were distinct" in text and "--exact" in text
     text = said("connect_four(opening=2)", DEEP, SHALLOW, games=1000)
     assert "On these 49 openings" in text and " beats " in text
+    assert "On these 7 openings" in said("connect_four(opening=1)", "tactical", "random", games=8)
+    write("one.txt", "44")
+    assert "add positions to its book" in said(
+        "connect_four(openings=one.txt)", DEEP, SHALLOW, games=8
+    )
     assert "distinct" not in said("cards.py", "random", games=400)
 
 

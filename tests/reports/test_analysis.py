@@ -117,7 +117,7 @@ def test_repeats_get_a_warning_but_chance_repeats_do_not(run):
     assert [result.distinct_games for result in analysis.results] == [2, 250]
     (warning,) = run_warnings(analysis)
     assert "only 2 of the first 1,000 games" in warning
-    assert "random openings" in warning
+    assert "varies its moves" in warning
 
 
 def test_breakdowns_match_a_group_by(run, rng):

@@ -43,7 +43,6 @@ class BoardGame(Game[BoardView]):
     can_be_searched: ClassVar = True
     has_solver: ClassVar = True
     deal_name: ClassVar = "opening"
-    variety: ClassVar = "give the game openings, such as opening=4"
     move_type: ClassVar = np.int8
     lanes: ClassVar = 65536
     shrink_below: ClassVar = 0.4
@@ -104,6 +103,12 @@ class BoardGame(Game[BoardView]):
     def exact_games(self) -> int | None:
         has_list = self._is_listed(False) or (self.opening and self._all is not None)
         return len(self._listed) if has_list else None
+
+    @property
+    def variety(self) -> str:
+        if self.openings or self.opening:
+            return "add positions to its book" if self.openings else "give it a longer opening"
+        return "give the game openings, such as opening=4"
 
     def why_not_exact(self) -> str:
         if not self.opening:

@@ -3,6 +3,7 @@
 A list of them is an array with a row each, and `NO_MOVE` after the end of a shorter one.
 """
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +17,13 @@ from ...word_lists.position_lines import positions_in
 from ...word_lists.text_file import read_text
 from .bitboards import cell_of, has_line, moves_to, playable, stones_from
 from .board import Board
-from .notation import moves_in
+from .notation import moves_in, parse_position
 
 NO_MOVE = -1
 MOST_LISTED = 1_000_000
 _MOST_ATTEMPTS = 20_000
 _TRIAL_DEALS = 16
+_TWO_MOVES = re.compile(r"\s*([1-9]\s+[1-9])\s*(#|$)")
 
 
 def random_openings(board: Board, keys: NDArray[np.uint64], length: int) -> NDArray[np.int32]:
@@ -52,20 +54,28 @@ def all_openings(board: Board, length: int) -> NDArray[np.int32] | None:
 
 def read_book(board: Board, path: Path) -> NDArray[np.int32]:
     """Positions as `solve` takes them, one a line. One that is given again counts once."""
-    lines, book = read_text(path, "opening book").splitlines(), dict[tuple[int, ...], None]()
+    lines, book = read_text(path, "opening book").splitlines(), dict[tuple[int, int], list[int]]()
     if len(lines) > MOST_LISTED:
         raise InputError(f"{path.name} has over {MOST_LISTED:,} lines: use a part of it.")
     for number, line in enumerate(lines, 1):
         try:
-            book |= {tuple(moves_in(board, text)): None for text in positions_in([line])}
+            if board.gravity and (moves := _TWO_MOVES.match(line)):
+                raise InputError(
+                    f"{moves[1]} may be two moves, or a move and its score: "
+                    "leave out the space, or the score."
+                )
+            for text in positions_in([line]):
+                book.setdefault(parse_position(board, text)[:2], moves_in(board, text))
         except InputError as error:
             raise InputError(f"{path.name}, line {number:,}: {error}") from None
     if not book:
         raise InputError(
             f"{path.name} holds no position: write one a line, as for `playout solve`."
         )
-    longest = max(map(len, book))
-    return np.array([moves + (NO_MOVE,) * (longest - len(moves)) for moves in book], np.int32)
+    longest = max(map(len, book.values()))
+    return np.array(
+        [moves + [NO_MOVE] * (longest - len(moves)) for moves in book.values()], np.int32
+    )
 
 
 @kernel

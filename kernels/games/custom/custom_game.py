@@ -34,7 +34,6 @@ class CustomGame(Game[CustomView]):
 
     families: ClassVar = "custom", "search"
     lanes: ClassVar = 8192
-    variety: ClassVar = "use `chance` in the game's start, or a strategy that varies its moves"
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 
     @staticmethod
@@ -94,6 +93,10 @@ class CustomGame(Game[CustomView]):
 
     def start(self, deals: Deals) -> CustomBatch:
         return CustomBatch(self.rules, self.record, self.span, self.loops, deals)
+
+    @property
+    def variety(self) -> str:
+        return "use `chance` in the game's start, or a strategy that varies its moves"
 
     def dealt(self, deals: Deals) -> Array:
         return self.start(deals).view().states
