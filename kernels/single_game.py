@@ -16,6 +16,8 @@ class SingleGame(PlainGame):
     def __init__(self, game: Game[Any], deals: Deals, moves: Iterable[int] = ()) -> None:
         self.game, self.deals = game, deals
         self.batch: Any = game.start(deals)
+        self._move = self.lane(0)
+        self._most = 2 ** (8 * self._move.itemsize - 1) - 1
         opening = self.batch.opening
         self.moves: list[int] = [] if opening is None else opening[0].tolist()
         for move in moves:
@@ -27,7 +29,7 @@ class SingleGame(PlainGame):
 
     @property
     def status(self) -> int:
-        return int(self.batch.status[0])
+        return self.batch.status.item(0)
 
     @property
     def game_finished(self) -> bool:
@@ -35,11 +37,12 @@ class SingleGame(PlainGame):
 
     def make(self, move: int) -> bool:
         """Makes the move if it is legal, and says whether it was."""
-        limits = np.iinfo(self.game.move_type)
-        if self.game_finished or not limits.min <= move <= limits.max:
+        batch = self.batch
+        if batch.status.item(0) != LIVE or not ~self._most <= move <= self._most:
             return False
-        self.batch.step(self.lane(move))
-        if self.status == ILLEGAL + self.seat_to_move:
+        self._move[0] = move
+        batch.step(self._move)
+        if batch.status.item(0) == ILLEGAL + batch.turn % self.game.players:
             self.batch.status[0] = LIVE  # nothing else has changed
             return False
         self.batch.turn += 1

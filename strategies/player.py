@@ -61,7 +61,7 @@ class Turn(Generic[View]):
         self.over, self.number = single.batch.status.copy(), single.batch.turn
         self.moves = single.lane(0)
         policy(self)
-        return int(self.moves[0])
+        return int(self.moves.item(0))
 
 
 Policy = Callable[[Turn[Any]], None]
@@ -136,24 +136,26 @@ class Player:
 
         return timed
 
+    def _untimed(self, seating: Seating) -> Policy:
+        return self.policy
+
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         """For one game. A policy gets a batch of one lane, which follows that game's moves.
 
         It is charged only what that lane adds to a call, as it would be in a large batch.
         """
-        game, policy, turn = seating.game, self.new_batch(seating), seating.new_turn()
+        game, policy, turn = seating.game, self._untimed(seating), seating.new_turn()
         lane = plain if isinstance(plain, SingleGame) else SingleGame(game, seating.deals)
 
         turn.keys  # noqa: B018  (made off the clock)
 
         def timed(turn: Turn[Any]) -> None:
-            seconds = self.seconds
             if self._overhead is None or self.moves % _MEASURE_EVERY == 0:
                 self._overhead = self._overhead or _Overhead(game, policy)
                 self._overhead.measure(policy)
             began = _own_time()
             policy(turn)
-            self.seconds = seconds + _own_time() - began - self._overhead.seconds
+            self.seconds += _own_time() - began - self._overhead.seconds
             self.moves += 1
 
         def ask(plain: PlainGame) -> Any:

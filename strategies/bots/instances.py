@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, wraps
+from operator import attrgetter
 from typing import Any
 
 from ...kernels.plain_game import PlainGame
@@ -47,9 +48,11 @@ class Instances:
 
     @classmethod
     def of(cls, subject: Subject, fit: Fit, plain: PlainGame) -> "Instances":
+        found = attrgetter(subject.attribute)
+
         def renewed(seat: int) -> Any:
             subject.world.run_again(seat)
-            return subject.find()[0]
+            return subject.find()[0] if fit.method else found(subject.world.module)
 
         is_file = fit.shape.runs_file_again and subject.world.script
         renews = is_file and not (isinstance(fit.target, type) or _is_kept(fit))

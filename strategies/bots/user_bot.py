@@ -120,6 +120,8 @@ class BotPlayer(Player):
             return self.policy
         return self.fit.shape.policy(seating.game, self._instances.for_game(seating.seat))
 
+    _untimed = new_batch  # its guard times it
+
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         if self.block is None:
             return super().new_game(seating, plain)

@@ -13,6 +13,8 @@ from ...kernels.games.boards.board import MOST_CELLS, Board
 from ...kernels.games.boards.plain import PlainBoard
 from ...kernels.whole_numbers import whole_setting
 
+_new, _make_move = object.__new__, PlainBoard.make_move
+
 
 class ConnectFourBoard(PlainBoard):
     """A position. Player 1 starts, and columns count from 0."""
@@ -28,9 +30,7 @@ class ConnectFourBoard(PlainBoard):
 
     @classmethod
     def copy_of(cls, board: PlainBoard) -> Self:
-        if isinstance(board, ConnectFourBoard) and board._state is not None:
-            board._follow_writes()
-        twin, grid = object.__new__(cls), board.grid
+        twin, grid = _new(cls), board.grid
         twin.NCOL, twin.NROW, twin.in_a_row = grid.columns, grid.rows, grid.in_a_row
         twin.grid, twin._by_move, twin.moves = grid, board._by_move, board.moves
         twin.curr_player, twin._result = board.curr_player, board._result
@@ -55,14 +55,23 @@ class ConnectFourBoard(PlainBoard):
     def make_move(self, column: int) -> int | None:
         """Drops the current player's stone. Gives the winner, 0 for a draw, or else None."""
         if self._state is None:
-            return PlainBoard.make_move(self, column)
+            return _make_move(self, column)
         self._follow_writes()
-        result, self._seen = PlainBoard.make_move(self, column), self.cells[:]
+        result, self._seen = _make_move(self, column), self.cells[:]
         return result
 
     def clone(self) -> Self:
         """A copy that shares nothing that can change."""
-        return self.copy_of(self)
+        if self._state is not None:
+            self._follow_writes()
+        # Not by `copy_of`: a search spends a third of its time here.
+        twin = _new(type(self))
+        twin.NCOL, twin.NROW, twin.in_a_row = self.NCOL, self.NROW, self.in_a_row
+        twin.grid, twin._by_move, twin.moves = self.grid, self._by_move, self.moves
+        twin.curr_player, twin._result = self.curr_player, self._result
+        twin.cells, twin._stones = self.cells[:], self._stones[:]
+        twin.state_record = self.state_record[:]
+        return twin
 
     def get_new_board(self, column: int) -> NDArray[np.int64]:
         """The `state` after that move. This board does not change."""

@@ -19,7 +19,8 @@ class Move(Shape):
         return {"game": ConnectFourBoard.copy_of(PlainBoard(plain.grid)).clone}
 
     def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
-        return lambda plain: bot.call(ConnectFourBoard.copy_of(plain))
+        move, copy_of = bot.call, ConnectFourBoard.copy_of
+        return lambda plain: move(copy_of(plain))
 
 
 SHAPES = [Move()]

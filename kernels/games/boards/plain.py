@@ -5,29 +5,42 @@ from collections.abc import Iterable
 from functools import cache, reduce
 from itertools import chain
 from operator import or_
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...plain_game import IllegalMove, PlainGame, game_over
 from ...whole_numbers import as_index
 from .board import Board
 
 
-class Cell(NamedTuple):
-    place: int  # row by row, from the top left
-    stone: int  # its bit
-    id_value: int  # of a first player's stone there, in a board ID
-    lines: tuple[int, ...]  # that run through it
+class Lines(dict[int, tuple[int, ...]]):
+    """Those through a cell that may be complete, by which of its neighbours a player holds."""
+
+    def __init__(self, board: Board, place: int) -> None:
+        row, column = divmod(place, board.columns)
+        self._all = [line for line in board.lines if line >> board.cell_bits[place] & 1]
+        self.neighbours = sum(
+            1 << bit
+            for other, bit in enumerate(board.cell_bits)
+            if max(abs(other // board.columns - row), abs(other % board.columns - column)) == 1
+        )
+
+    def __missing__(self, held: int) -> tuple[int, ...]:
+        self[held] = tuple(line for line in self._all if not line & self.neighbours & ~held)
+        return self[held]
+
+
+# Its place, row by row from the top left; its bit; the value of a first player's stone there in a
+# board ID; the bits of its neighbours; and its lines. A plain tuple is the quickest to unpack.
+Cell = tuple[int, int, int, int, Lines]
 
 
 @cache
 def cells_by_move(board: Board) -> tuple[tuple[Cell, ...], ...]:
     """The cells that each move fills, in the order in which it does."""
-    cells = [
-        Cell(place, 1 << bit, 3**power, tuple(line for line in board.lines if line >> bit & 1))
-        for place, (bit, power) in enumerate(
-            zip(board.cell_bits, range(board.cells)[::-1], strict=True)
-        )
-    ]
+    cells = []
+    for place, bit in enumerate(board.cell_bits):
+        lines = Lines(board, place)
+        cells.append((place, 1 << bit, 3 ** (board.cells - 1 - place), lines.neighbours, lines))
     return tuple(tuple(cells[move :: board.move_count][::-1]) for move in range(board.move_count))
 
 
@@ -53,6 +66,9 @@ class PlainBoard(PlainGame):
     def game_finished(self) -> bool:
         return self._result is not None
 
+    def seat_to_ask(self) -> int | None:
+        return self.curr_player - 1 if self._result is None else None
+
     def get_move_list(self) -> list[int]:
         """The legal moves: none, once the game is over."""
         if self._result is not None:
@@ -67,16 +83,17 @@ class PlainBoard(PlainGame):
             index = as_index(move, len(by_move))
         if index < 0 or cells[index] or self._result is not None:
             raise self._refusal(move)
-        for place, stone, id_value, lines in by_move[index]:  # noqa: B007
-            if not cells[place]:
+        for cell in by_move[index]:
+            if not cells[cell[0]]:
                 break
+        place, stone, id_value, neighbours, lines = cell
         cells[place], stones = player, self._stones
         stones[0] += id_value * player
         stones[player] = mine = stones[player] | stone
         self.state_record.append(stones[0])
         self.moves += (index,)
         self.curr_player = 3 - player
-        for line in lines:
+        for line in lines[mine & neighbours]:
             if mine & line == line:
                 self._result = player
                 return player
@@ -87,7 +104,7 @@ class PlainBoard(PlainGame):
     def set_cells(self, cells: Iterable[int]) -> None:
         """Puts these stones on the board, without looking for a line."""
         self.cells[:], self._stones = array("q", cells), [0, 0, 0]
-        for place, stone, id_value, _ in chain(*self._by_move):
+        for place, stone, id_value, *_ in chain(*self._by_move):
             self._stones[0] += id_value * self.cells[place]
             if self.cells[place] in (1, 2):
                 self._stones[self.cells[place]] |= stone
