@@ -87,12 +87,12 @@ class BotFinder:
                 found, more = self._that_play(game, spec, others.values())
             errors |= more
         errors = {k: e for k, e in errors.items() if not any(k.name in each.uses for each in found)}
-        for listed, error in errors.items():
-            if (found and listed.is_told and not _is_passed_over(listed, error)) or (
-                found and _deserves_a_word(listed, error, found) and self._keep_going
-            ):
+        for listed, error in errors.items() if found else ():
+            is_missed = _deserves_a_word(listed, error, found)
+            is_broken = listed.is_told and not _is_passed_over(listed, error)
+            if is_broken or (is_missed and self._keep_going):
                 self._fail(_spec(spec, listed).name, error)
-            elif found and _deserves_a_word(listed, error, found):
+            elif is_missed:
                 warn(f"{error} It is left out.")
         if found:
             return _specs(spec, found)
@@ -148,8 +148,9 @@ class BotFinder:
         found, before = list[Spec](), set(self._roll.unloaded)
         errors: dict[str, InputError] = {}
         for files in entry.levels if entry.path.is_file() or not entry.serves_others else ():
-            for file in sorted(files, key=imported_beside):
-                spec, is_neighbour = _inside(folder, file), imported_beside(file)
+            neighbours = set(filter(imported_beside, files))
+            for file in sorted(files, key=lambda each: each in neighbours):
+                spec, is_neighbour = _inside(folder, file), file in neighbours
                 is_helper = is_neighbour and bool(found)
                 if may_hold_a_bot(file) or not files[1:]:
                     try:

@@ -36,9 +36,8 @@ def misnamed(entry: Path) -> list[str]:
     for path in _visible(entry) if entry.is_dir() else [entry]:
         suffixes = [suffix.lower() for suffix in path.suffixes]
         if path.suffix not in SUFFIXES and (kinds := set(suffixes) & set(SUFFIXES)):
-            notes += [f"{path.name} was not read: rename it to end in {min(kinds)}."] * (
-                suffixes[-1] in (*kinds, ".txt")
-            )
+            if suffixes[-1] in (*kinds, ".txt"):
+                notes.append(f"{path.name} was not read: rename it to end in {min(kinds)}.")
         elif set(suffixes) & _ARCHIVES and (path == entry or not any(_levels(entry))):
             notes.append(f"{path.name} was not read: unpack it.")
     return notes

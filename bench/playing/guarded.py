@@ -55,18 +55,16 @@ class GuardedPlayer(Player):
         self._start = self.watch.guarded(lambda given: self.bot.new_game(given[0], given[1]))
 
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
-        watch, self._is_one_game = self.watch, True
-        watch.begin(game := seating.first_game, 1)
-        self.bot.seed(seating.deals.seed, game, seating.seat if seating.mirrored else None)
+        self._is_one_game = True
+        self._begin(seating, 1)
         try:
-            return watch.guarded(self._start((seating, plain)))
+            return self.watch.guarded(self._start((seating, plain)))
         finally:
-            watch.seconds = 0.0  # setting up is no move
+            self.watch.seconds = 0.0  # setting up is no move
 
     def new_batch(self, seating: Seating) -> Policy:
-        watch, self._is_one_game = self.watch, False
-        watch.begin(game := seating.first_game, seating.deals.count)
-        self.bot.seed(seating.deals.seed, game, seating.seat if seating.mirrored else None)
+        self._is_one_game = False
+        self._begin(seating, seating.deals.count)
         policy: Policy | None = None
 
         def play(turn: Turn[Any]) -> None:
@@ -142,6 +140,10 @@ class GuardedPlayer(Player):
         self.moves -= 1  # this call is none
         if (refusal := self._aside(partial(_refusal, plain), answer)) is not None:
             raise self.watch.forfeit(Forfeit.ILLEGAL_MOVE, refusal)
+
+    def _begin(self, seating: Seating, games: int) -> None:
+        self.watch.begin(first := seating.first_game, games)
+        self.bot.seed(seating.deals.seed, first, seating.seat if seating.mirrored else None)
 
     def _aside(self, function: Any, argument: Any) -> Any:
         """A call whose time is no move's."""

@@ -182,7 +182,6 @@ class Watch:
         side: int,
         limit: float,
         enter: Callable[[], None],
-        memory: int | None = None,
         room: Room | None = None,
     ) -> None:
         """`enter` is called before the bot is, whenever another has been called in between.
@@ -192,7 +191,6 @@ class Watch:
         self._guard, self._row, self._enter = guard, guard.rows[side], enter
         self.side, self.limit = side, limit
         self.room = room or guard.rooms.get(side) or Room()
-        self.room.memory = memory or self.room.memory
         self._slow_call = min(guard.slow_call, limit)
         self._row[LIMIT] = limit
         self.seconds, self.calls = 0.0, 0  # in all; in this game

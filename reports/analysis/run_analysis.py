@@ -23,7 +23,7 @@ from .differences import Field, by_points, paired_differences
 from .game_results import GameResults, GameSweep, game_sweeps
 from .results import Result, Totals
 from .roster import Roster, roster_of
-from .sweeps import player_sweeps
+from .sweeps import as_asked, player_sweeps
 from .tournament import tournament
 
 _MOST_THREADS = 4  # each holds a chunk
@@ -116,7 +116,7 @@ class _Reading:
         hardest = {breakdown: counts.finish() for breakdown, counts in pooled.items()}
         results = [result for field in fields for result in field.ranked]
         claims = claims_of(fields, self._leads)
-        rated = tournament(sorted(results, key=lambda each: each.matchup.number), claims)
+        rated = tournament(as_asked(results), claims)
         sweeps = player_sweeps(fields, rated, claims, self._seed)
         return GameResults(
             first.game, first.traits, first.exact, tuple(fields), hardest, claims, rated, sweeps
