@@ -15,8 +15,8 @@ from ..bots.shape import shapes_for
 from ..player import Ask
 
 
-def seed_or_new(seed: int | None) -> int:
-    return secrets.randbits(63) if seed is None else whole_setting("seed", seed, 0, 2**63 - 1)
+def seed_or_new(seed: int | None, most: int = 2**63 - 1) -> int:
+    return secrets.randbits(63) if seed is None else whole_setting("seed", seed, 0, most)
 
 
 class TurnTaking(ABC):

@@ -42,7 +42,7 @@ class WordsGame(Solo, PlainWords):
     ) -> None:
         if isinstance(hide, bool) or not isinstance(hide, int | float) or not 0 <= hide <= 1:
             raise InputError(f"hide must be a number from 0 to 1, not {hide!r}.")
-        seed = seed_or_new(seed)
+        seed = seed_or_new(seed, most=2**64 - 1)
         shortest = whole_setting("min_length", min_length, 1, 64)
         longest = whole_setting("max_length", max_length, shortest, 64)
         known, key = partial(_known, shortest, longest), first_key(seed)
@@ -58,7 +58,8 @@ class WordsGame(Solo, PlainWords):
         divisor = whole_setting("attempts_divisor", attempts_divisor, 1, 10_000)
         super().__init__(list(map(as_word, targets)), key, hide, reveals, divisor, known)
         self._settings = {"hide": hide, "reveals": reveals, "attempts_divisor": divisor}
-        self._seat_bots(player, seed=seed)
+        # Only a built-in takes the seed, and it refuses one above 2**63 - 1.
+        self._seat_bots(player, seed=seed if isinstance(player, str) else None)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Release 0.1.0 pickled only the number of moves."""

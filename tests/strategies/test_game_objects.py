@@ -350,6 +350,10 @@ def test_chance_varies_unless_there_is_a_seed(make):
     assert different() > 1 == different(seed=2**63 - 1)
 
 
+def test_words_deals_from_every_seed_that_was_released():
+    assert WordsGame(seed=2**64 - 1).targets == WordsGame(seed=2**64 - 1).targets
+
+
 def test_a_built_in_follows_each_copy_of_a_game():
     game = ConnectFourGame("random", "random", seed=1)
     game.do_turn()
@@ -419,6 +423,8 @@ def test_a_mistyped_move_costs_a_person_nothing(monkeypatch, capsys):
         lambda: ConnectFourBoard().get_board_id([[0] * 7] * 5 + [[0]]),
         lambda: WordsGame("cat"),
         lambda: WordsGame(hide=2),
+        lambda: WordsGame(seed=2**64),
+        lambda: WordsGame(None, "random", seed=2**63),
         lambda: WordsGame(min_length=40, max_length=50),
         lambda: ConnectFourGame(columns=10, rows=8),
         lambda: ConnectFourBoard().get_board_from_id(3**42),
