@@ -1,13 +1,13 @@
 """What a game is: its parameters, and a batch of boards that it moves in lock step.
 
 A batch keeps one board in each *lane* of some parallel arrays. Every live lane is at the same
-turn, with the same seat to move.
+turn, and has the same seat to move unless the batch has `seats`.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -60,7 +60,8 @@ class Batch(ABC, Generic[View]):
     """Boards in play."""
 
     status: NDArray[np.int8]  # (lanes,)
-    turn: int = 0  # moves made so far in each live lane. Seat `turn % players` moves next
+    turn: int = 0  # moves made so far in each live lane
+    seats: NDArray[np.int8] | None = None  # (lanes,) who moves next; else it is `turn % players`
     opening: Array | None = None  # (lanes, turn at the start): moves that the deal made
     # (lanes, turns): where the deal's moves go on past the start in some lanes, else negative.
     longer_opening: Array | None = None
@@ -68,7 +69,7 @@ class Batch(ABC, Generic[View]):
 
     @abstractmethod
     def view(self) -> View:
-        """What the seat to move may see."""
+        """In each lane, what the seat to move may see."""
 
     @abstractmethod
     def step(self, moves: Array) -> int:
@@ -123,6 +124,10 @@ class Game(Configurable, ABC, Generic[View]):
     def positions(self) -> Any:
         """Its `Positions` (see `position.py`), or None where compiled code sees only batches."""
         return None
+
+    def guarded(self, policy: Callable[[Any], None]) -> Callable[[Any], None]:
+        """A built-in policy, in which a fault of the rules is told as the game's."""
+        return policy
 
     def plain_games(self, deals: Deals) -> Iterable[PlainGame] | None:
         """The plain twin of each lane that `start` would give, if the game has twins."""

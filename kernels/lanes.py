@@ -31,10 +31,31 @@ def live_lanes(status: NDArray[np.int8]) -> NDArray[np.int32]:
     return lanes[:count]
 
 
+@in_place_kernel
+def lanes_of_seat(status: Array, seats: Array, seat: int, over: Array) -> int:
+    """Fills in `over` as the status, but with other seats' lanes not live. Counts the live."""
+    own = np.int8(seat)
+    for i in range(len(status)):
+        over[i] = status[i] | np.int8(seats[i] != own)
+    return count_live(over)
+
+
+@in_place_kernel
+def answers_of_seat(
+    status: Array, seats: Array, seat: int, over: Array, chosen: Array, moves: Array
+) -> None:
+    """Takes that seat's moves, and the faults that it has had."""
+    own = np.int8(seat)
+    for i in range(len(status)):
+        is_own, old, new, before, after = seats[i] == own, moves[i], chosen[i], status[i], over[i]
+        moves[i] = new if is_own else old
+        status[i] = after if is_own else before
+
+
 def gather(values: Array, lanes: NDArray[np.int32]) -> Array:
     """`values[lanes]`."""
     if values.ndim > 1 or values.dtype.kind not in "iu":
-        return values[lanes]
+        return values.take(lanes, axis=0)
     return _gather(values, lanes)
 
 

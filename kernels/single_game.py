@@ -25,7 +25,8 @@ class SingleGame(PlainGame):
 
     @property
     def seat_to_move(self) -> int:
-        return int(self.batch.turn % self.game.players)
+        seats = self.batch.seats
+        return int(self.batch.turn % self.game.players if seats is None else seats.item(0))
 
     @property
     def status(self) -> int:
@@ -42,7 +43,7 @@ class SingleGame(PlainGame):
             return False
         self._move[0] = move
         batch.step(self._move)
-        if batch.status.item(0) == ILLEGAL + batch.turn % self.game.players:
+        if batch.status.item(0) & ~1 == ILLEGAL:
             self.batch.status[0] = LIVE  # nothing else has changed
             return False
         self.batch.turn += 1

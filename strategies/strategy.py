@@ -29,4 +29,4 @@ class Strategy(Configurable, ABC, Generic[G]):
         """
 
     def load(self, game: G) -> Player:
-        return Player(self.policy(game))
+        return Player(game.guarded(self.policy(game)))

@@ -1,13 +1,14 @@
 """Finds games by name, and hands on the finding of built-in strategies."""
 
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
-from ...kernels.errors import unknown
+from ...kernels.errors import InputError, unknown
 from ...kernels.game import Game
-from ...kernels.games.custom.custom_game import CustomGame, load_rules
-from ...kernels.games.custom.rules import Rules
-from ...kernels.parameters import user_path
+from ...kernels.games.custom.custom_game import CustomGame
+from ...kernels.games.custom.rules import Rules, rules_in
+from ...kernels.games.user_files.game_file import Code, load_game_file
+from ...kernels.parameters import declared_parameters
 from ...kernels.plugins import plugins
 from ...kernels.spec import Spec
 from ...kernels.user_code import loading
@@ -15,6 +16,7 @@ from ...strategies.catalog import class_in, configure
 from ...strategies.catalog import find_strategy as find_strategy
 from ...strategies.catalog import make_built_in as make_built_in
 from ...strategies.catalog import strategy_names as strategy_names
+from ...strategies.worlds.sources import files_of
 from ..progress import Progress
 from ..threads import interruptibly
 
@@ -30,12 +32,18 @@ def find_game(name: str) -> type[Game[Any]]:
 
 
 def make_game(spec: Spec) -> Game[Any]:
-    if not spec.is_user_code:
-        game = configure(find_game(spec.name), spec)
-        return _balanced(game) if getattr(game, "balanced", False) else game
-    source, _ = _file_and_class(spec)
-    with loading(source.name):
-        return CustomGame.of(source, configure(find_rules(spec), spec))
+    if spec.is_user_code:
+        return game_in_file(spec, _code_of(spec))
+    game = configure(find_game(spec.name), spec)
+    return _balanced(game) if getattr(game, "balanced", False) else game
+
+
+def game_in_file(spec: Spec, code: Code) -> Game[Any]:
+    kind, arguments = _rules_in(spec, code), dict(spec.arguments)
+    opening = 0 if "opening" in declared_parameters(kind) else arguments.pop("opening", 0)
+    with loading(spec.path.name):
+        rules = configure(kind, replace(spec, arguments=arguments))
+    return CustomGame.of(code, kind.__name__, rules.settings(), opening)
 
 
 def _balanced(game: Any) -> Game[Any]:
@@ -46,10 +54,15 @@ def _balanced(game: Any) -> Game[Any]:
 
 
 def find_rules(spec: Spec) -> type[Rules]:
-    return load_rules(*_file_and_class(spec))
+    return _rules_in(spec, _code_of(spec))
 
 
-def _file_and_class(spec: Spec) -> tuple[Path, str | None]:
-    stem, colon, name = spec.name.rpartition(".py:")
-    file = f"{stem}.py" if colon else spec.name
-    return spec.folder / user_path(file), name if colon else None
+def _rules_in(spec: Spec, code: Code) -> type[Rules]:
+    return rules_in(load_game_file(code), spec.path, spec.attribute or None)
+
+
+def _code_of(spec: Spec) -> Code:
+    if not spec.path.is_file():
+        cause = "is a folder" if spec.path.is_dir() else "does not exist"
+        raise InputError(f"Cannot read {spec.path}, which {cause}: give the path of a game's file.")
+    return files_of(spec.path)

@@ -12,6 +12,7 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
+from ...kernels.games.user_files.file_game import BESIDE
 from ...kernels.parameters import Configurable
 from ...kernels.spec import Spec
 from ...reports.folder.manifest import Entry, Matchup, as_unicode
@@ -182,9 +183,9 @@ def describe(item: Configurable, spec: Spec) -> Entry:
     """A game or strategy as the manifest keeps it."""
     settings, files = item.settings(), item.files()
     inputs = {name: _stored_name(f"{item.name}: {name}", path) for name, path in files.items()}
-    if code := [name for name in inputs if name.startswith(CODE)]:  # these stay side by side
+    if code := [name for name in inputs if name.startswith((CODE, BESIDE))]:
         together = hashlib.sha256(repr([(n, inputs[n]) for n in code]).encode()).hexdigest()[:16]
-        inputs |= {name: f"inputs/{together}/{name.removeprefix(CODE)}" for name in code}
+        inputs |= {name: f"inputs/{together}/{name.partition('/')[2]}" for name in code}
     return Entry(
         name=item.name,
         spec=spec.text,

@@ -5,12 +5,13 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
+from ...kernels.games.user_files.file_game import BESIDE
 from ...kernels.spec import Spec, parse_spec
 from ...reports.folder.manifest import Entry, Matchup
 from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
-from .catalog import find_strategy, make_game
+from .catalog import find_strategy, game_in_file, make_game
 from .experiment import DEFAULT_MOVE_TIME
 
 
@@ -53,6 +54,9 @@ def _strategy(game: Game[Any], entry: Entry, folder: Path) -> Strategy[Any]:
 def restore_game(entry: Entry, folder: Path) -> Game[Any]:
     """A stored run's game, reading the copies of its files in the run folder."""
     name, arguments = entry.name, entry.parameters | entry.inputs
-    if Spec(name).is_user_code:
-        name = f"{arguments.pop('source')}:{name.rpartition(':')[2]}"
-    return make_game(Spec(name, arguments, folder=folder))
+    if not Spec(name).is_user_code:
+        return make_game(Spec(name, arguments, folder=folder))
+    beside = [key for key in entry.inputs if key.startswith(BESIDE)]
+    code = {key.removeprefix(BESIDE): folder / arguments.pop(key) for key in beside}
+    spec = Spec(f"{arguments.pop('source')}:{name.rpartition(':')[2]}", arguments, folder=folder)
+    return game_in_file(spec, code or {spec.path.name: spec.path})

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...kernels.game import LIVE, STALLED, Array, Batch, Deals, Game
-from ...kernels.lanes import gather, live_lanes, scatter
+from ...kernels.lanes import answers_of_seat, gather, lanes_of_seat, live_lanes, scatter
 from ...kernels.plain_game import MOST_IDLE_MOVES
 from ...strategies.player import Player, Seating, Turn
 
@@ -99,6 +99,8 @@ class Referee:
     def _move(self, batch: Batch[Any], turns: list[Turn[Any]], moves: Array, live: int) -> int:
         if self.stop.is_set():
             raise Stopped
+        if batch.seats is not None:
+            return self._move_by_seat(batch, batch.seats, turns, moves)
         mover = batch.turn % len(turns)
         turn = turns[mover]
         turn.view, turn.over = batch.view(), batch.status
@@ -114,6 +116,22 @@ class Referee:
             stalled = (batch.idle >= MOST_IDLE_MOVES) & (batch.status == LIVE)
             batch.status[stalled] = STALLED + mover
             live -= int(stalled.sum())
+        return live
+
+    def _move_by_seat(
+        self, batch: Batch[Any], seats: Array, turns: list[Turn[Any]], moves: Array
+    ) -> int:
+        """Each seat is asked about its own lanes, and is shown the others as over."""
+        view, status = batch.view(), batch.status
+        for seat, turn in enumerate(turns):
+            turn.view, turn.number = view, batch.turn
+            turn.over, turn.moves = np.empty_like(status), np.zeros_like(moves)
+            if (own := lanes_of_seat(status, seats, seat, turn.over)) or not len(status):
+                self._policies[seat](turn)
+                self.players[seat].moves += own
+                answers_of_seat(status, seats, seat, turn.over, turn.moves, moves)
+        live = batch.step(moves)
+        batch.turn += 1
         return live
 
     def _ask_the_rest(self, dealt: Array, mover: int, turn: Turn[Any]) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ...kernels.errors import InputError
+from ...kernels.games.user_files.file_game import BESIDE
 from ...kernels.parameters import declared_parameters
 from ...reports.folder.manifest import Entry, Manifest, Matchup
 from ..planning.experiment import Experiment
@@ -109,7 +110,10 @@ def check_unchanged(folder: Path, stored: list[Matchup], asked: list[Matchup]) -
                 )
             for name, copy in () if entry.is_bot else entry.inputs.items():
                 original = entry.parameters.get(name, entry.name)
-                for known_as in original, (scope, entry.label, entry.spec):
+                path = original  # the files beside a game may differ with its settings
+                if name.startswith(BESIDE):
+                    path, original = entry.key, f"A file beside {entry.name}"
+                for known_as in path, (scope, entry.label, entry.spec):
                     if (kept := files.setdefault((known_as, name), copy)) != copy:
                         raise InputError(
                             f"{original} has changed since {folder} was played: restore "

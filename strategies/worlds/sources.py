@@ -9,6 +9,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
+from ...kernels.games.user_files.game_file import root_of as root_of
 from .source_file import SourceFile, source_file
 
 _NEVER_LOCAL = {*sys.stdlib_module_names, "playout", "numpy", "numba"}
@@ -32,12 +33,6 @@ def files_of(main: Path) -> dict[str, Path]:
                 found[name] = path
                 waiting.append(path)
     return found
-
-
-def root_of(code: dict[str, Path]) -> Path:
-    """The folder from which its imports start: its own, or the one that holds its package."""
-    name, main = next(iter(code.items()))
-    return Path(os.path.abspath(main)).parents[name.count("/")]  # noqa: PTH100
 
 
 def named_paths(source: SourceFile) -> list[str]:

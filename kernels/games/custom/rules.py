@@ -1,8 +1,11 @@
 """What the author of a small game writes."""
 
+from pathlib import Path
 from typing import Any, ClassVar
 
+from ...errors import InputError, unknown
 from ...parameters import Configurable
+from ..user_files.game_file import GameFile
 
 
 class Rules(Configurable):
@@ -31,3 +34,21 @@ class Rules(Configurable):
         if "name" not in vars(cls):
             cls.name = cls.__name__
         super().__init_subclass__()
+
+
+def rules_classes(file: GameFile) -> dict[str, type[Rules]]:
+    """Those that the file defines, or else those that it imports."""
+    classes = (kind for kind in vars(file.module).values() if isinstance(kind, type))
+    found = {k.__name__: k for k in classes if issubclass(k, Rules) and k is not Rules}
+    return {name: k for name, k in found.items() if k.__module__ == file.module.__name__} or found
+
+
+def rules_in(file: GameFile, source: Path, name: str | None) -> type[Rules]:
+    """The class of that name, or else the only one."""
+    if not (found := rules_classes(file)):
+        raise InputError(f"{source} has no game: write a subclass of playout.kernels.Rules.")
+    if name is None and len(found) > 1:
+        raise InputError(f"{source} has the games {', '.join(found)}: write {source}:NAME.")
+    if name is not None and name not in found:
+        raise unknown(f"game in {source.name}", name, found)
+    return found[name or next(iter(found))]

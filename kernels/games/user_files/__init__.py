@@ -1,0 +1,1 @@
+"""What the games from users' files share, however their rules are written."""
