@@ -38,7 +38,8 @@ class OutcomeFile:
         for name, values in rows.columns.items():
             if name not in self._group:
                 self._group[name] = np.empty(_ROW_GROUP, values.dtype)
-            self._group[name][self._filled : self._filled + len(values)] = values
+            room = self._group[name][self._filled : self._filled + len(values)]
+            np.copyto(room, values)  # which, unlike an assignment, never cuts a fraction off
         self._filled += len(rows)
 
     def close(self, notes: Callable[[], str]) -> None:

@@ -120,8 +120,9 @@ class Match:
         rows = Played({})
         for name, values in even.columns.items():
             twin = name.removeprefix("opponent_") if "opponent_" in name else f"opponent_{name}"
-            rows.columns[name] = np.empty(2 * len(values), values.dtype)
-            interleave(values, odd.columns.get(twin, odd.columns[name]), rows.columns[name])
+            swapped = odd.columns.get(twin, odd.columns[name])
+            rows.columns[name] = np.empty(2 * len(values), np.result_type(values, swapped))
+            interleave(values, swapped, rows.columns[name])
         if even.moves is not None and odd.moves is not None:
             rows.moves = np.stack(same_length(played), axis=1).reshape(len(rows), -1)
         return rows

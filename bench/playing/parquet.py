@@ -1,4 +1,4 @@
-"""A Parquet writer for flat columns of small whole numbers, which is all that most chunks hold.
+"""A Parquet writer for flat columns of numbers, most of them small and whole.
 
 General writers hash every value to build a dictionary, and that costs more than playing the game.
 Here a column's dictionary is simply every number from its least to its greatest, so encoding is a
@@ -15,7 +15,8 @@ import numpy as np
 from ...kernels.game import Array
 
 # Numbers from parquet.thrift.
-_BOOLEAN, _INT32, _INT64 = 0, 1, 2
+_BOOLEAN, _INT32, _INT64, _DOUBLE = 0, 1, 2, 5
+_LAYOUTS = {_BOOLEAN: "<?", _INT32: "<i", _INT64: "<q", _DOUBLE: "<d"}
 _PLAIN, _RLE, _DELTA_BINARY_PACKED, _RLE_DICTIONARY = 0, 3, 5, 8
 _DATA_PAGE, _DICTIONARY_PAGE = 0, 2
 _CONVERTED_TYPES = {1: 15, 2: 16, 4: 17, 8: 18}  # bytes in a signed integer -> INT_8 ... INT_64
@@ -38,8 +39,8 @@ class _Encoded:
     dtype: np.dtype[Any]
     encoding: int
     data: list[Any]  # buffers
-    low: int
-    high: int
+    low: float
+    high: float
 
 
 class ParquetWriter:
@@ -57,7 +58,7 @@ class ParquetWriter:
             encoded = _encode(column, rows)
             chunks.append(self._write_column(name, encoded, rows))
             element = {1: _physical_type(encoded.dtype), 3: _REQUIRED, 4: name}
-            if encoded.dtype != bool:
+            if encoded.dtype.kind == "i":
                 element[6] = _CONVERTED_TYPES[encoded.dtype.itemsize]
             self._schema.append(element)
         self._groups.append({1: chunks, 2: _Long(self._position - start), 3: _Long(rows)})
@@ -79,15 +80,15 @@ class ParquetWriter:
 
     def _write_column(self, name: str, column: _Encoded, rows: int) -> dict[int, Any]:
         start, physical = self._position, _physical_type(column.dtype)
+        layout = _LAYOUTS[physical]
         details: dict[int, Any] = {}
         if column.encoding == _RLE_DICTIONARY:
-            entries = np.arange(column.low, column.high + 1, dtype="<i4")
+            entries = (column.low + np.arange(column.high - column.low + 1)).astype(layout)
             self._write_page({1: _DICTIONARY_PAGE, 7: {1: len(entries), 2: _PLAIN}}, [entries])
             details[11] = _Long(start)
         details[9] = _Long(self._position)
         page = {1: rows, 2: column.encoding, 3: _RLE, 4: _RLE}
         self._write_page({1: _DATA_PAGE, 5: page}, column.data)
-        layout = {_BOOLEAN: "<?", _INT32: "<i", _INT64: "<q"}[physical]
         high, low = struct.pack(layout, column.high), struct.pack(layout, column.low)
         size = _Long(self._position - start)
         details |= {1: physical, 2: sorted({_PLAIN, column.encoding}), 3: [name], 4: _UNCOMPRESSED}
@@ -101,6 +102,8 @@ class ParquetWriter:
 
 
 def _physical_type(dtype: np.dtype[Any]) -> int:
+    if dtype.kind == "f":
+        return _DOUBLE
     return _BOOLEAN if dtype == np.bool_ else _INT64 if dtype.itemsize == 8 else _INT32
 
 
@@ -108,17 +111,22 @@ def _encode(column: Column, rows: int) -> _Encoded:
     if isinstance(column, range):  # every delta equals the least, so the blocks hold no bits
         header = b"".join(map(_varint, (_DELTA_BLOCK, _MINIBLOCKS, rows))) + _zigzag(column.start)
         blocks = (_zigzag(column.step) + bytes(_MINIBLOCKS)) * -(-(rows - 1) // _DELTA_BLOCK)
-        ends = sorted([column[0], column[-1]])
+        ends: list[float] = sorted([column[0], column[-1]])
         return _Encoded(np.dtype(np.int64), _DELTA_BINARY_PACKED, [header, blocks], *ends)
     if isinstance(column, Constant):
         return _Encoded(np.dtype(np.int32), _RLE_DICTIONARY, _zeros(rows), *column, *column)
     if column.dtype == bool:
         bits = np.packbits(column, bitorder="little")
         return _Encoded(column.dtype, _PLAIN, [bits], bool(column.all()), bool(column.any()))
+    if column.dtype.kind == "f" and column.itemsize == 8:
+        ends = [float(column.min()) or -0.0, float(column.max()) or 0.0]  # Parquet's rule for 0
+        return _Encoded(column.dtype, _PLAIN, [np.ascontiguousarray(column, "<f8")], *ends)
     if column.dtype.kind != "i":
-        raise TypeError(f"A column of {column.dtype} cannot be stored: use a signed integer.")
+        raise TypeError(
+            f"A column of {column.dtype} cannot be stored: use a signed integer, or float64."
+        )
     low, high = int(column.min()), int(column.max())
-    if column.itemsize == 8 or high - low >= min(1 << 16, rows):
+    if high - low >= min(1 << 16, rows):
         plain = np.ascontiguousarray(column, "<i8" if column.itemsize == 8 else "<i4")
         return _Encoded(column.dtype, _PLAIN, [plain], low, high)
     data = _zeros(rows) if low == high else _bit_packed(column, low, (high - low).bit_length())

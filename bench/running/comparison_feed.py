@@ -12,12 +12,14 @@ from ...reports.folder.manifest import Retirement
 from ...reports.folder.stored_games import read_columns
 from ...reports.statistics.intervals import win_rate
 from ...reports.statistics.sequential_test import FIRST_LOOK, SequentialTest
-from ...reports.statistics.tally import count_values
+from ...reports.statistics.tally import LARGEST, Numbers, count_values
 from ...reports.wording.comparison import Comparison, Dealing, Question
 from ...reports.wording.digits import counted
 from ..playing.lineup import Lineup
 from ..playing.task import TaskResult
 from ..supervision.retirement import grounds, remedy
+
+_WIDER: dict[type, type[pl.DataType]] = {pl.Int64: pl.Int128, pl.Float64: pl.Float64}  # for sums
 
 
 class ComparisonFeed:
@@ -58,23 +60,24 @@ class ComparisonFeed:
 
     def _rows(self, chunk: Chunk) -> pl.DataFrame:
         """With each game's `value` to the matchup's strategy."""
-        columns, value = ["outcome", "forfeit", "moves"], pl.col("outcome").cast(pl.Int32)
-        if self._question.metric == "points":
-            columns += ["points", "opponent_points"]
-            value = pl.col("points").cast(pl.Int32)
-            if self._question.players == 2:
-                value -= pl.col("opponent_points")
-        return read_columns(chunk, columns).with_columns(value=value)
+        columns = ["outcome", "forfeit", "moves"]
+        if self._question.metric != "points":
+            return read_columns(chunk, columns).with_columns(value=pl.col("outcome").cast(pl.Int32))
+        rows = read_columns(chunk, [*columns, "points", "opponent_points"])
+        value = rows["points"].cast(_WIDER.get(rows["points"].dtype.base_type(), pl.Int32))
+        if self._question.players == 2:
+            value -= rows["opponent_points"]
+        return rows.with_columns(value=value)
 
     def _test_rows(self, one: pl.DataFrame, other: pl.DataFrame) -> None:
         """The rows of each side's matchup, which with two players is the same one."""
         players, before = self._question.players, self._test.units
         if players == 2:
-            other = other.with_columns(-pl.col("outcome", "forfeit", "value"))
+            other = other.with_columns(pl.col("outcome", "forfeit", "value") * -1)
         sides = one, other
         if players == 2:  # each side's game from the first seat
             one, other = one.gather_every(2), other.gather_every(2, offset=1)
-        leads = (one["value"] - other["value"]).to_numpy()
+        leads = _as_numbers(one["value"] - other["value"])
         same = np.zeros(len(leads), bool)
         if self.same_moves:
             alike = (one[name] == other[name] for name in ("moves", "forfeit", "value"))
@@ -151,3 +154,12 @@ class ComparisonFeed:
                 f"There is no verdict, since {' and '.join(broken)} of {counted(games, 'game')}, "
                 "and won none by play: mend the fault."
             )
+
+
+def _as_numbers(leads: pl.Series) -> Numbers:
+    if leads.dtype == pl.Int32:
+        return leads.to_numpy()
+    numbers = leads.cast(pl.Float64).to_numpy()
+    if not np.abs(numbers).max() <= LARGEST:
+        raise InputError(f"A lead of over {LARGEST:g} points cannot be tested: scale them down.")
+    return numbers

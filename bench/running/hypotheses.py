@@ -1,13 +1,21 @@
 """From the options of `compare` to its question and its test."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
 from ...kernels.errors import InputError, unknown
-from ...kernels.game import Game
-from ...reports.statistics.sequential_test import PAIR_VALUES, SequentialTest, llr_bounds, score_for
+from ...kernels.game import Deals, Game
+from ...reports.statistics.sequential_test import (
+    PAIR_VALUES,
+    OpenEndedTest,
+    SequentialTest,
+    llr_bounds,
+    score_for,
+)
+from ...reports.statistics.tally import LARGEST
 from ...reports.wording.comparison import Question
 
 MOST_ELO = 2000
@@ -47,19 +55,21 @@ class Hypotheses:
         metric = self.metric or "wins"
         if metric == "points" and not game.has_points:
             raise InputError(f"{game.name} has no points: leave out --metric.")
-        possible: Sequence[int]
+        is_open = metric == "points" and _has_open_points(game)
+        possible: Sequence[float]
         if metric == "wins" and game.players == 2:
             metric, gaps, possible = "elo", self._elos(game), PAIR_VALUES
             means = 4 * score_for(gaps[0]), 4 * score_for(gaps[1])
         else:
             # A unit adds up its games' points, and in outcomes a win is 2 over a loss.
             most, step = (game.most_points(), game.players) if metric == "points" else (1, 2)
-            gaps, possible = self._margins(game, metric, most), (-step * most, step * most)
+            gaps, possible = self._margins(game, metric, most, is_open), (-step * most, step * most)
             means = step * gaps[0], step * gaps[1]
         name, one, other = labels
+        test = OpenEndedTest if is_open else SequentialTest
         return (
             Question(name, one, other, metric, gaps, game.players, self.max_forfeits),
-            SequentialTest(means, possible, llr_bounds(self.alpha, self.beta)),
+            test(means, possible, llr_bounds(self.alpha, self.beta)),
         )
 
     def _elos(self, game: Game[Any]) -> tuple[float, float]:
@@ -81,7 +91,9 @@ class Hypotheses:
             )
         return elo0, elo1
 
-    def _margins(self, game: Game[Any], metric: str, most: int) -> tuple[float, float]:
+    def _margins(
+        self, game: Game[Any], metric: str, most: float, is_open: bool
+    ) -> tuple[float, float]:
         if self.elo0 is not None or self.elo1 is not None:
             cause = f"{game.name} is a solo game" if game.players == 1 else "Points have no Elo"
             raise InputError(f"{cause}: use --margin or --no-worse-than, not --elo0 or --elo1.")
@@ -89,13 +101,22 @@ class Hypotheses:
         flag, given = (
             ("--no-worse-than", self.no_worse_than) if is_loss else ("--margin", self.margin)
         )
-        size = _DEFAULT_MARGINS[metric, game.players] if given is None else float(given)
+        default = _DEFAULT_MARGINS[metric, game.players]
+        if is_open:  # the power of ten that is nearest to a hundredth of `most`
+            default, most = 10.0 ** (round(math.log10(most or 1)) - 2), LARGEST
+        size = default if given is None else float(given)
         if not 0 < size < most:
             example = (
                 "0.01 is one percentage point" if metric == "wins" else "it is in points a game"
             )
-            raise InputError(f"{flag} must be between 0 and {most}: {example}.")
+            allowed = "a number above 0" if is_open else f"between 0 and {most}"
+            raise InputError(f"{flag} must be {allowed}: {example}.")
         return (-size, 0.0) if is_loss else (0.0, size)
+
+
+def _has_open_points(game: Game[Any]) -> bool:
+    """Users' games keep points in 64 bits, and their `most_points` is only an estimate."""
+    return game.start(Deals(0, 0, 1)).columns()["points"].itemsize == 8
 
 
 def _is_a(value: Any, kind: type) -> bool:

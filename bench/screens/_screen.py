@@ -59,7 +59,9 @@ class Screen(Generic[G]):
         """What to add to the result, such as the hidden word."""
         columns = single.batch.columns()
         names = [name for name in ("points", "opponent_points") if name in columns]
-        return f"Points: {' to '.join(str(columns[name][0]) for name in names)}." if names else ""
+        points = (columns[name][0].item() for name in names)
+        shown = (f"{each + 0:.12g}" if isinstance(each, float) else str(each) for each in points)
+        return f"Points: {' to '.join(shown)}." if names else ""
 
     def say_hint(self, single: SingleGame, move: int) -> str:
         return self.say(single, move)

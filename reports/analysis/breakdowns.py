@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..folder.lookup import Lookup
 from ..folder.manifest import Breakdown
-from ..statistics.tally import Integers, count_cells, count_values
+from ..statistics.tally import LARGEST, Integers, Numbers, Spread, count_cells, widened
 
 KINDS = ("score", "hardest", "histogram", "mean")
 HARDEST_KEPT = 10
@@ -34,16 +33,21 @@ class ByValue:
 
 
 class Column:
-    """A column of the games or of their lookup table, as whole numbers."""
+    """A column of the games or of their lookup table, as numbers."""
 
     def __init__(self, name: str, lookup: Lookup | None) -> None:
         self.name = name
         self.lookup = lookup if lookup and name in lookup.schema else None
         self.stored_as = self.lookup.key if self.lookup else name
 
-    def numbers(self, games: pl.DataFrame) -> Integers:
+    def numbers(self, games: pl.DataFrame) -> Numbers:
         if not self.lookup:
-            return self._stored(games)
+            if games.schema.get(self.name) != pl.Float64:
+                return self._stored(games)
+            fractions = games[self.name].to_numpy()
+            if not -LARGEST <= fractions.min() <= fractions.max() <= LARGEST:
+                raise UnusableBreakdown(f"`{self.name}` is not always within {LARGEST:g} of 0")
+            return fractions
         if not self.lookup.schema[self.name].is_integer():
             raise UnusableBreakdown(f"`{self.name}` does not hold whole numbers")
         return self.lookup.numbers(self.name).take(self._stored(games))
@@ -83,16 +87,16 @@ class UnitTotals:
     def __init__(self, column: Column, unit: int) -> None:
         self.column = column
         self.unit = unit
-        self.totals: Counter[int] = Counter()
+        self.totals = Spread()
 
     def add(self, games: pl.DataFrame) -> None:
         values = self.column.numbers(games)
         if self.unit == 2:
-            values = values[0::2].astype(np.int64) + values[1::2]
-        self.totals.update(count_values(values))
+            values = widened(values[0::2]) + widened(values[1::2])
+        self.totals.add(values)
 
     def merge(self, other: UnitTotals) -> None:
-        self.totals.update(other.totals)
+        self.totals.merge(other.totals)
 
 
 class OutcomeCounts:

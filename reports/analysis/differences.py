@@ -1,19 +1,16 @@
 """Paired differences between strategies that met the same deals."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Literal
 
-import numpy as np
-
 from ..folder.manifest import Entry
 from ..folder.stored_games import read_columns
 from ..statistics.intervals import ALPHA, Estimate, bounded_mean, mean_of, open_mean, p_value
 from ..statistics.significance import holm, open_p_value
-from ..statistics.tally import Integers, count_values, divided
+from ..statistics.tally import Numbers, Spread, divided, widened
 from .results import Result, games_per_unit, is_deterministic
 
 MOST_FOR_ALL_PAIRS = 12  # a larger field compares its leader with each of the others
@@ -56,7 +53,7 @@ def paired_differences(
     field = comparable(ranked)
     if len(field) < 2:
         return ()
-    tallies: list[tuple[Result, Result, Counter[int]]] = []
+    tallies: list[tuple[Result, Result, Spread]] = []
     if len(field) <= MOST_FOR_ALL_PAIRS:
         tallies += _tally_gaps(field, list(combinations(range(len(field)), 2)), on_read, measure)
     else:
@@ -75,15 +72,15 @@ def paired_differences(
     for (one, other, counts), (gap, p), adjusted_p in zip(tallies, tests, adjusted, strict=True):
         if gap.value < 0:
             one, other, gap = other, one, -gap
-        games, same = unit * counts.total(), set(counts) == {0}
+        games, same = unit * counts.units, set(counts.tally()) == {0}
         differences.append(Difference(one, other, games, gap, p, adjusted_p, comparisons, same))
     return tuple(differences)
 
 
 def _test(
-    one: Result, other: Result, counts: Counter[int], unit: int, measure: Measure
+    one: Result, other: Result, counts: Spread, unit: int, measure: Measure
 ) -> tuple[Estimate, float]:
-    tally = divided(counts, 2 * unit if measure == "outcome" else unit)
+    tally = divided(counts.tally(), 2 * unit if measure == "outcome" else unit)
     if one.matchup.exact and is_deterministic(one.matchup) and is_deterministic(other.matchup):
         gap = mean_of(tally)
         return Estimate.exactly(gap), 0.0 if gap else 1.0
@@ -97,20 +94,22 @@ def _tally_gaps(
     pairs: Sequence[tuple[int, int]],
     on_read: Callable[[int], None],
     measure: Measure,
-) -> list[tuple[Result, Result, Counter[int]]]:
+) -> list[tuple[Result, Result, Spread]]:
     """Walks the results side by side, and tallies each pair's gap on each unit."""
     readers = [_UnitReader(result, on_read, measure) for result in results]
     chunks = [chunk for result in results for chunk in result.chunks]
     edges = sorted({edge for chunk in chunks for edge in (chunk.start, chunk.stop)})
-    gaps = {pair: Counter[int]() for pair in pairs}
+    gaps = {pair: Spread() for pair in pairs}
     for start, stop in pairwise(edges):
         outcomes = [reader.read(start, stop) for reader in readers]
         for (one, other), counts in gaps.items():
             ours, theirs = outcomes[one], outcomes[other]
             if ours is not None and theirs is not None:
-                counts.update(count_values(ours - theirs))
+                counts.add(ours - theirs)
     return [
-        (results[one], results[other], counts) for (one, other), counts in gaps.items() if counts
+        (results[one], results[other], counts)
+        for (one, other), counts in gaps.items()
+        if counts.units
     ]
 
 
@@ -121,10 +120,10 @@ class _UnitReader:
         self._measure = measure
         self._unit = games_per_unit(result.matchup)
         self._chunks = list(reversed(result.chunks))
-        self._held: Integers | None = None
+        self._held: Numbers | None = None
         self._on_read = on_read
 
-    def read(self, start: int, stop: int) -> Integers | None:
+    def read(self, start: int, stop: int) -> Numbers | None:
         """None in a gap. Ranges must come in order, and never cross the edge of a chunk."""
         while self._chunks and self._chunks[-1].stop <= start:
             self._chunks.pop()
@@ -135,7 +134,7 @@ class _UnitReader:
         if self._held is None:
             values = read_columns(chunk, [self._measure])[self._measure].to_numpy()
             if self._measure == "points":  # their sums and gaps may outgrow the stored type
-                values = values.astype(np.int64)
+                values = widened(values)
             self._held = values if self._unit == 1 else values[0::2] + values[1::2]
             self._on_read(len(values))
         return self._held[(start - chunk.start) // self._unit : (stop - chunk.start) // self._unit]

@@ -256,7 +256,7 @@ class Totals:
         )
 
     def _mean(self, sums: UnitTotals, games: int) -> Estimate:
-        tally = divided(sums.totals, self.unit)
+        tally = divided(sums.totals.tally(), self.unit)
         if self.matchup.exact and games < self.matchup.games:
             return Estimate(mean_of(tally), -math.inf, math.inf)
         if self.matchup.exact and is_deterministic(self.matchup):

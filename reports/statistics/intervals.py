@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from .tally import Tally
+from .tally import Tally, divided
 
 ALPHA = 0.05
 Z = 1.959963984540054  # the normal quantile at 1 - ALPHA / 2
@@ -71,6 +71,19 @@ def bounded_mean(tally: Tally, least: float, most: float) -> Estimate:
 
 def open_mean(tally: Tally) -> Estimate:
     """The mean of units with no known bounds, such as points."""
+    tally, scale = moderated(tally)
+    mean = _open_mean(tally)
+    return Estimate(scale * mean.value, scale * mean.low, scale * mean.high)
+
+
+def moderated(tally: Tally) -> tuple[Tally, float]:
+    """Divided by a power of two, also returned, so that fourth powers neither burst nor vanish."""
+    exponent = math.frexp(max(map(abs, tally)))[1]
+    scale = math.ldexp(1, exponent) if abs(exponent) > 64 else 1
+    return divided(tally, scale), scale
+
+
+def _open_mean(tally: Tally) -> Estimate:
     if is_large_sample(tally):
         return normal_mean(tally)
     mean, units = mean_of(tally), sum(tally.values())

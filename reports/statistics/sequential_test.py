@@ -4,19 +4,22 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .intervals import FEWEST_TELLING_UNITS
-from .tally import Integers
+from .intervals import FEWEST_TELLING_UNITS, FEWEST_UNITS
+from .tally import Numbers, Spread, Tally
 
 PAIR_VALUES = (0, 1, 2, 3, 4)  # a pair's score, in quarters
 FIRST_LOOK = 10  # units
 _EMPTY_CELL = 0.001
 _LOOKS_GROW_BY = 1000  # after this many units, a look comes each time they grow by one in this many
 _SPARSE_CAUTION = 1.2  # the fit to a few units adds up to a fifth to an error rate
+_KEPT_BITS = 4  # of an open-ended unit: rounding adds at most 0.4% of its square to the variance
+_GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 def llr_bounds(alpha: float, beta: float) -> tuple[float, float]:
@@ -39,7 +42,7 @@ def score_for(elo: float) -> float:
 
 
 def log_likelihood_ratio(
-    counts: ArrayLike, values: ArrayLike, means: tuple[float, float], possible: Sequence[int]
+    counts: ArrayLike, values: ArrayLike, means: tuple[float, float], possible: Sequence[float]
 ) -> NDArray[Any]:
     """Between the likeliest distributions with the second mean and the first, for each row.
 
@@ -69,9 +72,9 @@ class SequentialTest:
     """Takes units in index order. Where it stops does not depend on how they are batched."""
 
     means: tuple[float, float]  # under the null hypothesis, and under the alternative
-    possible: Sequence[int]  # in order, with a level unit half way between the ends
+    possible: Sequence[float]  # in order, with a level unit half way between the ends
     bounds: tuple[float, float]
-    counts: Counter[int] = field(default_factory=Counter)  # of the units up to the stop
+    counts: Counter[float] = field(default_factory=Counter)  # of the units up to the stop
     llr: float = 0.0
     is_better: bool | None = None  # None until it stops
     _next_look: int = FIRST_LOOK
@@ -80,7 +83,10 @@ class SequentialTest:
     def units(self) -> int:
         return self.counts.total()
 
-    def add(self, units: Integers) -> None:
+    def tally(self) -> Tally:
+        return self.counts
+
+    def add(self, units: Numbers) -> None:
         if self.is_better is not None or not len(units):
             return
         looks, before = [], self.units
@@ -102,3 +108,35 @@ class SequentialTest:
         self.counts = +Counter(dict(zip(values.tolist(), counts[row].tolist(), strict=True)))
         self.llr = float(llr[row])
         self.is_better = self.llr >= self.bounds[1] if len(crossed) else None
+
+
+@dataclass
+class OpenEndedTest(SequentialTest):
+    """For units of any size, whole or not. `possible` is only a first guess at their two ends.
+
+    The ends move out to twice the largest unit so far. Each unit is rounded to a few bits, up or
+    down with the chances that keep its mean, so that there are few values to fit.
+    """
+
+    _next_look: int = FEWEST_UNITS  # fewer say too little of the ends, if the guess was poor
+    _unrounded: Spread = field(default_factory=Spread)
+
+    def tally(self) -> Tally:
+        return self._unrounded.tally()
+
+    def add(self, units: Numbers) -> None:
+        before, rounded = self.units, self._rounded(units)
+        least = max(self.possible[-1], *(2 * abs(mean) for mean in self.means))
+        ends = np.maximum.accumulate(np.maximum(2 * np.abs(rounded), least))
+        starts = np.flatnonzero(np.diff(ends, prepend=0)).tolist()
+        for start, stop in pairwise([*starts, len(units)]):
+            if self.is_better is None:
+                self.possible = -float(ends[start]), float(ends[start])
+                super().add(rounded[start:stop])
+        self._unrounded.add(units[: self.units - before])
+
+    def _rounded(self, units: Numbers) -> NDArray[np.float64]:
+        finest = math.frexp(self.means[1] - self.means[0])[1]
+        steps = np.ldexp(1.0, np.maximum(np.frexp(units)[1], finest) - _KEPT_BITS)
+        chances = (self.units + np.arange(len(units))) * _GOLDEN % 1  # even, and fixed by the index
+        return np.asarray(np.floor(units / steps + chances) * steps)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from .intervals import ALPHA, is_large_sample, mean_of, p_value, standard_error
+from .intervals import ALPHA, is_large_sample, mean_of, moderated, p_value, standard_error
 from .tally import Tally
 
 
@@ -36,6 +36,7 @@ def strict_p_value(tally: Tally, least: float, most: float) -> float:
 
 def open_p_value(tally: Tally) -> float:
     """Two-sided, against a mean of 0. It is below ALPHA when `open_mean` leaves 0 out."""
+    tally, _ = moderated(tally)
     if len(tally) == 1:
         return 1.0
     within_seen = p_value(tally, min(tally), max(tally))

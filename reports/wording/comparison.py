@@ -102,7 +102,7 @@ class Comparison:
             return bounded_mean(divided(self.test.counts, 4), 0, 1)
         if self.question.metric == "wins":
             return bounded_mean(divided(self.test.counts, 2), -1, 1)
-        return open_mean(divided(self.test.counts, self.question.players))
+        return open_mean(divided(self.test.tally(), self.question.players))
 
     def record(self) -> dict[str, Any]:
         question, mean = self.question, self._mean

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..statistics.intervals import Estimate
 
 _EXACT_DECIMALS = 2
+_ROUNDING_ERROR = 1e-12
 
 
 class Shown(NamedTuple):
@@ -47,6 +48,8 @@ def number(estimate: Estimate, unit: str = "", sign: str = "") -> Shown:
         words, rounded = ("at least", math.floor) if is_high else ("at most", math.ceil)
         return Shown(f"{words} {_with_unit(_fixed(rounded(bound), 0, sign), unit)}")
     decimals = _decimals(estimate)
+    if estimate.is_exact or math.isinf(estimate.high - estimate.low):
+        decimals = max(decimals, _for_two_figures(estimate.value))
     value = _with_unit(_fixed(estimate.value, decimals, sign), unit)
     return Shown(value, _interval(estimate, decimals, sign))
 
@@ -90,6 +93,13 @@ def _decimals(estimate: Estimate) -> int:
     if margin == 0:
         return _EXACT_DECIMALS
     return 0 if math.isinf(margin) else max(0, -math.floor(math.log10(margin / 3)))
+
+
+def _for_two_figures(value: float) -> int:
+    """The decimals that show a fraction such as -0.056, where no margin says how many."""
+    if abs(value - round(value)) < _ROUNDING_ERROR:
+        return 0
+    return 1 - math.floor(math.log10(abs(value)))
 
 
 def _interval(estimate: Estimate, decimals: int, sign: str = "") -> str:

@@ -15,7 +15,7 @@ from playout.bench.playing.parquet import Constant, ParquetWriter
 def column_kinds(draw):
     dtype = draw(st.sampled_from([np.int8, np.int16, np.int32, np.int64]))
     limits = np.iinfo(dtype)
-    low = draw(st.sampled_from([limits.min, -1, 0, 7]))
+    low = draw(st.sampled_from([limits.min, -1, 0, 7, limits.max - 3]))
     span = draw(st.sampled_from([0, 1, 2, 3, 4, 15, 16, 255, 256, 65535, 65536, 2**40]))
     return dtype, low, min(low + span, limits.max)
 
@@ -34,6 +34,7 @@ def test_polars_arrow_and_duckdb_read_back_what_was_written(tmp_path_factory, si
         f"c{i}": chance.integers(low, high, total, dtype, endpoint=True)
         for i, (dtype, low, high) in enumerate(kinds)
     }
+    arrays["fraction"] = chance.normal(size=total) * 10.0 ** chance.integers(-300, 300, total)
     arrays["flag"] = chance.random(total) < 0.5
     path = tmp_path_factory.mktemp("parquet") / "chunk.parquet"
     with path.open("wb") as file:
@@ -53,11 +54,19 @@ def test_polars_arrow_and_duckdb_read_back_what_was_written(tmp_path_factory, si
         assert read.schema == expected.schema
         assert read.equals(expected)
     assert pl.read_parquet_metadata(path)["key"] == "välue"
-    chosen = pl.col("c0") == kinds[0][2]  # a filter trusts the stored least and greatest
-    assert pl.scan_parquet(path).filter(chosen).collect().equals(expected.filter(chosen))
+    # A filter trusts the stored least and greatest.
+    for chosen in (pl.col("c0") == kinds[0][2], pl.col("fraction") == arrays["fraction"].min()):
+        assert pl.scan_parquet(path).filter(chosen).collect().equals(expected.filter(chosen))
 
 
-@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "u1", "u2", "u4", "u8", "M8[s]", "O"])
+def test_wide_columns_of_a_small_range_take_few_bits():
+    writer = ParquetWriter(file := io.BytesIO())
+    writer.write({"points": np.arange(100_000) % 4 - 2**62}, 100_000)
+    writer.close({"key": "value"})
+    assert len(file.getvalue()) < 26_000
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "u1", "u2", "u4", "u8", "M8[s]", "O"])
 def test_a_column_that_would_be_stored_wrongly_is_refused(dtype):
     with pytest.raises(TypeError, match="signed integer"):
         ParquetWriter(io.BytesIO()).write({"column": np.array([1, 200], dtype)}, 2)

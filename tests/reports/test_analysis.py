@@ -161,7 +161,11 @@ def test_a_histogram_grows_both_ways_and_a_mean_has_its_interval(run):
 
 @pytest.mark.parametrize(
     ("kind", "column", "reason"),
-    [("score", "absent", "no column"), ("pie", "turns", "kind"), ("mean", "real", "whole numbers")],
+    [
+        ("score", "absent", "no column"),
+        ("pie", "turns", "kind"),
+        ("score", "real", "whole numbers"),
+    ],
 )
 def test_a_bad_breakdown_costs_only_itself(run, kind, column, reason):
     run.add(
