@@ -33,7 +33,8 @@ def solve(
     A list of positions gives a list. Bad input raises `ValueError`.
     """
     options = solving.Options(explain, score_only, book=not no_book)
-    solutions = solving.solve(make_game(game_spec(game)), _texts(position), options)
+    rules = make_game(game_spec(game))
+    solutions = solving.solve(rules, _texts(position, solving.takes_scores(rules)), options)
     answers = [SimpleNamespace(**solution.record) for solution in solutions]
     return answers if _is_many(position) else answers[0]
 
@@ -69,15 +70,15 @@ def _is_many(position: Any) -> bool:
     return isinstance(position, Iterable) and not isinstance(position, str | bytes | Mapping)
 
 
-def _texts(position: Any) -> list[str]:
-    return list(map(_text, position if _is_many(position) else [position]))
+def _texts(position: Any, scores: bool = True) -> list[str]:
+    return [_text(each, scores) for each in (position if _is_many(position) else [position])]
 
 
-def _text(position: Any) -> str:
+def _text(position: Any, scores: bool) -> str:
     if isinstance(position, Mapping):  # Scrabble's
         return json.dumps(dict(position), default=repr)
     if not isinstance(position, str):
         raise InputError(f'A position is text such as "4453", not {type(position).__name__}.')
-    if len(texts := list(positions_in((position.strip() or '""').splitlines()))) != 1:
+    if len(texts := list(positions_in((position.strip() or '""').splitlines(), scores))) != 1:
         raise InputError(f"That text holds {len(texts)} positions: give one on a line, or a list.")
     return texts[0]

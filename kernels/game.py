@@ -125,6 +125,11 @@ class Game(Configurable, ABC, Generic[View]):
         """Its `Positions` (see `position.py`), or None where compiled code sees only batches."""
         return None
 
+    @property
+    def searched(self) -> Any:
+        """The `Positions` for searchers, where `can_be_searched`."""
+        return self.positions
+
     def guarded(self, policy: Callable[[Any], None]) -> Callable[[Any], None]:
         """A built-in policy, in which a fault of the rules is told as the game's."""
         return policy

@@ -53,6 +53,7 @@ def _lift(
     answer = compile_for(choose, (position, *arguments), _CHANCE)
     if not isinstance(getattr(answer, "type", answer), types.Integer):
         raise refusal(choose, f"returns {answer}: return a move, which is a whole number")
+    narrow = np.int16 if span.value.move_count < 2**15 else np.int32
 
     @merged
     def lane_move(
@@ -67,13 +68,13 @@ def _lift(
     ) -> None:
         position = position_at(span, arrays, i, on_stack(keys[i]), turn)
         # Testing the moves too keeps their load out of the branch: AVX2 cannot mask a byte's.
-        live = (over[i] == LIVE) & (position._legal != 0)
+        live = (over[i] == LIVE) & position._has_moves
         # A finished lane's move is ignored. Taking it from the key spares that load a slow mask.
-        chosen = np.int16(np.int8(keys[i]))
+        chosen = narrow(np.int8(keys[i]))
         if live:
             move = or_no_move(choose(position, *arguments))
             # Checked here, since 256 would turn into move 0 in a byte.
-            chosen = np.int16(select((move >= 0) & (move < span.move_count), move, -1))
+            chosen = narrow(select((move >= 0) & (move < span.move_count), move, -1))
         moves[i] = chosen
 
     def loop(

@@ -47,5 +47,17 @@ class PlainGame(ABC):
         """Takes a move as a plain bot writes it. `IllegalMove` changes nothing."""
 
 
+class RefereedGame(PlainGame):
+    """One that is no twin, but the game itself. So it need not be played again for its result."""
+
+    @property
+    @abstractmethod
+    def status(self) -> int: ...
+
+    @abstractmethod
+    def columns(self) -> dict[str, float]:
+        """The game's own, as in `Batch.columns`."""
+
+
 def game_over() -> IllegalMove:
     return IllegalMove("The game is over: start a new one.")

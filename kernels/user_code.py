@@ -37,6 +37,22 @@ def loading(title: str) -> Iterator[None]:
         raise _load_failure(title, error) from error
 
 
+@contextmanager
+def running(title: str, member: str) -> Iterator[None]:
+    """As `loading`, for a plain method of a game."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        places = [f for f in users_traceback(error).stack if "-packages" not in f.filename]
+        where = f"{Path(places[-1].filename).name}, line {places[-1].lineno}" if places else title
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        raise InputError(f"{where}: {member} failed ({cause}): mend the game.") from error
+
+
+def is_playouts(file: str) -> bool:
+    return file.startswith(_OURS)
+
+
 def users_traceback(error: BaseException) -> traceback.TracebackException:
     """Without Playout's own frames."""
     trace = traceback.TracebackException.from_exception(error)

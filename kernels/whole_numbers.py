@@ -29,6 +29,7 @@ def whole_setting(name: str, value: Any, low: int, high: int) -> int:
 
 
 def as_flags(sets: NDArray[Any], count: int) -> NDArray[np.bool_]:
-    """An array of sets of bits as booleans: (lanes, bits)."""
-    octets = sets.view(np.uint8).reshape(len(sets), sets.itemsize)
+    """Sets of bits, each an item or a row, as booleans: (lanes, bits)."""
+    size = sets.itemsize * (sets.shape[1] if sets.ndim > 1 else 1)
+    octets = np.ascontiguousarray(sets).view(np.uint8).reshape(len(sets), size)
     return np.unpackbits(octets, axis=1, count=count, bitorder="little").view(np.bool_)

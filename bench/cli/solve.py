@@ -48,19 +48,23 @@ def command(
     A Scrabble position is a line of JSON with "board" (15 rows of 15, with . for a free square)
     and "rack". Its answer is the ten plays that score most.
 
+    In your own game, a position is its moves with commas between, or its state in square brackets.
+
     \b
     Examples:
       playout solve connect_four 4453 --explain
       playout solve tic_tac_toe -OO/XX-/--- --format json
       playout solve "connect_four(columns=5, rows=4)" ""
+      playout solve examples/nim.py "[3, 4, 5]"
       playout solve scrabble < positions.jsonl
     """
     from ..planning.catalog import make_game
-    from ..solving import Options, solve
+    from ..solving import Options, solve, takes_scores
 
-    texts = _positions(positions)
+    rules = make_game(parse_spec(game.removeprefix(_SHIELD)))
+    texts = _positions(positions, takes_scores(rules))
     options = Options(explain, score_only, book=not no_book)
-    solutions = solve(make_game(parse_spec(game.removeprefix(_SHIELD))), texts, options)
+    solutions = solve(rules, texts, options)
     if form == "json":
         records = ",\n ".join(json.dumps(solution.record) for solution in solutions)
         print(f"[{records}]")
@@ -69,13 +73,16 @@ def command(
             print(solution.text, flush=True)
 
 
-def _positions(arguments: tuple[str, ...]) -> Iterable[str]:
+def _positions(arguments: tuple[str, ...], scores: bool) -> Iterable[str]:
     from ...kernels.word_lists.position_lines import positions_in
     from ...kernels.word_lists.text_file import read_lines
 
     if arguments:
         text = "\n".join(word.removeprefix(_SHIELD).strip() or '""' for word in arguments)
-        return list(positions_in(_LONE_SCORE.sub("", text).splitlines()))
+        text = _LONE_SCORE.sub("", text) if scores else text
+        return list(positions_in(text.splitlines(), scores))
     if sys.stdin.isatty():
         print("Type one position a line; Ctrl-D ends.", file=sys.stderr)
-    return positions_in(read_lines(cast(BufferedReader, sys.stdin.buffer), "Standard input"))
+    return positions_in(
+        read_lines(cast(BufferedReader, sys.stdin.buffer), "Standard input"), scores
+    )

@@ -12,6 +12,7 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
+from ...kernels.games.custom.custom_game import CustomGame
 from ...kernels.games.user_files.file_game import BESIDE
 from ...kernels.parameters import Configurable
 from ...kernels.spec import Spec
@@ -160,6 +161,10 @@ def _pair_up(contest: Contest, game_spec: Spec, finder: BotFinder) -> list[Plann
         sides = list(itertools.combinations(strategies, 2)) or [(strategies[0], strategies[0])]
     if contest.judged and not game.has_solver:
         raise InputError(f"{game.name} has no solver to judge its moves: leave out --judge.")
+    if contest.judged and isinstance(game, CustomGame):
+        from ...kernels.solver.state_graph import graph_for
+
+        graph_for(game, "--judge").try_first_deals()
     entry, games = describe(game, game_spec), _games(contest, game)
     return [
         Planned(

@@ -2,14 +2,15 @@
 
 import io
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import polars as pl
 
-from ...kernels.game import Deals
+from ...kernels.game import Deals, Game
 from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.solver.grading import draw_blunder, grade_moves
 from ...kernels.solver.solver import solver_for
+from ...kernels.solver.state_graph import graph_for
 from ...reports.folder.judged_moves import GAMES_KEY, SCHEMA, judged_games, judged_name
 from ..planning.plan import Planned
 from ..progress import Progress, warn
@@ -34,13 +35,14 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
     total, done = sum(len(each.indexes) for each in wanted), 0
     with Progress("Judging", total, "games") as progress, parallel(jobs) as spread:
         for (matchup, lineup, indexes), games in zip(wanted, past, strict=True):
-            game, rows = cast(BoardGame, lineup.game), games.sound().select("game_index", "moves")
+            game, rows = lineup.game, games.sound().select("game_index", "moves")
             if differing := len(indexes) - len(rows):
                 warn(
                     f"{matchup.title}: {differing:,} of {len(indexes):,} games went otherwise when "
                     "played again, and are not judged: use --record moves to judge them all."
                 )
-            interruptibly(solver_for(game.board).score, 0, 0, True, 1)  # compiled here, once
+            if isinstance(game, BoardGame):
+                interruptibly(solver_for(game.board).score, 0, 0, True, 1)  # compiled here, once
             parts = rows.iter_slices(len(rows) // _TASKS_A_MATCHUP + 1)
             graded = [pl.DataFrame(schema=SCHEMA)]
             for moves in spread(
@@ -53,16 +55,20 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
             folder.write(judged_name(matchup), content.getvalue())
 
 
-def _grade(game: BoardGame, seed: int, exact: bool, played: list[Any]) -> pl.DataFrame:
+def _grade(game: Game[Any], seed: int, exact: bool, played: list[Any]) -> pl.DataFrame:
     rows = []
     for index, moves in played:
-        [start] = game.plain_games(Deals(seed, index // 2, 1, exact))
-        grades = grade_moves(game.board, moves, len(start.moves))
-        blunders = [grade for grade in grades if grade.after < grade.before]
-        last_of_each_seat = {grade.turn % 2: grade for grade in blunders}.values()
+        deal, strategy_seat = divmod(index, game.players)
+        deals, pictures = Deals(seed, deal, 1, exact), {}
+        if isinstance(game, BoardGame):
+            [start] = game.plain_games(deals)
+            grades = grade_moves(game.board, moves, len(start.moves))
+            last = {each.seat: each for each in grades if each.after < each.before}.values()
+            if index < _DRAWN_GAMES:
+                pictures = {each: draw_blunder(game.board, moves, each) for each in last}
+        else:
+            grades = graph_for(game, "--judge").grades(deals, moves)
         for grade in grades:
-            drawn = index < _DRAWN_GAMES and grade in last_of_each_seat
-            picture = draw_blunder(game.board, moves, grade) if drawn else None
-            by_strategy = grade.turn % 2 == index % 2
-            rows.append((index, grade.turn + 1, by_strategy, grade.before, grade.after, picture))
+            turn, seat, *values = grade
+            rows.append((index, turn + 1, seat == strategy_seat, *values, pictures.get(grade)))
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")

@@ -51,6 +51,14 @@ class Screen(Generic[G]):
         """A move in words, before it is made. It tells no secret."""
         return str(move)
 
+    def say_to_rival(self, single: SingleGame, move: int) -> str:
+        """The same, for a person who plays against the mover."""
+        return self.say(single, move)
+
+    def opening(self, single: SingleGame) -> list[str]:
+        """The moves that the deal has made, in words."""
+        return [self.say(single, move) for move in single.moves]
+
     def effect(self, single: SingleGame) -> str:
         """What came of the last move, where the position does not make that plain."""
         return ""
@@ -86,5 +94,5 @@ class Screen(Generic[G]):
     def policy(self, strategy: Strategy[Any]) -> Policy:
         """The strategy's policy for hints, built once."""
         if id(strategy) not in self._policies:
-            self._policies[id(strategy)] = strategy.policy(self.game)
+            self._policies[id(strategy)] = strategy.load(self.game).policy
         return self._policies[id(strategy)]

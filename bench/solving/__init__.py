@@ -2,6 +2,7 @@
 
 A game takes part through one module here, named for the game or for its family, with a function
 `solutions(game, positions, options)` that yields a `Solution` for each position's text.
+With `TAKES_SCORES = False`, a number after a position is part of it.
 """
 
 from __future__ import annotations
@@ -25,6 +26,10 @@ class Options(NamedTuple):
 class Solution(NamedTuple):
     record: dict[str, Any]  # for JSON
     text: str  # for people
+
+
+def takes_scores(game: Game[Any]) -> bool:
+    return getattr(find_plugin(__name__, game.families), "TAKES_SCORES", True)
 
 
 def solve(game: Game[Any], positions: Iterable[str], options: Options) -> Iterator[Solution]:

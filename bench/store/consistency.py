@@ -54,15 +54,28 @@ def stored_as_asked(stored: Manifest, planned: list[Planned]) -> Manifest:
 
 
 def _with_later_parameters(stored: Manifest, planned: list[Planned]) -> Manifest:
-    """A game that was stored before it had some parameter played as its default does."""
-    kinds = {item.matchup.game.name: type(item.lineup.game) for item in planned}
+    """A game or a strategy that was stored before it had some parameter played as its default."""
+    kinds: dict[tuple[str, str], Any] = {
+        (item.matchup.game.name, entry.name): type(each)
+        for item in planned
+        for entry, each in zip(
+            item.matchup.entries, (item.lineup.game, *item.lineup.strategies), strict=True
+        )
+        if not entry.is_bot
+    }
 
-    def completed(game: Entry) -> Entry:
-        declared = declared_parameters(kinds[game.name]).values() if game.name in kinds else ()
+    def completed(game: Entry, entry: Entry) -> Entry:
+        kind = kinds.get((game.name, entry.name))
+        declared = declared_parameters(kind).values() if kind else ()
         defaults = {each.name: each.default for each in declared if each.default is not MISSING}
-        return replace(game, parameters=defaults | game.parameters)
+        return replace(entry, parameters=defaults | entry.parameters)
 
-    matchups = (replace(each, game=completed(each.game)) for each in stored.matchups)
+    matchups = (
+        replace(each, game=completed(each.game, each.game)).with_players(
+            [completed(each.game, player) for player in each.players]
+        )
+        for each in stored.matchups
+    )
     return replace(stored, matchups=tuple(matchups))
 
 

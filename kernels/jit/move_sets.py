@@ -102,6 +102,25 @@ def nth(moves: Any, n: int) -> int:
     return nth_move(moves._span, moves._bits, n)
 
 
+@Moves.method
+def split(moves: Any) -> tuple[int, Any]:
+    """The lowest member, and the rest."""
+    return lowest_bit(moves._bits), new_moves((moves._span, moves._bits & (moves._bits - 1)))
+
+
+@Moves.method
+def take(moves: Any, order: Any, place: int) -> tuple[int, int, Any]:
+    """The first member in `order` from `place` on, the place after it, and the rest."""
+    while order[place] not in moves:
+        place += 1
+    return order[place], place + 1, moves.without(order[place])
+
+
+@Moves.method
+def emptied(moves: Any) -> Any:
+    return moves - moves
+
+
 class _MovesIterator(types.SimpleIteratorType):  # type: ignore[misc]
     def __init__(self, bits: Any) -> None:
         self.bits = bits

@@ -69,6 +69,11 @@ class Record(types.Type):  # type: ignore[misc]
         _register(overload_method(cls, function.__name__, **_settings()), function, cls)
 
     @classmethod
+    def method_by_type(cls, name: str, choose: Callable[[Any], Callable[..., Any]]) -> None:
+        """One with no arguments, whose code `choose` picks for the record's type."""
+        overload_method(cls, name, **_settings())(choose)
+
+    @classmethod
     def attribute(cls, function: Callable[..., Any]) -> None:
         _register(overload_attribute(cls, function.__name__, **_settings()), function, cls)
 

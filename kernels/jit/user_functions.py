@@ -1,19 +1,38 @@
 """Compiling users' `@njit` functions into Playout's loops, and saying in a line why one fails."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core.callconv import CPUCallConv
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.core.lowering import Lower
 from numba.extending import overload
 
 from ..errors import InputError
+from ..user_code import is_playouts
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PLACE = re.compile(r'File "(.+?)", line (\d+)')
 _PREAMBLE = ("Failed in ", "During:")
+_TELLING = ("Unknown attribute", "NameError", "Untyped global")
+_IN_OUR_WORDS = (
+    (r"Function\(<(?:built-in )?function (\w+).*?>\)", r"\1"),
+    (
+        r"Unknown attribute '(\w+)' of type self",
+        r"self has no \1: it holds numbers, text, tuples, arrays and @njit methods",
+    ),
+    (r"Unknown attribute '(\w+)' of type (Chance|\w*Position)", r"a \2 has no \1"),
+    (r"a \w*Position\b", "a position"),
+    (r"\ba Chance has no (\w+)", r"chance has no \1, only random(n)"),
+    (r".*setitem\(readonly array.*", "it changes an array that it may only read"),
+    (r"(Untyped global name '\w+').*", r"\1: a helper must be @njit too, and a table an array"),
+)
 _OWN_CHANCE = re.compile(r"numba_get_(np|py|internal)_random_state")
 
 
@@ -38,6 +57,32 @@ def compile_for(function: Any, kinds: tuple[Any, ...], chance: str) -> Any:
     return answer
 
 
+@contextmanager
+def marking_lines() -> Iterator[None]:
+    """What is compiled in here names its line in every error. Numba does so only for `raise`."""
+    lower, fail = Lower.lower_inst, CPUCallConv.return_user_exc
+    places: list[Any] = [None]
+
+    def lower_at(self: Any, statement: Any) -> None:
+        places.append(statement.loc)
+        try:
+            lower(self, statement)
+        finally:
+            places.pop()
+
+    def fail_at(
+        self: Any, builder: Any, exc: Any, exc_args: Any = None, loc: Any = None, **more: Any
+    ) -> None:
+        fail(self, builder, exc, exc_args, loc or places[-1], **more)
+
+    with global_compiler_lock:
+        Lower.lower_inst, CPUCallConv.return_user_exc = lower_at, fail_at
+        try:
+            yield
+        finally:
+            Lower.lower_inst, CPUCallConv.return_user_exc = lower, fail
+
+
 def result_type(function: Any, kinds: tuple[Any, ...]) -> Any:
     function.compile(kinds)
     return function.overloads[kinds].signature.return_type
@@ -51,18 +96,27 @@ def or_no_move(answer: int | None) -> int:
 overload(or_no_move, jit_options={"forceinline": True}, strict=False)(lambda answer: or_no_move)
 
 
-def refusal(function: Any, fault: str, line: int | None = None) -> InputError:
+def refusal(function: Any, fault: str, place: tuple[str, int] | None = None) -> InputError:
     code = function.py_func.__code__
-    place = f"{Path(code.co_filename).name}, line {line or code.co_firstlineno}"
-    return InputError(f"{place}: {code.co_name} {fault}.")
+    file, line = place or (code.co_filename, code.co_firstlineno)
+    return InputError(f"{Path(file).name}, line {line}: {code.co_name} {fault}.")
 
 
 def _not_compiled(function: Any, message: str) -> InputError:
-    name = Path(function.py_func.__code__.co_filename).name
-    lines = [int(line) for file, line in _PLACE.findall(message) if Path(file).name == name]
+    """It names the innermost of the user's lines, which may be a helper's."""
+    places = [(file, int(line)) for file, line in _PLACE.findall(message) if _is_users(file)]
     said = [line.strip(" >") for line in message.splitlines() if line.strip(" >")]
     said = [line for line in said if not line.startswith(_PREAMBLE)] or ["no reason given"]
-    cause = " ".join(said[:2]) if said[0].endswith(":") else said[0]
-    cause = re.sub(r"Function\(<(?:built-in )?function (\w+).*?>\)", r"\1", cause).rstrip(".")
-    fault = f"does not compile ({cause[:200]}): mend it, or see docs/compiled.md for what compiles"
-    return refusal(function, fault, lines[0] if lines else None)
+    cause = next((line for line in said if line.startswith(_TELLING)), None)
+    cause = cause or (" ".join(said[:2]) if said[0].endswith(":") else said[0])
+    for theirs, ours in _IN_OUR_WORDS:
+        cause = re.sub(theirs, ours, cause)
+    fault = (
+        f"does not compile ({cause.rstrip('.')[:200]}): "
+        "mend it, or see docs/compiled.md for what compiles"
+    )
+    return refusal(function, fault, *places[:1])
+
+
+def _is_users(file: str) -> bool:
+    return "-packages" not in file and not is_playouts(str(Path(file).absolute().resolve()))

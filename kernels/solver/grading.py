@@ -17,6 +17,7 @@ _Valuer: TypeAlias = Callable[[int, int], int | None]  # of a position, for the 
 
 class Grade(NamedTuple):
     turn: int  # moves made before this one
+    seat: int
     before: int  # +1, 0 or -1 for the mover, with best play
     after: int
 
@@ -33,7 +34,7 @@ def _grades(
     for turn in reversed(range(first_turn, len(positions) - 1)):
         if later is None or (value := value_of(*positions[turn])) is None:
             break
-        grades.append(Grade(turn, value, -later))
+        grades.append(Grade(turn, turn % 2, value, -later))
         later = value
     return grades[::-1]
 

@@ -128,6 +128,11 @@ def read_word_list(path: Path | None, options: ListOptions = _DEFAULTS) -> WordL
     return _from_tables(cached_tables(__name__, key, lambda: _to_tables(_parse(data, reading))))
 
 
+def read_words(path: str | Path | None = None) -> list[str]:
+    """A word list in any form that the word games take, in lower case. None is the built-in one."""
+    return list(read_word_list(None if path is None else Path(path)).as_strings())
+
+
 def _is_named_as_table(path: Path) -> bool:
     return bool({".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes})
 

@@ -29,10 +29,10 @@ class Judged:
 
 
 def read_judged(folder: Path, matchup: Matchup) -> tuple[Judged, ...]:
-    if matchup.opponent is None or not (path := folder / judged_name(matchup)).exists():
+    if not (path := folder / judged_name(matchup)).exists():
         return ()
     moves, games = read_grades(path)
-    sides = (matchup.strategy, True), (matchup.opponent, False)
+    sides = zip(matchup.players, (True, False), strict=False)
     return tuple(_side(player, moves.filter(by_strategy=own), games) for player, own in sides)
 
 

@@ -78,7 +78,7 @@ class Instances:
         if fit.teller:
             function = _told_first(getattr(instance, fit.teller), function)
         call = bound(function, self._called_with | self._fill(self._for_call, seat))
-        return Bot(call, function, self._called_with, instance)
+        return Bot(call, function, self._called_with, instance, self._makers)
 
     def forget(self) -> None:
         """Drops the instances that are kept between games."""

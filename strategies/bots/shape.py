@@ -62,6 +62,7 @@ class Bot:
     function: Callable[..., Any]  # the same, with nothing bound but `self`
     arguments: dict[str, Any]  # the spec's, for that function
     instance: Any = None
+    makers: Makers | None = None  # as its shape prepared them
 
 
 class Shape(ABC):

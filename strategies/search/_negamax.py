@@ -1,9 +1,9 @@
 """Depth-limited negamax with alpha-beta pruning, which finds every best move of a position."""
 
-import math
 from functools import partial
 from typing import Any, NamedTuple
 
+from ...kernels.chance import draw
 from ...kernels.game import Array
 from ...kernels.jit.compiling import in_place_kernel, inlined, routine
 from ...kernels.jit.intrinsics import MOST_FRAMES, new_frames, on_stack
@@ -11,8 +11,9 @@ from ...kernels.position import Positions
 from ..player import Lanes, Policy
 from ._memo import Memo, new_memo, recall, remember
 
-_WIN = 1_000_000  # above any evaluation
-_MOST_LEAVES = 20_000_000  # of a perfectly pruned search: seconds for one move
+_WIN = 1 << 58  # above any evaluation
+_SAMPLES = 16  # of the dice and the secrets, over which a move's value is the mean
+_MOST_LEAVES = 20_000_000  # seconds for one move
 _MEMO_SLOTS = 1 << 16
 
 
@@ -25,12 +26,11 @@ class _Search(NamedTuple):
 
 def deepest_search(positions: Positions) -> int:
     """The most moves ahead that can be searched in seconds."""
-    leaves, most = 1.0, min(positions.most_turns, MOST_FRAMES - 1)
-    for depth in range(most):
-        leaves *= math.sqrt(min(positions.span.move_count, positions.most_turns - depth))
-        if leaves > _MOST_LEAVES:
-            return depth
-    return most
+    most = min(positions.most_turns, MOST_FRAMES - 1)
+    limit = _MOST_LEAVES / (_SAMPLES if positions.is_uncertain else 1)
+    if (depth := next((d for d in range(most) if positions.leaves(d + 1) > limit), most)) < most:
+        return max(depth, 1)
+    return positions.most_turns if most == MOST_FRAMES - 1 else most  # every game ends by then
 
 
 def negamax_policy(
@@ -40,56 +40,75 @@ def negamax_policy(
 
     One that `evaluates` also prefers the quicker of two wins.
     """
-    search = _Search(depth, evaluates, int(evaluates), positions.move_order)
-    memo = new_memo(positions, _MEMO_SLOTS)
+    search = _Search(min(depth, MOST_FRAMES - 1), evaluates, int(evaluates), positions.move_order)
+    memo = new_memo(positions, _MEMO_SLOTS) if positions.has_identities else None
     choose = partial(_choose, positions, search, memo, lowest)
     return lambda turn: choose(turn.lanes(positions.arrays(turn.view)))
 
 
 @in_place_kernel
-def _choose(positions: Positions, search: _Search, memo: Memo, lowest: bool, lanes: Lanes) -> None:
+def _choose(
+    positions: Positions, search: _Search, memo: Memo | None, lowest: bool, lanes: Lanes
+) -> None:
     arrays, over, keys, turn, moves = lanes
     for i in range(len(moves)):
         if over[i]:
             continue
         position = positions.at(positions.span, arrays, i, on_stack(keys[i]), turn)
-        best = recall(memo, position)
+        best = position.no_moves()
+        if memo is not None:
+            best = recall(memo, position)
         if not best:
             best = _best_moves(search, position)
-            remember(memo, position, best._bits)
+            if memo is not None:
+                remember(memo, position, best._bits)
         moves[i] = best.nth(0) if lowest else position.random_move(best)
 
 
 @routine
 def _best_moves(search: _Search, position: Any) -> Any:
-    legal, best = position.options(), -_WIN
-    chosen = legal - legal
-    for move in search.order:
-        if move in legal:
-            # The window opens just below the best so far, to tell a tie from a worse move.
-            value = -_value(search, position.child(move), -_WIN, 1 - best)
-            if value > best:
-                chosen, best = legal - legal, value
-            if value == best:
-                chosen = chosen.adding(move)
+    untried, place, key = position.options(), 0, position._key[0]
+    chosen, best = position.no_moves(), -_WIN
+    samples = _SAMPLES if position.is_uncertain else 1
+    while untried:
+        move, place, untried = untried.take(search.order, place)
+        # The window opens just below the best so far, to tell a tie from a worse move.
+        total, least = 0, -_WIN if position.is_uncertain else best - 1
+        for sample in range(samples):
+            position._key[0] = draw(key, position.turn * samples + sample)  # alike for each move
+            child = position.sampled().moved(move)
+            alpha, beta = (least, _WIN) if child.goes_again else (-_WIN, -least)
+            total += _for_mover(child, _value(search, child, alpha, beta))
+        value = total // samples
+        if value > best:
+            chosen, best = position.no_moves(), value
+        if value == best:
+            chosen = chosen.adding(move)
+    position._key[0] = key
     return chosen
+
+
+@inlined
+def _for_mover(position: Any, value: int) -> int:
+    """A position's value, for whoever has just moved."""
+    return value if position.goes_again else -value
 
 
 @inlined
 def _at_leaf(search: _Search, position: Any, ply: int) -> int:
     if position.is_over:
-        return position.result * (_WIN - search.haste * ply)
+        return position.worth(position.seat) * (_WIN - search.haste * ply)
     return position.evaluation() if search.evaluates else 0
 
 
 @inlined
 def _value(search: _Search, position: Any, alpha: int, beta: int) -> int:
-    """The mover's value, one ply below the root: exact between alpha and beta, else a bound.
+    """For the seat to move, one ply below the root: exact between alpha and beta, else a bound.
 
     It keeps its own stack, since Numba's cache cannot hold a recursive function.
     """
     ply, place = 1, 0  # in `order`, of the next move to try
-    nothing = position.options() - position.options()
+    nothing = position.options().emptied()
     frames = new_frames((position, nothing, place, alpha, beta))
     while True:
         untried, place = nothing, 0
@@ -99,23 +118,24 @@ def _value(search: _Search, position: Any, alpha: int, beta: int) -> int:
             value = _WIN - search.haste * (ply + 1)
         else:
             value, untried = alpha, position.options()
-            beta = min(beta, _WIN - search.haste * (ply + 3))  # no win can come sooner
+            soonest_win = ply + (3 if position.is_board else 1)
+            beta = min(beta, _WIN - search.haste * soonest_win)
             blocks = position.forced_moves()
             if ply + 1 == search.depth:  # most positions are leaves, and they need no frame
-                for move in search.order:
-                    if value < beta and move in untried:
-                        value = max(value, -_at_leaf(search, position.child(move), ply + 1))
-                untried = nothing
+                while untried and value < beta:
+                    move, place, untried = untried.take(search.order, place)
+                    leaf = position.child(move)
+                    value = max(value, _for_mover(leaf, _at_leaf(search, leaf, ply + 1)))
             elif blocks:
                 untried = blocks  # any other move loses at once, within the horizon
         while not untried or value >= beta:  # this position is settled: go back to its parent
             ply -= 1
             if ply == 0:
                 return value
+            value = _for_mover(position, value)
             position, untried, place, alpha, beta = frames[ply]
-            value = max(alpha, -value)
-        while search.order[place] not in untried:
-            place += 1
-        move = search.order[place]
-        frames[ply] = position, untried.without(move), place + 1, value, beta
-        position, alpha, beta, ply = position.child(move), -beta, -value, ply + 1
+            value = max(alpha, value)
+        move, place, untried = untried.take(search.order, place)
+        frames[ply] = position, untried, place, value, beta
+        position, ply = position.child(move), ply + 1
+        alpha, beta = (value, beta) if position.goes_again else (-beta, -value)

@@ -1,41 +1,73 @@
 """UCT with random playouts, which also backs up the results that it has proved.
 
+With dice or secrets, each simulation has its own, and nothing is proved. A move then leads to one
+of several *situations*, each a node that is found by what its mover can see.
+
 It uses only arithmetic that IEEE 754 rounds exactly, so every processor grows the same tree.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...kernels.chance import draw
 from ...kernels.game import Array
-from ...kernels.jit.compiling import inlined, kernel, routine
+from ...kernels.jit.compiling import in_place_kernel, inlined, routine
 from ...kernels.jit.intrinsics import on_stack
-from ..player import Lanes
+from ..player import Lanes, Policy
 
 MOST_NODES = 9_000_000
 
-# The tree is an array of nodes, the root first and each node's children side by side.
-# Rewards run from -1 to 1, and are for the player who made the node's move.
-_NODE = np.dtype(
-    [
+
+def _node_type(count: Any, total: Any) -> np.dtype[Any]:
+    """The tree is an array of nodes, the root first and each node's children side by side.
+
+    Rewards are for the player who made the node's move: a result from -1 to 1, or a lead in points.
+    """
+    fields = [
+        ("total", total),
         ("mean", np.float32),  # total / visits, or _UNTRIED or _SHUNNED
         ("doubt", np.float32),  # 1 / sqrt(visits)
         ("visits", np.int32),
-        ("total", np.int32),
         ("first", np.int32),  # its first child
-        ("children", np.int8),  # 0 until its second visit
-        ("move", np.int8),
+        ("children", count),  # 0 until its second visit
+        ("move", count),
         ("proof", np.int8),  # the reward under best play, or _OPEN
-    ],
-    align=True,
-)
+    ]
+    return np.dtype(fields, align=True)
+
+
+_BOARD_NODE, _ANY_NODE = _node_type(np.int8, np.float32), _node_type(np.int32, np.float64)
 _OPEN = 2
-_UNTRIED, _SHUNNED = np.float32(1e9), np.float32(-1e9)
+_UNTRIED, _SHUNNED = np.float32(1e30), np.float32(-1e30)
 _ONE = np.float32(1)
 # Knuth's 64-bit linear congruential generator: one multiply a move. Only its top half is used.
 _MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
 _HALF = np.uint64(32)
+
+
+class _Search(NamedTuple):
+    tree: Array
+    bonuses: Array  # one for each simulation
+    path: Array  # the nodes of this simulation
+    stays: Array  # for each of those, whether the next one's reward is for the same player
+    situations: Array  # a hash table, whose rows hold a hash and its node
+    by_points: bool
+
+
+def uct_policy(positions: Any, simulations: int, exploration: float, by_points: bool) -> Policy:
+    bonuses = exploration_bonuses(simulations, exploration)
+    nodes = min(simulations * positions.span.move_count, MOST_NODES) + 2 * simulations + 2
+    kind = _BOARD_NODE if positions.has_identities else _ANY_NODE
+    longest, slots = 2 * positions.most_turns + 1, 2 << simulations.bit_length()
+    path, stays = np.empty(longest, np.int64), np.empty(longest, np.bool_)
+    situations = np.empty((slots if positions.is_uncertain else 0, 2), np.uint64)
+
+    def play(turn: Any) -> None:
+        search = _Search(np.empty(nodes, kind), bonuses, path, stays, situations, by_points)
+        search_lanes(positions, search, turn.lanes(positions.arrays(turn.view)))
+
+    return play
 
 
 def exploration_bonuses(simulations: int, exploration: float) -> Array:
@@ -49,21 +81,25 @@ def exploration_bonuses(simulations: int, exploration: float) -> Array:
     return np.asarray(exploration * np.sqrt(logs), np.float32)
 
 
-@kernel
-def search_lanes(positions: Any, bonuses: Array, lanes: Lanes) -> None:
-    """Fills in the moves, with up to `len(bonuses)` simulations each."""
+@in_place_kernel
+def search_lanes(positions: Any, search: _Search, lanes: Lanes) -> None:
     arrays, over, keys, turn, moves = lanes
-    tree = np.empty(1 + len(bonuses) * positions.span.move_count, _NODE)
-    path = np.empty(positions.most_turns + 1, np.int64)
     for i in range(len(moves)):
         if over[i]:
             continue
         root = positions.at(positions.span, arrays, i, on_stack(keys[i]), turn)
-        best = root.winning_moves()
+        best = root.options()
+        if len(best) > 1:
+            best = root.winning_moves() if _can_prove(search, root) else best.emptied()
         if not best:
-            _grow(tree, path, bonuses, root, draw(keys[i], turn))
-            best = _best_moves(tree, best)
+            _grow(search, root, draw(keys[i], turn))
+            best = _best_moves(search.tree, root)
         moves[i] = root.random_move(best)
+
+
+@inlined
+def _can_prove(search: _Search, position: Any) -> bool:
+    return position.is_board or not (position.is_uncertain or search.by_points)
 
 
 @inlined
@@ -80,43 +116,76 @@ def _clear(tree: Array, node: int) -> None:
 
 
 @routine
-def _grow(tree: Array, path: Array, bonuses: Array, root: Any, key: np.uint64) -> None:
+def _grow(search: _Search, root: Any, key: np.uint64) -> None:
     """Simulates until the root is proved or the budget is spent."""
+    tree, bonuses, path, stays, situations, by_points = search
+    by_points = by_points and not root.is_board
     _clear(tree, 0)
-    size, path[0] = 1, 0
+    for slot in range(len(situations)):
+        situations[slot, 1] = 0
+    size, path[0], stays[0] = 1, 0, False
+    least, most, scale = np.inf, -np.inf, _ONE  # points are explored on the scale that they show
     for simulation in range(len(bonuses)):
         state = draw(key, simulation)
-        position, node, depth = root, 0, 0
+        position, node, depth = root.sampled(), 0, 0
         while depth == 0 or (tree[node]["visits"] and tree[node]["proof"] == _OPEN):
             if not tree[node]["children"]:
+                if size + len(position.options()) >= len(tree) - len(bonuses):
+                    break
                 state = _expand(tree, node, size, position, state)
                 size += tree[node]["children"]
-            node = _most_promising(tree, node, bonuses[tree[node]["visits"]])
-            position = position.child(tree[node]["move"])
+            node = _most_promising(tree, node, scale * bonuses[tree[node]["visits"]])
+            position = position.moved(tree[node]["move"])
             depth += 1
-            path[depth] = node
-        if position.is_over:
-            tree[node]["proof"] = -position.result
+            path[depth], stays[depth] = node, position.goes_again
+            if not _can_prove(search, root) and position.is_over:
+                break
+            if root.is_uncertain and tree[node]["visits"]:
+                node = _node_for(situations, position.situation(), size)
+                if node == size:
+                    _clear(tree, node)
+                    size += 1
+                depth += 1
+                path[depth], stays[depth], stays[depth - 1] = node, position.goes_again, True
+        mover = position.mover
+        if position.is_over and _can_prove(search, root):
+            tree[node]["proof"] = position.worth(mover)
         elif position.can_win():
             tree[node]["proof"] = -1
-        reward = int(tree[node]["proof"])
-        _back_up(tree, path, depth, _play_out(position, state) if reward == _OPEN else reward)
+        reward = float(tree[node]["proof"])
+        if reward == _OPEN:
+            end = position if position.is_over else _play_out(position, state)
+            reward = end.lead(mover) if by_points else float(end.worth(mover))
+        if by_points:
+            own = reward if mover == root.seat else -reward
+            least, most = min(least, own), max(most, own)
+            scale = np.float32((most - least) / 2 if most > least else 1)
+        _back_up(search, root, depth, reward)
         if tree[0]["proof"] != _OPEN:
             break
 
 
 @inlined
+def _node_for(situations: Array, situation: np.uint64, new: int) -> int:
+    slot = np.int64(situation >> _HALF) & len(situations) - 1
+    while situations[slot, 1] and situations[slot, 0] != situation:
+        slot = slot + 1 & len(situations) - 1
+    if not situations[slot, 1]:
+        situations[slot, 0], situations[slot, 1] = situation, new
+    return int(np.int64(situations[slot, 1]))
+
+
+@inlined
 def _expand(tree: Array, node: int, first: int, position: Any, state: np.uint64) -> np.uint64:
     """Adds the children shuffled, so that the first of several equals is a random one."""
-    count = 0
-    for move in range(position._span.move_count):
-        if position.allows(move):
-            _clear(tree, first + count)
-            state, place = _next_below(state, count + 1)
-            tree[first + count]["move"] = tree[first + place]["move"]
-            tree[first + place]["move"] = move
-            count += 1
-    tree[node]["first"], tree[node]["children"] = first, count
+    untried = position.options()
+    tree[node]["first"], tree[node]["children"] = first, len(untried)
+    for count in range(len(untried)):
+        move, untried = untried.split()
+        _clear(tree, first + count)
+        state, place = _next_below(state, count + 1)
+        tree[first + count]["move"] = tree[first + place]["move"]
+        tree[first + place]["move"] = move
     return state
 
 
@@ -134,58 +203,61 @@ def _most_promising(tree: Array, node: int, bonus: np.float32) -> int:
 
 
 @inlined
-def _play_out(position: Any, state: np.uint64) -> int:
-    """The reward of uniformly random play from here, for the player who has just moved."""
-    seat = position.seat
+def _play_out(position: Any, state: np.uint64) -> Any:
+    """The end of uniformly random play from here."""
     while True:
-        # Any move is usually legal. If not, a second draw among the legal ones keeps it uniform.
-        state, move = _next_below(state, position._span.move_count)
-        if not position.allows(move):
+        # On a board any move is usually legal. If not, a second draw keeps it uniform.
+        state = state * _MULTIPLIER + _INCREMENT
+        move = position.likely_move(state >> _HALF)
+        if move < 0:
             legal = position.options()
             state, pick = _next_below(state, len(legal))
             move = legal.nth(pick)
-        position = position.child(move)
+        position = position.moved(move)
         if position.is_over:
-            return -position.result if position.seat == seat else position.result
+            return position
 
 
 @inlined
-def _back_up(tree: Array, path: Array, depth: int, reward: int) -> None:
+def _back_up(search: _Search, root: Any, depth: int, reward: float) -> None:
+    tree, path = search.tree, search.path
     proved = tree[path[depth]]["proof"] != _OPEN
     for step in range(depth, -1, -1):
-        node = tree[path[step]]
+        node, stays = tree[path[step]], not root.is_board and search.stays[step]
+        if step < depth and not stays:
+            reward = -reward
         node["visits"] += 1
         node["total"] += reward
         share = _ONE / np.float32(node["visits"])
         node["mean"], node["doubt"] = np.float32(node["total"]) * share, np.sqrt(share)
         if proved:
             if step < depth:
-                node["proof"] = _proof_from_children(tree, path[step])
-                proved = node["proof"] != _OPEN
+                best = _best_proof(tree, path[step])
+                node["proof"], proved = best if stays or best == _OPEN else -best, best != _OPEN
             if node["proof"] == -1:
                 node["mean"] = _SHUNNED
-        reward = -reward
 
 
 @inlined
-def _proof_from_children(tree: Array, node: int) -> int:
+def _best_proof(tree: Array, node: int) -> int:
+    """Among its children."""
     first, best = tree[node]["first"], -1
     for child in range(first, first + tree[node]["children"]):
         if tree[child]["proof"] == 1:
-            return -1
+            return 1
         best = max(best, tree[child]["proof"])
-    return _OPEN if best == _OPEN else -best
+    return best
 
 
 @routine
-def _best_moves(tree: Array, nothing: Any) -> Any:
+def _best_moves(tree: Array, root: Any) -> Any:
     """A proved win before all, a proved loss after all; then by visits, then by reward."""
-    chosen, best = nothing, (np.int64(-2), np.int64(0), np.int64(0))
+    chosen, best = root.no_moves(), (np.int64(-2), np.int64(0), np.float64(0))
     for child in tree[1 : 1 + tree[0]["children"]]:
         proof = 0 if child["proof"] == _OPEN else int(child["proof"])
-        rank = np.int64(proof), np.int64(child["visits"]), np.int64(child["total"])
+        rank = np.int64(proof), np.int64(child["visits"]), np.float64(child["total"])
         if rank > best:
-            chosen, best = nothing, rank
+            chosen, best = root.no_moves(), rank
         if rank == best:
             chosen = chosen.adding(child["move"])
     return chosen

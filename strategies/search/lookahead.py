@@ -23,12 +23,13 @@ class Lookahead(Strategy[Game[Any]]):
     searches: ClassVar = True
 
     def policy(self, game: Game[Any]) -> Policy:
-        positions, end = game.positions, game.positions.most_turns
+        positions, end = game.searched, game.searched.most_turns
         depth, deepest = min(self.max_depth or end, end), deepest_search(positions)
         if depth > deepest:
             how_far = "to the end" if depth == end else f"{depth} moves ahead"
             raise InputError(
-                f"lookahead: this board is too large to search {how_far}: "
-                f'set max_depth to at most {deepest}, as in "lookahead(max_depth=4)".'
+                f"lookahead: this game is too large to search {how_far}: "
+                f"set max_depth to at most {deepest}, "
+                f'as in "lookahead(max_depth={min(deepest, 4)})".'
             )
         return negamax_policy(positions, depth, evaluates=False, lowest=self.deterministic)

@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from ...kernels.chance import any_move
+from ...kernels.chance import any_move, below
 from ...kernels.game import Array, Game
+from ...kernels.games.custom.frames import count_members, nth_member
 from ...kernels.jit.compiling import in_place_kernel
 from ...kernels.jit.constants import Span
+from ...kernels.jit.intrinsics import start_of
 from ...kernels.jit.lanewise import lanewise
+from ...kernels.jit.pointers import further
 from ...kernels.jit.tracing import Bits
-from ..player import Policy
+from ..player import Lanes, Policy
 from ..strategy import Strategy
 
 
@@ -17,7 +20,19 @@ class Random(Strategy[Game[Any]]):
 
     def policy(self, game: Game[Any]) -> Policy:
         span = game.positions.span
+        if "custom" in game.families and span.move_count > 64:
+            return lambda turn: _choose_in_frames(turn.lanes(turn.view.legal))
         return lambda turn: _choose(span, turn.view.legal, turn.keys, turn.number, turn.moves)
+
+
+@in_place_kernel
+def _choose_in_frames(lanes: Lanes) -> None:
+    """The same moves, from rows of words."""
+    legal, over, keys, turn, moves = lanes
+    for i in range(len(moves)):
+        if not over[i]:
+            words = further(start_of(legal), i * (legal.strides[0] >> 3))
+            moves[i] = nth_member(words, below(keys[i], turn, count_members(words, legal.shape[1])))
 
 
 @in_place_kernel

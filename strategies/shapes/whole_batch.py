@@ -25,6 +25,7 @@ class _View:
 
     def __init__(self, game: Any, turn: Turn[Any], lanes: Array | slice) -> None:
         self._game, self._view, self._lanes, self.turn = game, turn.view, lanes, turn.number
+        self._over = turn.over[lanes]
 
     @cached_property
     def legal(self) -> Array:
@@ -60,7 +61,17 @@ class StatesView(_View):
 
     @cached_property
     def state(self) -> Array:
-        return _read_only(self._view.states[self._lanes])
+        return self._own(self._view.states[self._lanes])
+
+    @cached_property
+    def legal(self) -> Array:
+        return self._own(as_flags(self._view.legal[self._lanes], self._game.rules.move_count))
+
+    def _own(self, rows: Array) -> Array:
+        """Another seat's lanes would show its secrets."""
+        if self._game.has_secrets:
+            rows = np.where((self._over == LIVE)[:, None], rows, rows.dtype.type(0))
+        return _read_only(rows)
 
 
 class WholeBatch(Shape):

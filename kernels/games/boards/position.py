@@ -9,7 +9,7 @@ from ...jit.bits import as_int, literal, load, resize, select
 from ...jit.compiling import inlined
 from ...jit.move_sets import new_moves
 from ...jit.tracing import Bits, traced
-from ...position import Position, Positions
+from ...position import DRAW, PLAY_ON, WIN, Position, Positions
 from .bitboards import cell_of, has_line, moves_to, playable, reach, winning_cells
 from .board import Board
 from .evaluation import evaluate
@@ -59,13 +59,68 @@ def is_over(position: Any) -> bool:
 
 
 @BoardPosition.attribute
+def mover(position: Any) -> int:
+    return ~position._turn & 1
+
+
+@BoardPosition.attribute
+def goes_again(position: Any) -> bool:
+    return False
+
+
+@BoardPosition.attribute
+def is_uncertain(position: Any) -> bool:
+    return False
+
+
+@BoardPosition.attribute
+def is_board(position: Any) -> bool:
+    return True
+
+
+@BoardPosition.attribute
 def result(position: Any) -> int:
-    return -1 if position.is_lost() else 0
+    return WIN if position.is_lost() else DRAW if position.is_over else PLAY_ON
 
 
 @BoardPosition.method
-def allows(position: Any, move: int) -> bool:
-    return cell_of(position._span, position._mine | position._theirs, move) != 0
+def worth(position: Any, seat: int) -> int:
+    return 0 if not position.is_lost() else -1 if seat == position.seat else 1
+
+
+@BoardPosition.method
+def lead(position: Any, seat: int) -> float:
+    return 0.0
+
+
+@BoardPosition.method
+def situation(position: Any) -> np.uint64:
+    return np.uint64(0)
+
+
+def _itself(position: Any) -> Any:
+    return position
+
+
+BoardPosition.method_by_type("sampled", lambda position: _itself)
+BoardPosition.method_by_type("imagined", lambda position: _itself)
+
+
+@BoardPosition.method
+def likely_move(position: Any, bits: np.uint64) -> int:
+    move = np.int64(bits * np.uint64(position._span.move_count) >> np.uint64(32))
+    is_free = cell_of(position._span, position._mine | position._theirs, move) != 0
+    return int(move) if is_free else -1
+
+
+@BoardPosition.method
+def no_moves(position: Any) -> Any:
+    return position.legal_moves().emptied()
+
+
+@BoardPosition.method
+def moved(position: Any, move: int) -> Any:
+    return position.child(move)
 
 
 @BoardPosition.method

@@ -9,15 +9,16 @@ from ..user_files.game_file import GameFile
 
 
 class Rules(Configurable):
-    """A game in which players take turns and see the whole state: an array of whole numbers.
+    """A game in which players take turns, on a state that is an array of whole numbers.
 
-    A subclass has its parameters, `state_size`, `move_count` and three `@njit` methods, in which
-    `self` holds the parameters and those two sizes:
+    A subclass has its parameters, `state_size`, `move_count` and three `@njit` methods:
 
     - `start(self, state, chance)` fills in a state of zeros, perhaps with `chance.random(n)`.
     - `is_legal(self, state, move)`, for a move from 0 to `move_count - 1`.
     - `apply(self, state, move)` changes the state, and returns `self.WIN`, `self.LOSS` or
       `self.DRAW` if that ends the game for the mover, else `self.PLAY_ON`.
+
+    docs/own-games.md has the optional members, for extra turns, dice, secrets and points.
     """
 
     PLAY_ON: ClassVar = 0

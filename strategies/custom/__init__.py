@@ -1,0 +1,1 @@
+"""Strategies for games that are written as `Rules`, beside those of `search`."""
