@@ -28,6 +28,7 @@ LESSON = SHARED / "hangman_baseline.py"
 WRITE_WORDS, WORDS = script("built_in_words.py"), "../words.txt"
 RANDOM_THREE = {"mean_turns": (7.6, 7.65)}
 RANDOM_FOUR = {"mean_turns": (21.1, 21.5)}
+OTHELLO = {"mean_turns": (58, 64)}
 WORDS_POINTS = {"mean_points": (15.7, 16.7)}
 
 
@@ -57,6 +58,20 @@ def mcts(simulations, games, peer_games, **same):
     title, spec = f"Connect four, `mcts`, {simulations:,} a move", f"mcts({simulations=})"
     theirs = open_spiel("connect_four", simulations, games=peer_games, **same)
     return Row(f"mcts_{simulations}", [connect_four(title, spec, games=games, **same)], [theirs])
+
+
+def own_random(name, games, **same):
+    rules = EXAMPLES / f"games/{name}.py"
+    ours = run(f"{name.title()} as `Rules`, `random`", rules, "random", games=games, **same)
+    theirs = peer("a bare loop", "bare_rules.py", rules, games=games, **same)
+    return Row(f"rules_{name}_random", [ours], [theirs])
+
+
+def own_mcts(name, games, *more_peers, **same):
+    rules, title = EXAMPLES / f"games/{name}.py", f"{name.title()} as `Rules`, `mcts`, 1,000 a move"
+    ours = run(title, rules, "mcts(simulations=1000)", games=games, **same)
+    theirs = peer("bare playouts", "bare_rules.py", rules, 1000, games=games, **same)
+    return Row(f"rules_{name}_mcts", [ours], [theirs, *more_peers])
 
 
 def solver(test_set, count):
@@ -131,6 +146,10 @@ RATE_ROWS = [
     mcts(100, games=12_000, peer_games=100, mean_turns=(27, 32)),
     mcts(1000, games=800, peer_games=20, mean_turns=(28, 36)),
     Row("alphabeta", [connect_four("Connect four, `alphabeta`", "alphabeta", games=250_000)]),
+    own_random("kalah", games=15_000_000, mean_turns=(43.8, 44.2)),
+    own_random("othello", games=5_000_000, mean_turns=(60.3, 60.5)),
+    own_mcts("kalah", 500, mean_turns=(38, 56)),
+    own_mcts("othello", 240, open_spiel("othello", 1000, games=4, **OTHELLO), **OTHELLO),
     solver("L2_R2", 1000),
     solver("L1_R1", 1000),
     solver("L1_R2", 60),
