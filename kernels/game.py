@@ -162,7 +162,7 @@ class Game(Configurable, ABC, Generic[View]):
     def why_not_exact(self) -> str:
         return "has no list of deals for --exact to play: use --games"
 
-    def most_points(self) -> int:
+    def most_points(self) -> float:
         """No game earns more. A close bound lets `compare --metric points` decide sooner."""
         return 1000
 

@@ -27,7 +27,7 @@ FAILED, UNDECIDED = 1, 3
     "--margin",
     type=float,
     help="That lead in solo wins, or in points.  "
-    "[default: 0.01 wins, 0.1 points, or 1 point with two players]",
+    "[default: 0.01 wins, 0.1 points, or 1 point with two players; in your own game, by its scale]",
 )
 @click.option(
     "--metric", type=click.Choice(["wins", "points"]), help="What counts.  [default: wins]"

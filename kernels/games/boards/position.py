@@ -108,9 +108,9 @@ BoardPosition.method_by_type("imagined", lambda position: _itself)
 
 @BoardPosition.method
 def likely_move(position: Any, bits: np.uint64) -> int:
-    move = np.int64(bits * np.uint64(position._span.move_count) >> np.uint64(32))
+    move = int(np.int64(bits * np.uint64(position._span.move_count) >> np.uint64(32)))
     is_free = cell_of(position._span, position._mine | position._theirs, move) != 0
-    return int(move) if is_free else -1
+    return move if is_free else -1
 
 
 @BoardPosition.method

@@ -100,7 +100,8 @@ class CustomBatch(Batch[CustomView]):
         return self.engine.call(_step, *self._arrays, moves)
 
     def columns(self) -> dict[str, Array]:
-        engine, columns = self.engine, {"turns": self.frames[:, TURN].astype(np.int16)}
+        columns: dict[str, Array] = {"turns": self.frames[:, TURN].astype(np.int16)}
+        engine = self.engine
         if "points" in engine.members:
             for seat, name in enumerate(("points", "opponent_points")[: engine.rules.players]):
                 points = np.zeros(len(self.status), np.int64)
@@ -182,10 +183,10 @@ def _step(
         if status[i] != LIVE:
             continue
         frame = frame_at(start_of(frames), table, lane)
-        if not is_legal(table, frame, np.int64(moves[i])):
+        if not is_legal(table, frame, moves[i]):
             status[i] = ILLEGAL + frame[SEAT]
             continue
-        play(table, frame, np.int64(moves[i]), keys[i])
+        play(table, frame, moves[i], keys[i])
         status[i], seats[i], legal[i] = _status(frame), frame[SEAT], frame[LEGAL]
         live += frame[RESULT] == PLAY_ON
     return live

@@ -76,9 +76,8 @@ def _entries(
     methods: dict[str, Any], own: SelfType, players: int, whole_points: bool
 ) -> dict[int, Any]:
     """Numba drops each branch that tests one of the flags here, with any member that is absent."""
-    start, is_legal, legal, apply, to_move, hide, imagine, points, evaluate = map(
-        methods.get, SIGNATURES
-    )
+    found: list[Any] = [methods.get(name) for name in SIGNATURES]
+    start, is_legal, legal, apply, to_move, hide, imagine, points, evaluate = found
     has_is_legal, has_to_move, has_dice = (
         "is_legal" in methods,
         "to_move" in methods,
@@ -104,7 +103,7 @@ def _entries(
             for word in range(words):
                 bits = 0
                 for bit in range(min(64, move_count - 64 * word)):
-                    bits |= np.int64(is_legal(game, state, 64 * word + bit) != 0) << bit
+                    bits |= int(is_legal(game, state, 64 * word + bit) != 0) << bit
                 frame[LEGAL + word] = bits
         else:
             table[DOING], allowed = _LEGAL, new_flags()
@@ -112,7 +111,7 @@ def _entries(
             if has_few:
                 bits = 0
                 for bit in range(move_count):
-                    bits |= np.int64(allowed[bit]) << bit
+                    bits |= int(allowed[bit]) << bit
                 frame[LEGAL] = bits
             else:
                 for word in range(words):
@@ -166,7 +165,7 @@ def _entries(
             table[DOING], state = doing, read_only(array_at(further(frame, LEGAL + words), size))
             value = method(as_self(table), state, seat)
             if is_whole:
-                return np.int64(value)
+                return int(np.int64(value))
             if math.isnan(value) or (doing == _POINTS and math.isinf(value)):
                 raise ValueError("it returned no finite number")
             return recast(np.float64(value))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -22,7 +21,7 @@ _BATCH_WORDS = 1 << 17  # what stays in the processor's cache
 _SURVEYED = 2000  # games
 
 
-class CustomGame(FileGame["CustomView"]):
+class CustomGame(FileGame[Any]):
     """A user's `Rules`."""
 
     families: ClassVar = "custom", "search"
@@ -136,10 +135,10 @@ class CustomGame(FileGame["CustomView"]):
             return super().dealt(deals)
         return self.start(deals).frames[:, self.engine.state_at :]
 
-    def most_points(self) -> int:
+    def most_points(self) -> float:
         from .survey import survey
 
-        return 2 * max(math.ceil(abs(survey(self.engine, _SURVEYED).leads).max()), 1)
+        return 2 * float(abs(survey(self.engine, _SURVEYED).leads).max())
 
     def notes(self) -> tuple[str, ...]:
         return tuple(passed_over(type(self.rules)))

@@ -41,7 +41,7 @@ class PlainPosition:
     @staticmethod
     def of(engine: Engine) -> PlainPosition:
         """It is at no position until `_point_at`."""
-        position: Any = tuple.__new__(_class_for(type(engine.record)), engine.record)
+        position: Any = tuple.__new__(_class_for(engine.record.__class__), engine.record)
         position._engine = engine
         return position
 

@@ -76,13 +76,18 @@ def _position_maker(own: SelfType) -> Any:
 
 
 @traced
-def _no_moves(span: Span, zero: int) -> Bits:
-    return resize(zero, span.moves_width)
+def _whole_words(span: Span, zero: int) -> Bits:
+    return resize(zero, -(-span.move_count // 64) * 64)
+
+
+@traced
+def _as_moves(span: Span, words: Bits) -> Bits:
+    return resize(words, span.moves_width)
 
 
 def _legal_bits(position: Any) -> Any:
-    words = further(start_of(position._frame), LEGAL)
-    return new_moves((position._span, bits_at(words, _no_moves(position._span, 0))))
+    span, words = position._span, further(start_of(position._frame), LEGAL)
+    return new_moves((span, _as_moves(span, bits_at(words, _whole_words(span, 0)))))
 
 
 def _legal_list(position: Any) -> Any:

@@ -260,7 +260,7 @@ def evaluation(position: Any) -> int:
         value = recast(ask(table, EVALUATE, frame, frame[SEAT], key))
     else:
         value = lead_of(table, frame, frame[SEAT], key)
-    return np.int64(min(max(value, -_LARGEST), _LARGEST) / _FINEST)
+    return int(min(max(value, -_LARGEST), _LARGEST) / _FINEST)
 
 
 @FramePosition.method

@@ -117,7 +117,7 @@ def _with_files(code: Code, read: set[Path]) -> Code:
         if path.is_relative_to(top[-1])
         and path.suffix not in (".py", ".pyc")
         and not any(part[0] == "." for part in path.relative_to(top[-1]).parts)
-        and not any(map(path.is_relative_to, (sys.prefix, sys.base_prefix, *_ours())))
+        and not any(path.is_relative_to(folder) for folder in _not_the_users())
         and path.is_file()
     )
     if not near:
@@ -128,7 +128,12 @@ def _with_files(code: Code, read: set[Path]) -> Code:
     return known | {name: path for name, path in more.items() if name not in known}
 
 
-def _ours() -> tuple[Path, Path]:
+def _not_the_users() -> tuple[Path, ...]:
     from ...jit.cache import cache_folder
 
-    return Path(__file__).resolve().parents[2], cache_folder()
+    return (
+        Path(sys.prefix),
+        Path(sys.base_prefix),
+        Path(__file__).resolve().parents[2],
+        cache_folder(),
+    )
