@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 
 from ..kernels.errors import InputError, unknown
 from ..kernels.game import Game
+from ..kernels.games.objects.object_game import ObjectGame
 from ..kernels.parameters import Configurable, declared_parameters
 from ..kernels.plugins import plugins
 from ..kernels.spec import Spec
 from .strategy import Strategy
 
 C = TypeVar("C", bound=Configurable)
+
+_FOR_RULES = "alphabeta", "lookahead", "perfect", "tactical"
 
 
 def strategy_names(game: type[Game[Any]] | Game[Any]) -> list[str]:
@@ -24,6 +27,8 @@ def strategy_names(game: type[Game[Any]] | Game[Any]) -> list[str]:
 def find_strategy(game: type[Game[Any]] | Game[Any], name: str) -> type[Strategy[Any]]:
     module = _strategy_modules(game).get(name)
     if not (module and (kind := class_in(module, Strategy)).suits(game)):
+        if isinstance(game, ObjectGame) and name in _FOR_RULES:
+            raise game.needs_rules(name)
         raise unknown(f"{game.name} strategy", name, strategy_names(game))
     return kind
 
@@ -32,14 +37,18 @@ def make_built_in(game: Game[Any], spec: Spec) -> Strategy[Any]:
     return configure(find_strategy(game, spec.name), spec)
 
 
-def configure(kind: type[C], spec: Spec) -> C:
-    """The game or strategy with a spec's arguments, checked."""
+def one_setting(spec: Spec) -> Spec:
     if spec.sweeps:
         raise InputError(
             f"{spec.text} is a sweep, and only `playout run` takes one: give one value."
         )
+    return spec
+
+
+def configure(kind: type[C], spec: Spec) -> C:
+    """The game or strategy with a spec's arguments, checked."""
     declared = declared_parameters(kind)
-    arguments = dict(spec.arguments)
+    arguments = dict(one_setting(spec).arguments)
     for name, value in arguments.items():
         if name not in declared:
             raise unknown(f"{kind.name} parameter", name, declared)

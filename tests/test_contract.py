@@ -25,12 +25,16 @@ ROOT = Path(__file__).parents[1]
 PAIRS = [(game, name) for game in game_names() for name in strategy_names(find_game(game))]
 # Where the default is missing, or is refused for this game.
 SETTINGS = {("connect_four", "lookahead"): {"max_depth": 2}}
+SPECS = {"open_spiel": "open_spiel(name=leduc_poker)"}
 DEALS = 4
 each_strategy = pytest.mark.parametrize(("game", "name"), PAIRS)
 
 
 def match_for(game_name, name):
-    game, kind = find_game(game_name)(), find_strategy(find_game(game_name), name)
+    if game_name == "open_spiel":
+        pytest.importorskip("pyspiel", reason="needs the extra `openspiel`")
+    game = make_game(parse_spec(SPECS.get(game_name, game_name)))
+    kind = find_strategy(find_game(game_name), name)
     strategy = kind(**SETTINGS.get((game_name, name), {}))
     opponent = find_strategy(type(game), "random")()
     return strategy, Match(Lineup(game, (strategy, opponent)[: game.players]))

@@ -5,14 +5,17 @@ from typing import Any
 
 from ...kernels.errors import InputError, unknown
 from ...kernels.game import Game
+from ...kernels.games.classes.class_game import ClassGame, load_with_dice
+from ...kernels.games.classes.members import class_in as plain_class_in
 from ...kernels.games.custom.custom_game import CustomGame
-from ...kernels.games.custom.rules import Rules, rules_in
-from ...kernels.games.user_files.game_file import Code, load_game_file
+from ...kernels.games.custom.rules import Rules, rules_classes, rules_in
+from ...kernels.games.open_spiel.game import OpenSpiel
+from ...kernels.games.user_files.game_file import Code
 from ...kernels.parameters import declared_parameters
 from ...kernels.plugins import plugins
 from ...kernels.spec import Spec
 from ...kernels.user_code import loading
-from ...strategies.catalog import class_in, configure
+from ...strategies.catalog import class_in, configure, one_setting
 from ...strategies.catalog import find_strategy as find_strategy
 from ...strategies.catalog import make_built_in as make_built_in
 from ...strategies.catalog import strategy_names as strategy_names
@@ -34,12 +37,16 @@ def find_game(name: str) -> type[Game[Any]]:
 def make_game(spec: Spec) -> Game[Any]:
     if spec.is_user_code:
         return game_in_file(spec, _code_of(spec))
-    game = configure(find_game(spec.name), spec)
+    if (kind := find_game(spec.name)) is OpenSpiel:
+        return OpenSpiel.from_spec(one_setting(spec))
+    game = configure(kind, spec)
     return _balanced(game) if getattr(game, "balanced", False) else game
 
 
 def game_in_file(spec: Spec, code: Code) -> Game[Any]:
-    kind, arguments = _rules_in(spec, code), dict(spec.arguments)
+    if not issubclass(kind := _class_in(spec, code), Rules):
+        return ClassGame.in_file(one_setting(spec), code)
+    arguments = dict(spec.arguments)
     opening = 0 if "opening" in declared_parameters(kind) else arguments.pop("opening", 0)
     with loading(spec.path.name):
         rules = configure(kind, replace(spec, arguments=arguments))
@@ -53,12 +60,17 @@ def _balanced(game: Any) -> Game[Any]:
         return interruptibly(balanced, game, progress.update)
 
 
-def find_rules(spec: Spec) -> type[Rules]:
-    return _rules_in(spec, _code_of(spec))
+def find_class(spec: Spec) -> type:
+    """A user's `Rules`, or plain class."""
+    return _class_in(spec, _code_of(spec))
 
 
-def _rules_in(spec: Spec, code: Code) -> type[Rules]:
-    return rules_in(load_game_file(code), spec.path, spec.attribute or None)
+def _class_in(spec: Spec, code: Code) -> type:
+    file, name = load_with_dice(code), spec.attribute or None
+    named, rules = getattr(file.module, spec.attribute, None), rules_classes(file)
+    if rules and not (isinstance(named, type) and not issubclass(named, Rules)):
+        return rules_in(file, spec.path, name)
+    return plain_class_in(file, spec.path, name)
 
 
 def _code_of(spec: Spec) -> Code:

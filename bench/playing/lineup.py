@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...kernels.game import Game
+from ...kernels.games.objects.object_game import ObjectGame
 from ...strategies.bots.user_bot import UserBot
 from ...strategies.strategy import Strategy
 
@@ -23,6 +24,11 @@ class Lineup:
     @property
     def has_bots(self) -> bool:
         return any(isinstance(strategy, UserBot) for strategy in self.strategies)
+
+    @property
+    def runs_python(self) -> bool:
+        """Whether others' Python plays, which is then kept out of the caller's process."""
+        return self.has_bots or isinstance(self.game, ObjectGame)
 
     @property
     def bot_names(self) -> list[str | None]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...kernels.game import ILLEGAL, LIVE, TIME_OUT, Deals
-from ...kernels.plain_game import IllegalMove, PlainGame
+from ...kernels.plain_game import IllegalMove, PlainGame, RefereedGame
 from ...kernels.single_game import plain_games
 from ...strategies.player import Player, Seating, Turn
 from ..supervision.faults import Forfeited, fault_status
@@ -30,7 +30,7 @@ def play_one_by_one(tables: Sequence[Referee], deals: Deals, guard: Guard) -> li
         if stop.is_set():
             raise Stopped
         deal = deals.one(len(done))
-        if alone and left > 1 and alone.is_quick:
+        if alone and left > 1 and alone.is_quick and not sheets[0].rows:
             stretch = replace(deal, count=min(left, _STRETCH))
             sheets[0].add(*alone.play_alone(sheets[0].games, stretch))
             continue
@@ -83,10 +83,14 @@ class _Sheet:
         self.table, self.games = table, iter(plain_games(table.game, deals))
         self.scripts: list[Sequence[Any]] = []
         self.ends: list[int] = []
+        self.rows: list[dict[str, float]] = []  # of games that referee themselves
 
     def add(self, games: list[PlainGame], last_end: int) -> None:
         self.scripts += [plain.moves for plain in games]
         self.ends += [LIVE] * (len(games) - 1) + [last_end]
+        if isinstance(plain := games[-1], RefereedGame):
+            self.ends[-1] = last_end or plain.status
+            self.rows.append(plain.columns())
 
     def refereed(self, deals: Deals) -> Played:
         game, scripts, ends = self.table.game, self.scripts, np.array(self.ends, np.int8)
@@ -94,6 +98,9 @@ class _Sheet:
         script = np.zeros((len(scripts), lengths.max() + 1), game.move_type)
         codes = game.move_codes(list(chain.from_iterable(scripts)))
         script[np.arange(script.shape[1]) < lengths[:, None]] = codes
+        if self.rows:
+            own = {name: np.array([row[name] for row in self.rows]) for name in self.rows[0]}
+            return Played({"status": ends, "turns": lengths.astype(np.int16), **own}, script)
 
         def recite(turn: Turn[Any]) -> None:
             turn.moves[:] = script[:, turn.number]

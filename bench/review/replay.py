@@ -6,6 +6,7 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.game import DRAWN, LOST, WON, Deals
+from ...kernels.games.objects.object_game import ObjectGame
 from ...kernels.single_game import SingleGame
 from ...reports.folder.chunks import Forfeit
 from ...reports.folder.manifest import Manifest, Matchup, read_manifest
@@ -38,9 +39,12 @@ class Replayed:
             seat, move = single.seat_to_move, self.screen.stored_move(single, stored)
             said = self.screen.say(single, move)
             if not single.make(move):
+                fix = "draw all of its chance from `deals.keys()`"
+                if isinstance(single.game, ObjectGame):
+                    fix = "if it goes through a set of text, replay it with PYTHONHASHSEED=0"
                 raise InputError(
                     f"{single.game.name} refuses move {len(single.moves) + 1} ({said}), which it "
-                    "took before: draw all of its chance from `deals.keys()`."
+                    f"took before: {fix}."
                 )
             yield seat, said
 
@@ -115,7 +119,7 @@ def _refereed(seed: int, matchup: Matchup, lineup: Lineup, row: Row) -> Row:
 def _show_moves(game: Replayed, show: Display) -> None:
     single = game.single
     if single.moves:
-        show.line("The deal opens: ", ", ".join(game.screen.say(single, m) for m in single.moves))
+        show.line("The deal opens: ", ", ".join(game.screen.opening(single)))
     show.position(single, None)
     for seat, said in game.steps():
         show.move(single, seat, said)

@@ -101,7 +101,7 @@ class _TerminalGame:
 
     def _person_moves(self) -> None:
         while True:
-            typed = self._read_line()
+            typed, move = self._read_line(), None
             try:
                 if typed.lower() in ("quit", "exit"):
                     raise _Left
@@ -109,12 +109,15 @@ class _TerminalGame:
                     self._hint()
                 elif typed.lower() in ("help", ""):
                     self._help()
-                elif self._make(self._screen.read(self._single, typed)):
-                    return
                 else:
-                    raise InputError(f"{typed[:40]!r} is not a legal move here: choose another.")
+                    move = self._screen.read(self._single, typed)
             except InputError as error:
                 self._display.line(str(error), style="yellow")
+            if move is not None:
+                if self._make(move):  # a fault of the rules ends the game
+                    return
+                refusal = f"{typed[:40]!r} is not a legal move here: choose another."
+                self._display.line(refusal, style="yellow")
 
     def _read_line(self) -> str:
         prompt = f"{self._display.name(self._single.seat_to_move).plain}> "
@@ -133,8 +136,9 @@ class _TerminalGame:
 
     def _make(self, move: int) -> bool:
         single, seat = self._single, self._single.seat_to_move
+        say = self._screen.say_to_rival if seat == self._bot_seat else self._screen.say
         try:
-            said = self._screen.say(single, move)
+            said = say(single, move)
         except IndexError:
             return False
         if made := waiting("Checking the move", single.make, move):

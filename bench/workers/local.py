@@ -50,7 +50,7 @@ class ThreadWorker:
         return in_thread(int)
 
     def submit(self, task: Task, hear: Hear | None) -> Future[TaskResult]:
-        if task.lineup.has_bots:
+        if task.lineup.runs_python:
             return self._for_bots.submit(task, hear)
         return in_thread(perform, None, task, self._scratch, self._stop)
 

@@ -74,6 +74,8 @@ class Process:
 
         settings = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
         settings["PYTHONUNBUFFERED"] = "1"  # C's streams too: text comes out in its own bot's turn
+        if "PYTHONHASHSEED" not in os.environ:  # so that all of them order a set of text alike
+            settings["PYTHONHASHSEED"] = "0"
         with starting_processes():
             self._group = _Group()
             self._executor = ProcessPoolExecutor(max_workers=1, env=settings)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...kernels.errors import InputError
 from ...kernels.game import Deals, Game
+from ...kernels.games.objects.object_game import ObjectGame
 from ...kernels.plain_game import PlainGame
 from ...kernels.single_game import plain_games
 from ...kernels.user_code import loading
@@ -83,6 +84,8 @@ class UserBot(Strategy[Game[Any]]):
             name: str(self._absolute(value)) if isinstance(value, Path) else value
             for name, value in self.arguments.items()
         }
+        if isinstance(game, ObjectGame) and game.has_chance:
+            world.expect_draws()
         return Subject(world, self.title, self.attribute, given, game.families)
 
     def _absolute(self, path: Path) -> Path:

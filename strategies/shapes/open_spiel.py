@@ -12,16 +12,19 @@ import numpy as np
 from ...kernels.errors import InputError
 from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.plain import PlainBoard
+from ...kernels.games.objects.play import Play
 from ..bots.roles import Cast, Outline, cast
 from ..bots.shape import Bot, Candidate, Makers, Reading, Shape, Style
 from ..player import Ask
+
+Position = PlainBoard | Play
 
 _SEAT_NAMES = ("player", "player_id", "player_index", "pid", "seat")
 _ROLES = {"game": "game", "seat": "player pid seat", "generator": "rng randomstate", "seed": "seed"}
 
 
 class MakeBot(Shape):
-    games = ("boards",)
+    games = "boards", "open_spiel"
     tag = "open_spiel"
     usage = "make_bot(game, player)"
     names = ("make_bot", "create_bot", "build_bot", "get_bot")
@@ -36,17 +39,17 @@ class MakeBot(Shape):
             given[0].endswith("game") and given[1] in _SEAT_NAMES
         )
 
-    def prepare(self, plain: PlainBoard) -> Makers:
-        their_game(plain.grid)
+    def prepare(self, plain: Position) -> Makers:
+        _game_of(plain)
         return {}
 
-    def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
-        made = bot.call(their_game(plain.grid), seat)
+    def asker(self, plain: Position, bot: Bot, seat: int) -> Ask:
+        made = bot.call(_game_of(plain), seat)
         if not hasattr(made, "step"):
             raise InputError(
                 f"A function (game, player) must return an OpenSpiel bot, not {made!r}."
             )
-        return _refereed(made, their_game(plain.grid))
+        return _asker(made, plain)
 
 
 class BotClass(Reading):
@@ -56,16 +59,16 @@ class BotClass(Reading):
     def __init__(self, built: Cast) -> None:
         self.called, self.built = Cast(), built
 
-    def for_class(self, plain: PlainBoard, seat: int) -> dict[str, Any]:
-        known = {"game": their_game(plain.grid), "seat": seat, "generator": np.random}
+    def for_class(self, plain: Position, seat: int) -> dict[str, Any]:
+        known = {"game": _game_of(plain), "seat": seat, "generator": np.random}
         return self.built.values(lambda role: known.get(role, random.getrandbits(31)))
 
-    def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
-        return _refereed(bot.instance, their_game(plain.grid))
+    def asker(self, plain: Position, bot: Bot, seat: int) -> Ask:
+        return _asker(bot.instance, plain)
 
 
 class BotClasses(Style):
-    games = ("boards",)
+    games = "boards", "open_spiel"
     usage = "a subclass of pyspiel.Bot"
 
     def readings(self, bot: Outline, plain: Any, asked: Collection[str]) -> Iterator[Reading]:
@@ -74,16 +77,70 @@ class BotClasses(Style):
             yield BotClass(cast(bot.build, _ROLES))
 
 
-def _refereed(made: Any, game: Any) -> Ask:
+def _game_of(plain: Any) -> Any:
+    return plain.game.theirs if isinstance(plain, Play) else their_game(plain.grid)  # type: ignore[attr-defined]
+
+
+def _asker(made: Any, plain: Position) -> Ask:
     """As OpenSpiel's referees do: it is restarted, and hears of every move but its own."""
-    state, inform = game.new_initial_state(), getattr(made, "inform_action", None)
-    own = [n for n in ("restart", "restart_at") if inspect.ismethod(getattr(made, n, None))]
-    own = [name for name in own if inspect.isfunction(getattr(made, name).__func__)]
+    return (
+        _Briefing(made, _game_of(plain)).ask
+        if isinstance(plain, Play)
+        else _on_board(made, _game_of(plain))
+    )
+
+
+def _in_python(made: Any, *names: str) -> list[str]:
+    """Those of these methods that its own class has written."""
+    own = [name for name in names if inspect.ismethod(getattr(made, name, None))]
+    return [name for name in own if inspect.isfunction(getattr(made, name).__func__)]
+
+
+def _restart(made: Any, state: Any) -> None:
     with suppress(NotImplementedError):
-        if own == ["restart_at"]:
+        if _in_python(made, "restart", "restart_at") == ["restart_at"]:
             made.restart_at(state.clone())
         elif hasattr(made, "restart"):
             made.restart()
+
+
+class _Briefing:
+    """Tells a bot of the history of the state that it is shown, chance included.
+
+    Where secrets are dealt again, that history may contradict the last. A bot that can be
+    restarted is then told the new one from the start.
+    """
+
+    def __init__(self, made: Any, game: Any) -> None:
+        self._made = made
+        self._listens = bool(_in_python(made, "inform_action"))
+        self._can_restart = bool(_in_python(made, "restart", "restart_at"))
+        self._known: list[int] = []  # the history that it has heard, and its own last move
+        _restart(made, game.new_initial_state())
+
+    def ask(self, play: Play) -> Any:
+        shown = play.look(lambda state, luck: state.shown(luck))  # type: ignore[attr-defined]
+        history = shown.history()
+        if self._listens:
+            self._tell(history, shown.get_game())
+        move = self._made.step(shown)
+        self._known = [*history, move]
+        return move
+
+    def _tell(self, history: list[int], game: Any) -> None:
+        state, heard = game.new_initial_state(), len(self._known)
+        if self._can_restart and history[:heard] != self._known:
+            _restart(self._made, state)
+            heard = 0
+        for number, action in enumerate(history):
+            if number >= heard:
+                self._made.inform_action(state.clone(), state.current_player(), action)
+            state.apply_action(action)
+
+
+def _on_board(made: Any, game: Any) -> Ask:
+    state, inform = game.new_initial_state(), getattr(made, "inform_action", None)
+    _restart(made, state)
     chosen = -1  # the number of the bot's own last move
 
     def ask(plain: PlainBoard) -> Any:

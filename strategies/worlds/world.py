@@ -65,6 +65,11 @@ class World:
         self.folder.enter()
         self.chance.enter()
 
+    def expect_draws(self) -> None:
+        """Whatever its own code does: it gets a copy of a game that rolls dice."""
+        self.habits.python = self.habits.numpy = self.habits.may_draw = True
+        self.chance = GlobalChance([self.habits])
+
     def classes(self) -> list[type]:
         """Those that its own files define."""
         self._modules.activate()

@@ -1,0 +1,1 @@
+"""What games that are Python objects share: users' plain classes, and OpenSpiel's games."""

@@ -1,0 +1,1 @@
+"""OpenSpiel's turn-taking games. This needs the extra `openspiel`."""

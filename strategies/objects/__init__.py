@@ -1,0 +1,1 @@
+"""Strategies in plain Python, for users' plain classes and OpenSpiel's games."""

@@ -1,0 +1,1 @@
+"""Shapes for games that are Python objects."""
