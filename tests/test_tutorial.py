@@ -22,3 +22,10 @@ def test_the_tutorial_does_what_it_says(tmp_path):
     compiled, blocking = summarize(tmp_path / "second").sort("matchup").to_dicts()
     assert plain["forfeits"] == compiled["forfeits"] == blocking["forfeits"] == 0
     assert plain["low"] < compiled["score"] < plain["high"] < blocking["score"]
+
+
+def test_the_page_on_games_of_your_own_goes_from_rules_to_a_verdict(write):
+    page = (Path(__file__).parents[1] / "docs/own-games.md").read_text(encoding="utf-8")
+    write("race.py", re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    done = playout("compare", "race.py", "race.py:bold", "random")
+    assert done.returncode == 0 and "is better than random" in done.stdout

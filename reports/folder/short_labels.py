@@ -27,6 +27,10 @@ def with_short_labels(manifest: Manifest) -> Manifest:
         return manifest
     homes = {name: entrant for entrant in manifest.roster for name in entrant.bots}
     choices = {name: _choices(bot, homes.get(name)) for name, bot in bots.items()}
+    games = {each.game.parameters.get("source") for each in manifest.matchups}
+    for name, bot in bots.items():
+        if bot.file in games:  # the file's name would be the game's
+            choices[name] = [name.rpartition(":")[2], PurePosixPath(name).name, name]
     claims = Counter(choice for each in choices.values() for choice in {*each})
     for player in players:
         if not _is_unlabelled_bot(player):

@@ -134,6 +134,31 @@ def test_a_bots_program_runs_on_a_cluster_and_its_output_comes_back(dask, tmp_pa
     assert "bot.py:move] pondering" in capfd.readouterr().err
 
 
+def test_each_kind_of_users_game_gives_the_local_rows(dask, write, tmp_path):
+    pytest.importorskip("pyspiel", reason="needs the extra `openspiel`")
+    pig = (Path(__file__).parents[2] / "examples/games/pig.py").read_text()
+    write("dice.py", "SIDES = int(open('sides.txt').read())")
+    write("sides.txt", "6")
+    write("pig.py", "from dice import SIDES\n" + pig.replace("random(6)", "random(SIDES)"))
+    plain = """
+    import random
+    from dice import SIDES
+
+    class Race:
+        def __init__(self): self.left = 20
+        def legal_moves(self): return [1, 2] if self.left > 0 else []
+        def play(self, move): self.left -= move * random.randint(1, SIDES)
+        def winner(self): return None if self.left > 0 else -self.left % 2
+    """
+    write("race.py", plain)
+    dask.add_workers(1)
+    for number, game in enumerate(["pig.py(target=20)", "race.py", "open_spiel(name=kuhn_poker)"]):
+        options = {"games": 60, "record": "moves", "report": False}
+        far = run(game, ["mcts", "random"], out=f"far{number}", cluster=dask.address, **options)
+        near = run(game, ["mcts", "random"], out=f"near{number}", jobs=1, **options)
+        assert rows(far.folder).equals(rows(near.folder))
+
+
 def test_workers_that_come_late_or_import_slowly_are_used(dask, waiting_run, tmp_path):
     def is_playing_on(threads):
         assert waiting_run.poll() is None
