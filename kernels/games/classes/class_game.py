@@ -29,7 +29,6 @@ from .survey import survey
 from .values import attributes
 
 _LATE_IMPORT = re.compile(r"^[ \t]+(?:from|import)\s", re.MULTILINE)
-_MOST_POINTS = Parameter("most_points", float, False, 1000, low=0)
 
 
 class ClassGame(FileGame[Sequence[Play]], ObjectGame):
@@ -40,7 +39,7 @@ class ClassGame(FileGame[Sequence[Play]], ObjectGame):
 
     if TYPE_CHECKING:
         deals_differ: ClassVar[bool]
-        _points_limit: ClassVar[float]
+        _points_seen: ClassVar[float]
 
     @classmethod
     def in_file(cls, spec: Spec, code: Code) -> Self:
@@ -78,7 +77,6 @@ class ClassGame(FileGame[Sequence[Play]], ObjectGame):
             most_turns = MOST_TURNS.default
         if self._ours:
             most_turns = self.arguments.get("most_turns", most_turns)
-        limit = getattr(game, "most_points", None)
         scripts = [path for path in stage.code.values() if path.suffix == ".py"]
         imports_late = len(scripts) > 1 and any(
             _LATE_IMPORT.search(path.read_text("utf-8", "replace")) for path in scripts
@@ -91,10 +89,9 @@ class ClassGame(FileGame[Sequence[Play]], ObjectGame):
             has_chance=found.has_chance,
             has_secret_moves=members.has_hide and not found.has_chance,
             deals_differ=found.deals_differ,
-            _points_limit=limit if isinstance(limit, int | float) else _MOST_POINTS.default,
+            _points_seen=found.most_points,
             _staging=(stage.stays_home, stage.shifts_seeds),
         )
-        _MOST_POINTS.convert(self.name, self._points_limit)
         Play(self, 0)  # refuses an opening that is too long
 
     @cached_property
@@ -150,8 +147,9 @@ class ClassGame(FileGame[Sequence[Play]], ObjectGame):
             f"imagine(self, seat) that deals again what that seat cannot see{empty}"
         )
 
-    def most_points(self) -> int:
-        return max(math.ceil(self._points_limit), 1)
+    def most_points(self) -> float:
+        """An estimate, which only sets the pace of a comparison."""
+        return 2 * self._points_seen or super().most_points()
 
     def notes(self) -> tuple[str, ...]:
         members = self._reading.members

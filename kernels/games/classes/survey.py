@@ -11,16 +11,18 @@ from .stage import Stage
 from .state import ClassState
 from .values import as_value
 
-_DEALS, _GAMES, _MOST_MOVES, _COPIED_MOVES = 12, 3, 200, 4
+_DEALS, _GAMES, _SCORED_GAMES, _MOST_MOVES, _COPIED_MOVES = 12, 3, 8, 200, 4
 
 
 class Survey(NamedTuple):
     deals_differ: bool  # its constructor draws
     has_chance: bool
+    most_points: float  # the largest that were seen, of either sign
 
 
 def survey(new_state: Callable[[Luck], ClassState], stage: Stage, members: Members) -> Survey:
     """It refuses a class whose games could not be repeated, or whose copies are not its own."""
+    points = [0.0]
 
     def dealt(deal: int) -> ClassState:
         with stage.running(luck := Luck(deal)):
@@ -34,7 +36,8 @@ def survey(new_state: Callable[[Luck], ClassState], stage: Stage, members: Membe
                     _check_copy(state, members, luck)
             with stage.running(luck := Luck(deal, turn), state.game):
                 if state.status != LIVE:
-                    seen.append(state.points() if members.has_points else None)
+                    points.extend(earned := state.points() if members.has_points else [])
+                    seen.append(earned)
                     break
                 state.play(key_for(game, turn) % len(state.moves), luck)
                 seen.append((state.status, state.seat, list(state.keys())))
@@ -47,12 +50,16 @@ def survey(new_state: Callable[[Luck], ClassState], stage: Stage, members: Membe
             "instance, and take its chance from random or numpy.random."
         )
     played(0, 1, copies=True)
+    for game in range(_SCORED_GAMES * members.has_points):
+        played(game, game)
+    most_points = max(map(abs, points))
     if not stage.dice:
-        return Survey(False, False)
+        return Survey(False, False, most_points)
     deals_differ = len({as_value(dealt(deal).game) for deal in range(_DEALS)}) > 1
     pairs = ((played(1, game), played(2, game)) for game in range(_GAMES))
     parts = 2 if again[1] == end else 1  # a clock in its state is no chance
-    return Survey(deals_differ, deals_differ or any(a[:parts] != b[:parts] for a, b in pairs))
+    has_chance = deals_differ or any(a[:parts] != b[:parts] for a, b in pairs)
+    return Survey(deals_differ, has_chance, most_points)
 
 
 def _check_copy(state: ClassState, members: Members, luck: Luck) -> None:

@@ -152,9 +152,9 @@ class OpenSpiel(ObjectGame):
             return f"OpenSpiel cannot deal the secrets of {title} again, for a search: {fix}"
         return None
 
-    def most_points(self) -> int:
+    def most_points(self) -> float:
         most = max(abs(self.theirs.min_utility()), abs(self.theirs.max_utility()))
-        return max(math.ceil(most), 1) if math.isfinite(most) else super().most_points()
+        return most if 0 < most < math.inf else super().most_points()
 
     def notes(self) -> tuple[str, ...]:
         title, nature, notes = self._parameters["name"], self.nature, []
