@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from ..kernels.game import Array, Deals, Game, View
 from ..kernels.plain_game import PlainGame
 from ..kernels.single_game import SingleGame
+from .clock import Clock
 
 Lanes = tuple[Any, Array, Array, int, Array]
 
@@ -76,6 +77,7 @@ class Seating(NamedTuple):
     seat: int
     swapped: bool = False  # in the second game of each pair
     mirrored: bool = False  # a seat has the same luck in both games of a pair
+    clock: Clock | None = None  # in a timed game, which is played by itself
 
     @property
     def first_game(self) -> int:
@@ -122,6 +124,9 @@ class Player:
     # played as a whole, aligned block, so that a bot's seeded chance does not depend on --jobs.
     # None is for a function of the view and the keys alone, which takes batches of any size.
     block: int | None = None
+    # The programs that make its moves, which a guard then times. `new_game` may start them, and has
+    # as long as loading does. None for a player that is not a program.
+    programs: list[int] | None = None
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy

@@ -14,6 +14,7 @@ from ...kernels.games.objects.object_game import ObjectGame
 from ...kernels.plain_game import PlainGame
 from ...kernels.single_game import plain_games
 from ...kernels.user_code import loading
+from ..clock import TimeControl
 from ..player import Ask, Player, Policy, Seating
 from ..strategy import Strategy
 from ..worlds.global_chance import chances_for
@@ -41,6 +42,8 @@ class UserBot(Strategy[Game[Any]]):
     users_folder: Path | None = None  # where the command was given
     remark: str = ""  # how it is read, for people
     cautions: tuple[str, ...] = ()  # from its trial
+    time: TimeControl | None = None
+    is_repeatable: bool = True  # as far as its code and its trial show: a seed fixes its games
 
     @property
     def name(self) -> str:  # type: ignore[override]
