@@ -1,0 +1,171 @@
+"""An engine's process, and the lines that go to it and come from it.
+
+Reading and writing block. It is the guard over a player that interrupts a call which is late.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import psutil
+
+MOST_OUTPUT = 8_000_000  # bytes, between one message to it and the next
+_BLOCK = 65536  # bytes
+_KEPT, _WIDEST = 5, 400  # of the last lines: how many each way, and characters of each
+_TIME_TO_EXIT = 0.2  # seconds
+_MARK = "PLAYOUT_ENGINE"  # in the environment of all that it starts
+_numbers = count()
+
+Log = Callable[[str, str], None]  # gets ">" with lines that are sent, or "<" with one that is read
+
+
+class EngineFault(Exception):
+    """Its message is one sentence about the engine, such as "It exited with code 1." """
+
+
+class Program:
+    """It inherits standard error, and stays in this process's group, so that it ends with that."""
+
+    def __init__(self, command: Sequence[str], folder: Path, log: Log | None = None) -> None:
+        _forbid_core_dumps()
+        self._mark, self._log = f"{os.getpid()}-{next(_numbers)}", log
+        self._said: deque[str | bytes] = deque(maxlen=500)  # text was sent, and bytes were read
+        self._lines: deque[bytes] = deque()
+        self._rest, self._received = b"", 0
+        pipe, environment = subprocess.PIPE, os.environ | {_MARK: self._mark}
+        try:
+            self._process = subprocess.Popen(
+                command, 0, stdin=pipe, stdout=pipe, cwd=folder, env=environment
+            )
+        except OSError as error:
+            raise EngineFault(f"It could not be started: {error.strerror}.") from None
+        assert self._process.stdin and self._process.stdout
+        self.pid = self._process.pid
+        self._in, self._out = self._process.stdin.fileno(), self._process.stdout.fileno()
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
+    @property
+    def has_said_more(self) -> bool:
+        """Whether lines have come that `receive` has not given yet. It does not look for any."""
+        return bool(self._lines)
+
+    def send(self, lines: str) -> None:
+        """One line, or several joined by newlines. The last newline is added here."""
+        self._said.append(lines)
+        if self._log:
+            self._log(">", lines)
+        data, self._received = f"{lines}\n".encode(errors="replace"), 0
+        try:
+            while (written := os.write(self._in, data)) < len(data):
+                data = data[written:]
+        except OSError:
+            raise self._gone("input") from None
+
+    def receive(self) -> str:
+        """Its next line that is not blank, without the spaces at its ends."""
+        lines = self._lines
+        while not lines:
+            if not (data := os.read(self._out, _BLOCK)):
+                if not self._rest.strip():
+                    raise self._gone("output")
+                data = b"\n"
+            self._received += len(data)
+            if self._received > MOST_OUTPUT:
+                raise EngineFault(f"It wrote over {MOST_OUTPUT // 10**6} MB without an answer.")
+            *whole, self._rest = (self._rest + data).split(b"\n")
+            lines.extend(filter(bytes.strip, whole))
+        self._said.append(line := lines.popleft())
+        text = line.strip().decode(errors="replace")
+        if self._log:
+            self._log("<", text)
+        return text
+
+    def expect(self, word: str) -> list[str]:
+        """Skips to a line that starts with this word, and gives the words after that."""
+        while (words := self.receive().split())[:1] != [word]:
+            pass
+        return words[1:]
+
+    def last_lines(self) -> str:
+        """In their order: `>` went to it, and `<` came from it."""
+        marked = []
+        for said in (*self._said, *list(self._lines)[:_KEPT], *filter(None, [self._rest])):
+            if isinstance(said, str):
+                marked += [f"> {line}" for line in said.split("\n")]
+            else:
+                marked.append(f"< {said[: 4 * _WIDEST].decode(errors='replace').rstrip()}")
+        sent = [place for place, line in enumerate(marked) if line[0] == ">"]
+        latest = next((said for said in reversed(self._said) if isinstance(said, str)), "")
+        sent = sent[-max(_KEPT, latest.count("\n") + 1) :]  # a message is shown whole
+        read = [place for place, line in enumerate(marked) if line[0] == "<"][-_KEPT:]
+        kept = (marked[place] for place in sorted(sent + read))
+        return "\n".join(line[:_WIDEST] + "..." * (len(line) > _WIDEST) for line in kept)
+
+    def end(self, patient: bool = False) -> None:
+        """Kills it and all that it has started. If `patient`, it first has a moment to exit."""
+        process = self._process
+        assert process.stdin and process.stdout
+        if process.stdout.closed:
+            return
+        family = self._descendants()
+        if patient:
+            process.stdin.close()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_TIME_TO_EXIT)
+        process.kill()
+        process.wait()
+        for each in family + self._orphans():
+            with suppress(psutil.Error):
+                each.kill()
+        process.stdin.close()
+        process.stdout.close()
+
+    def _descendants(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            if self.is_running and _may_have_children(self.pid):
+                return psutil.Process(self.pid).children(recursive=True)
+        return []
+
+    def _orphans(self) -> list[psutil.Process]:
+        """Those that it started and that have lost their parent, as a wrapper's child does."""
+        found = []
+        for pid in psutil.pids() if sys.platform != "win32" else ():
+            with suppress(OSError, psutil.Error):
+                is_near = os.getpgid(pid) == os.getpgrp()
+                if is_near and psutil.Process(pid).environ().get(_MARK) == self._mark:
+                    found.append(psutil.Process(pid))
+        return found
+
+    def _gone(self, stream: str) -> EngineFault:
+        try:
+            code = self._process.wait(_TIME_TO_EXIT)
+        except subprocess.TimeoutExpired:
+            return EngineFault(f"It closed its standard {stream}.")
+        if code >= 0:
+            return EngineFault(f"It exited with code {code}.")
+        name = next((each.name for each in signal.Signals if each == -code), f"signal {-code}")
+        return EngineFault(f"It was killed by {name}.")
+
+
+def _may_have_children(pid: int) -> bool:
+    """Where the system lists them, this saves a look at every process."""
+    lists = list(Path(f"/proc/{pid}/task").glob("*/children"))
+    with suppress(OSError):
+        return not lists or any(each.read_bytes() for each in lists)
+    return True
+
+
+def _forbid_core_dumps() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))

@@ -1,0 +1,1 @@
+"""How Playout talks to an engine. A module here holds one `Protocol`, and gives it its name."""
