@@ -24,6 +24,8 @@ _KEYWORD = re.compile(r"(\w+)\s*=(.*)", re.DOTALL)
 _SWEEP_CALL = re.compile(r"(range|linspace|glob)\s*\((.*)\)", re.DOTALL)
 _COUNT = re.compile(r"(\d+\.?\d*(?:e\+?\d{1,2})?)([kmbg]?)", re.IGNORECASE)
 _SIZE = re.compile(r"([0-9]{1,9}(?:\.[0-9]*)?) *([mg])b?", re.IGNORECASE)
+_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+) *(ms|s|min|m|h)?", re.IGNORECASE)
+_SECONDS, _LONGEST = {"ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}, 86400
 _WORDS = {"true": True, "false": False, "none": None}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 MOST_SWEPT_VALUES = 10**9
@@ -139,6 +141,14 @@ def parse_size(value: Any, what: str = "--memory") -> int | None:
     if parts and (megabytes := round(float(parts[1]) * (1000 if parts[2] in "gG" else 1))):
         return megabytes * 10**6
     raise InputError(f"{what} must be a size of 1MB or more, such as 500MB or 2GB, not {value!r}.")
+
+
+def parse_duration(value: Any, what: str) -> float:
+    """Seconds, from 10ms, 1.5s, 2min, or a number of them."""
+    parts = None if isinstance(value, bool) else _DURATION.fullmatch(str(value).strip())
+    if parts and (seconds := float(parts[1]) * _SECONDS[(parts[2] or "s").lower()]) <= _LONGEST:
+        return round(seconds, 6)
+    raise InputError(f"{what} must be a time of up to 24h, such as 10ms or 1.5s, not {value!r}.")
 
 
 def size_text(size: int) -> str:

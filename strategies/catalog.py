@@ -33,8 +33,14 @@ def find_strategy(game: type[Game[Any]] | Game[Any], name: str) -> type[Strategy
     return kind
 
 
-def make_built_in(game: Game[Any], spec: Spec) -> Strategy[Any]:
-    return configure(find_strategy(game, spec.name), spec)
+def make_built_in(game: Game[Any], spec: Spec, is_timed: bool = False) -> Strategy[Any]:
+    """A searcher's default size gives way to one that the spec sets, and to a time control."""
+    kind = find_strategy(game, spec.name)
+    if is_timed or not spec.arguments.keys().isdisjoint(kind.sizes):
+        spec = dataclasses.replace(spec, arguments=dict.fromkeys(kind.sizes) | spec.arguments)
+    if (strategy := configure(kind, spec)).uses_time and not is_timed:
+        raise InputError(f"{spec.name} has no limit: give it {kind.sizes[0]}, or use --think.")
+    return strategy
 
 
 def one_setting(spec: Spec) -> Spec:

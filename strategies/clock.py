@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
-_LEAST_GRACE, _MOST_GRACE = 0.015, 0.1  # seconds
+from ..kernels.errors import InputError
+from ..kernels.spec import parse_duration
+
+_SHORTEST, _LEAST_GRACE, _MOST_GRACE = 0.001, 0.015, 0.1  # seconds
 _MOVES_TO_PLAN_FOR = 15  # a bank is shared out as if so many were always still to come
 
 
@@ -15,6 +19,23 @@ class TimeControl:
     think: float | None = None
     bank: float | None = None
     increment: float = 0.0
+
+    @staticmethod
+    def of(think: Any, clock: Any) -> TimeControl | None:
+        """From `10ms`, or from `1s+10ms`."""
+        if think is None and clock is None:
+            return None
+        if think is not None and clock is not None:
+            raise InputError("--think and --clock both set the time for moves: give only one.")
+        if think is not None:
+            control = TimeControl(think=parse_duration(think, "--think"))
+        else:
+            bank, plus, more = str(clock).partition("+")
+            increment = parse_duration(more, "--clock's increment") if plus else 0.0
+            control = TimeControl(None, parse_duration(bank, "--clock's bank"), increment)
+        if control.first < _SHORTEST:
+            raise InputError(f"{'--clock' if think is None else '--think'} needs 1ms or more.")
+        return control
 
     @property
     def first(self) -> float:

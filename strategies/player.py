@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from statistics import median
 from time import perf_counter, thread_time
@@ -24,7 +25,7 @@ from .clock import Clock
 Lanes = tuple[Any, Array, Array, int, Array]
 
 # For one lane, where a wait for a core would swamp the work. Windows counts it too coarsely.
-_own_time = perf_counter if sys.platform == "win32" else thread_time
+own_time = perf_counter if sys.platform == "win32" else thread_time
 _MEASURE_EVERY = 13  # moves; a prime, so that it falls on every move of a game
 
 
@@ -39,6 +40,7 @@ class Turn(Generic[View]):
     over: NDArray[np.int8]  # 0 while the lane is live
     number: int  # moves made so far, by both seats
     moves: Array  # to fill in
+    seconds = 0.0  # for this move, in a timed game
     is_part = False  # after a fault: it is asked again, with only some of the lanes live
 
     def __init__(self, make_keys: Callable[[], NDArray[np.uint64]]) -> None:
@@ -106,9 +108,9 @@ class _Overhead:
 
     def measure(self, policy: Policy) -> None:
         self._turn.view = self._batch.view()
-        began = _own_time()
+        began = own_time()
         policy(self._turn)
-        self._samples.append(_own_time() - began)
+        self._samples.append(own_time() - began)
         self.seconds = median(self._samples)
 
 
@@ -131,6 +133,7 @@ class Player:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.seconds, self.moves = 0.0, 0
+        self.waited = 0.0  # seconds for a core, in timed games
         self._overhead: _Overhead | None = None
 
     def new_batch(self, seating: Seating) -> Policy:
@@ -158,17 +161,34 @@ class Player:
             if self._overhead is None or self.moves % _MEASURE_EVERY == 0:
                 self._overhead = self._overhead or _Overhead(game, policy)
                 self._overhead.measure(policy)
-            began = _own_time()
+            began = own_time()
             policy(turn)
-            self.seconds += _own_time() - began - self._overhead.seconds
+            self.seconds += own_time() - began - self._overhead.seconds
             self.moves += 1
+
+        def on_the_clock(turn: Turn[Any]) -> None:
+            with self.charging(seating.clock) as turn.seconds:
+                policy(turn)
+
+        play = on_the_clock if seating.clock else timed
 
         def ask(plain: PlainGame) -> Any:
             for code in game.move_codes(plain.moves[len(lane.moves) :]):
                 lane.make(code)
-            return game.plain_move(turn.ask(timed, lane))
+            return game.plain_move(turn.ask(play, lane))
 
         return ask
+
+    @contextmanager
+    def charging(self, clock: Clock | None) -> Iterator[float]:
+        """For one move of a built-in, which keeps its own time. Gives the seconds that it has."""
+        wall, began = perf_counter(), own_time()
+        yield clock.seconds if clock else 0.0
+        spent = own_time() - began
+        self.seconds, self.moves = self.seconds + spent, self.moves + 1
+        if clock:
+            self.waited += max(perf_counter() - wall - spent, 0.0)
+            clock.charge(spent)
 
     def end_game(self, failed: bool) -> None:
         """After a game or a batch. `failed` if its own fault cut that short."""

@@ -15,6 +15,11 @@ class Strategy(Configurable, ABC, Generic[G]):
 
     deterministic: ClassVar[bool] = False  # it uses no chance
     searches: ClassVar[bool] = False
+    sizes: ClassVar[tuple[str, ...]] = ()  # parameters that limit a search. With none, time does
+
+    @property
+    def uses_time(self) -> bool:
+        return bool(self.sizes) and all(getattr(self, name) is None for name in self.sizes)
 
     @classmethod
     def suits(cls, game: type[Game[Any]] | Game[Any]) -> bool:

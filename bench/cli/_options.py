@@ -33,7 +33,11 @@ move_time_option = click.option(
     "--move-time",
     metavar="SECONDS",
     type=float,
-    help="The longest that your bot may take over a move.  [default: 10]",
+    help="Against hangs: the longest for one move.  [default: 10]",
+)
+think_option = click.option("--think", metavar="TIME", help="A budget for each move, such as 10ms.")
+clock_option = click.option(
+    "--clock", metavar="BANK+INC", help="A bank for each game, with an increment: 1s+10ms."
 )
 memory_option = click.option(
     "--memory", metavar="SIZE", help="The most that your bot may use, such as 500MB or 2GB."

@@ -38,6 +38,8 @@ FAILED, UNDECIDED = 1, 3
 @_options.seed_option
 @_options.jobs_option
 @_options.cluster_option
+@_options.think_option
+@_options.clock_option
 @_options.move_time_option
 @_options.memory_option
 @click.option("--format", "form", type=click.Choice(["text", "table", "json"]), default="text")

@@ -5,6 +5,7 @@ import click
 
 from ...kernels.errors import InputError
 from ...kernels.spec import parse_count, parse_size, parse_spec
+from ...strategies.clock import TimeControl
 from ..planning.experiment import DEFAULT_GAMES, JUDGED_GAMES, RECORD_LEVELS, Contest, Experiment
 from . import _forecast, _options
 
@@ -30,6 +31,8 @@ from . import _forecast, _options
 @click.option("--sample", metavar="N", help="Draw N settings from the sweeps' grid.")
 @click.option("--dry-run", is_flag=True, help="List the matchups, with their time and disk.")
 @_options.cluster_option
+@_options.think_option
+@_options.clock_option
 @_options.move_time_option
 @_options.memory_option
 @click.option(
@@ -55,6 +58,8 @@ def command(
     sample: str | None,
     dry_run: bool,
     cluster: str | None,
+    think: str | None,
+    clock: str | None,
     move_time: float | None,
     memory: str | None,
     keep_going: bool,
@@ -71,6 +76,7 @@ def command(
       playout run hangman frequency candidates --exact
       playout run "connect_four(columns=8)" tactical --against random --games 1M
       playout run connect_four my_bot.py --against mcts --games 200
+      playout run connect_four ./engine mcts alphabeta --think 10ms --games 200
       playout run connect_four class/ --keep-going --games 100 --out results/class --replace
       playout run scrabble equity highest_score --games 1000 --out results/scrabble
     """
@@ -93,6 +99,7 @@ def command(
         keep_going=keep_going or experiment.keep_going,
         memory=parse_size(memory) or experiment.memory,
         replace=replace,
+        time=TimeControl.of(think, clock) or experiment.time,
     )
     if dry_run:
         _forecast.show(experiment, jobs, out, form)

@@ -14,6 +14,7 @@ from ...reports.folder.manifest import Entrant
 from ...reports.wording.user_text import printable
 from ...strategies.bots.listing import Listed, Listing
 from ...strategies.bots.user_bot import UserBot, how_to_write
+from ...strategies.clock import TimeControl
 from ...strategies.strategy import Strategy
 from .. import trials
 from ..progress import warn
@@ -40,9 +41,10 @@ class BotFinder:
         memory: int | None = None,
         roll: Roll | None = None,
         keep_going: bool = False,
+        time: TimeControl | None = None,
     ) -> None:
         """With `keep_going`, a bot that fails is listed in `roll`, and the others go on."""
-        self._trials, self._roll = BotTrials(move_time, memory), roll or Roll()
+        self._trials, self._roll = BotTrials(move_time, memory, time), roll or Roll()
         self._keep_going, self.bot = keep_going, self._trials.bot
 
     def __enter__(self) -> Self:

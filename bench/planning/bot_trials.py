@@ -13,6 +13,8 @@ from ...kernels.parameters import user_path
 from ...kernels.spec import Spec
 from ...reports.folder.chunks import Forfeit
 from ...strategies.bots.user_bot import UserBot
+from ...strategies.clock import TimeControl
+from ...strategies.worlds.global_chance import ignores_seeds
 from ...strategies.worlds.sources import files_of, root_of
 from ..progress import Progress
 from ..supervision.guard import load_time
@@ -22,8 +24,8 @@ from ..workers.local import ProcessWorker
 
 
 class BotTrials:
-    def __init__(self, move_time: float, memory: int | None) -> None:
-        self._move_time, self._memory = move_time, memory
+    def __init__(self, move_time: float, memory: int | None, time: TimeControl | None) -> None:
+        self._move_time, self._memory, self._time = move_time, memory, time
         self._process: ProcessWorker | None = None
         self._is_spoilt = False
         self._outcomes: dict[tuple[Any, ...], Passed | InputError] = {}
@@ -77,6 +79,7 @@ class BotTrials:
             shape=passed.shape,
             remark=passed.remark,
             cautions=passed.cautions,
+            is_repeatable=passed.is_repeatable and not ignores_seeds(bot.code.values()),
         )
 
     def _try(self, game: Game[Any], spec: Spec) -> Passed:
@@ -109,6 +112,7 @@ class BotTrials:
             defaults={},
             move_time=self._move_time,
             memory=self._memory,
+            time=self._time,
             original=root_of(code),
             users_folder=Path.cwd(),
         )

@@ -5,7 +5,9 @@ from typing import Any
 
 from ...kernels.errors import InputError, unknown
 from ...kernels.spec import Spec, size_text
+from ...reports.folder.manifest import Time
 from ...reports.wording.shell import shell_line
+from ...strategies.clock import TimeControl
 
 DEFAULT_GAMES = 10_000
 JUDGED_GAMES = 100
@@ -48,12 +50,26 @@ class Experiment:
     memory: int | None = None  # bytes, for each bot
     replace: bool = False  # play a changed bot's matchups again
     mirrored: bool = False  # every matchup's luck, not only between settings of one strategy
+    time: TimeControl | None = None
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
         check_move_time(self.move_time)
+        if self.time and (self.time.think or 0) >= self.guard_time:
+            raise InputError("--move-time guards against hangs: make it longer than --think.")
         if self.record not in RECORD_LEVELS:
             raise unknown("record level", str(self.record), RECORD_LEVELS)
+
+    @property
+    def guard_time(self) -> float:
+        """`move_time`, whose default gives way to a long time control."""
+        if self.time is None or self.move_time != DEFAULT_MOVE_TIME:
+            return self.move_time
+        return max(self.move_time, 2 * (self.time.first + self.time.increment))
+
+    @property
+    def stored_time(self) -> Time | None:
+        return self.time and Time(**vars(self.time))
 
     @property
     def command(self) -> str:
@@ -63,6 +79,7 @@ class Experiment:
         words += ["--record", self.record] if self.record != "outcomes" else []
         if self.move_time != DEFAULT_MOVE_TIME:
             words += ["--move-time", f"{self.move_time:g}"]
+        words += self.stored_time.option if self.stored_time else []
         words += ["--memory", size_text(self.memory)] if self.memory else []
         return shell_line(words + ["--keep-going"] * self.keep_going)
 

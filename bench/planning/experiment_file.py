@@ -8,11 +8,12 @@ from typing import Any
 
 from ...kernels.errors import InputError, unknown
 from ...kernels.spec import Spec, parse_count, parse_size, parse_spec
+from ...strategies.clock import TimeControl
 from .experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
 
 BUILT_IN = Path(__file__).with_name("bench.toml")
 _CONTEST_KEYS = ("game", "strategies", "against", "games", "exact", "judge", "sample")
-_TOP_KEYS = ("seed", "record", "move_time", "memory", "keep_going", "run", *_CONTEST_KEYS)
+_TOP_KEYS = ("seed", "record", "think", "clock", "move_time", "memory", "keep_going", "run")
 
 
 def read_experiment(path: Path) -> Experiment:
@@ -25,7 +26,7 @@ def read_experiment(path: Path) -> Experiment:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     with _at(str(path)):
-        _check_keys(document, _TOP_KEYS)
+        _check_keys(document, _TOP_KEYS + _CONTEST_KEYS)
         tables = document.get("run", [{}])
         if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
             raise InputError("run: write each game's table under [[run]], with double brackets.")
@@ -38,6 +39,7 @@ def read_experiment(path: Path) -> Experiment:
                 inherited = {key: value for key, value in shared.items() if key not in replaced}
                 contests.append(_contest(inherited | table, path.parent))
         source = ("bench",) if path == BUILT_IN else ("run", str(path))
+        time = TimeControl.of(document.get("think"), document.get("clock"))
         for contest in contests:
             _check_names(contest)
         seed, record = document.get("seed", 0), document.get("record", "outcomes")
@@ -45,7 +47,9 @@ def read_experiment(path: Path) -> Experiment:
         if not isinstance(keep_going := document.get("keep_going", False), bool):
             raise InputError("keep_going: write true or false.")
         memory = parse_size(document.get("memory"), "memory")
-        return Experiment(tuple(contests), seed, record, source, move_time, keep_going, memory)
+        return Experiment(
+            tuple(contests), seed, record, source, move_time, keep_going, memory, time=time
+        )
 
 
 @contextmanager
@@ -65,8 +69,8 @@ def _check_keys(table: dict[str, Any], known: tuple[str, ...]) -> None:
 
 def _check_names(contest: Contest) -> None:
     """Tries the first setting of each spec now, so that an error can name its key."""
-    from .bot_finder import is_bot, make_strategy
-    from .catalog import make_game
+    from .bot_finder import is_bot
+    from .catalog import make_built_in, make_game
 
     with _at("game"):
         game = make_game(contest.game.setting(0))
@@ -74,7 +78,7 @@ def _check_names(contest: Contest) -> None:
         with _at(key):
             for spec in specs:
                 if not is_bot(game, spec):
-                    make_strategy(game, spec.setting(0))
+                    make_built_in(game, spec.setting(0), is_timed=True)
 
 
 def _contest(table: dict[str, Any], folder: Path) -> Contest:

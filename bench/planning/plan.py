@@ -13,6 +13,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.games.custom.custom_game import CustomGame
+from ...kernels.games.objects.object_game import ObjectGame
 from ...kernels.games.user_files.file_game import BESIDE
 from ...kernels.parameters import Configurable
 from ...kernels.spec import Spec
@@ -21,8 +22,8 @@ from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from ..progress import warn
-from .bot_finder import BotFinder, introduce_bots, is_bot, make_strategy
-from .catalog import make_game
+from .bot_finder import BotFinder, introduce_bots, is_bot
+from .catalog import make_built_in, make_game
 from .experiment import DEFAULT_GAMES, Contest, Experiment
 from .roll import Roll
 
@@ -44,7 +45,8 @@ class Planned:
 def plan(experiment: Experiment, roll: Roll | None = None) -> list[Planned]:
     """With `keep_going`, bots that fail to load are listed in `roll`."""
     roll = roll or Roll()
-    with BotFinder(experiment.move_time, experiment.memory, roll, experiment.keep_going) as finder:
+    limits = experiment.guard_time, experiment.memory
+    with BotFinder(*limits, roll, experiment.keep_going, experiment.time) as finder:
         wholes = [c for asked in experiment.contests if (c := _with_bots(asked, finder))]
     if not wholes:
         raise InputError(f"Nothing is left to play. {next(iter(roll.unloaded.values()))}")
@@ -60,7 +62,7 @@ def plan(experiment: Experiment, roll: Roll | None = None) -> list[Planned]:
                 f"--against and one opponent it would be {contest.game.size * entrants:,}."
             )
         for game_spec in contest.game.settings():
-            for pair in _pair_up(contest, game_spec, finder):
+            for pair in _pair_up(experiment, contest, game_spec, finder):
                 key, (one, *rest) = pair.matchup.key, pair.matchup.players
                 are_alike = any(x.name == one.name and x.key != one.key for x in rest)
                 item = pair.with_luck(bool(rest) and (experiment.mirrored or are_alike))
@@ -141,12 +143,17 @@ def _sampled(contest: Contest, seed: int) -> list[Contest]:
     return contests
 
 
-def _pair_up(contest: Contest, game_spec: Spec, finder: BotFinder) -> list[Planned]:
+def _pair_up(
+    experiment: Experiment, contest: Contest, game_spec: Spec, finder: BotFinder
+) -> list[Planned]:
     game = make_game(game_spec)
 
     def entrants(specs: tuple[Spec, ...]) -> list[tuple[Entry, Strategy[Any]]]:
         settings = [setting for spec in specs for setting in spec.settings()]
-        made = [finder.bot(game, s) if s.is_user_code else make_strategy(game, s) for s in settings]
+        made = [
+            finder.bot(game, s) if s.is_user_code else make_built_in(game, s, bool(experiment.time))
+            for s in settings
+        ]
         return list(zip(map(describe, made, settings), made, strict=True))
 
     strategies, opponents = entrants(contest.strategies), entrants(contest.against)
@@ -159,6 +166,8 @@ def _pair_up(contest: Contest, game_spec: Spec, finder: BotFinder) -> list[Plann
         sides = list(itertools.product(strategies, opponents))
     else:
         sides = list(itertools.combinations(strategies, 2)) or [(strategies[0], strategies[0])]
+    if contest.judged and isinstance(game, ObjectGame):
+        raise game.needs_rules("--judge")
     if contest.judged and not game.has_solver:
         raise InputError(f"{game.name} has no solver to judge its moves: leave out --judge.")
     if contest.judged and isinstance(game, CustomGame):
@@ -166,14 +175,14 @@ def _pair_up(contest: Contest, game_spec: Spec, finder: BotFinder) -> list[Plann
 
         graph_for(game, "--judge").try_first_deals()
     entry, games = describe(game, game_spec), _games(contest, game)
-    return [
-        Planned(
-            Matchup(0, entry, side[0][0], side[1][0] if side[1:] else None, games, contest.exact),
-            Lineup(game, tuple(strategy for _, strategy in side)),
-            min(contest.judged + contest.judged % 2, games),
-        )
-        for side in sides
-    ]
+    planned = []
+    for (one, strategy), *rest in sides:
+        lineup = Lineup(game, (strategy, *(each for _, each in rest)), time=experiment.time)
+        lineup = replace(lineup, keeps_moves=not lineup.is_repeatable)
+        matchup = Matchup(0, entry, one, rest[0][0] if rest else None, games, contest.exact)
+        matchup = replace(matchup, time=experiment.stored_time, keeps_moves=lineup.keeps_moves)
+        planned.append(Planned(matchup, lineup, min(contest.judged + contest.judged % 2, games)))
+    return planned
 
 
 def _games(contest: Contest, game: Game[Any]) -> int:

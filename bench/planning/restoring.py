@@ -9,6 +9,7 @@ from ...kernels.games.user_files.file_game import BESIDE
 from ...kernels.spec import Spec, parse_spec
 from ...reports.folder.manifest import Entry, Matchup
 from ...strategies.bots.user_bot import CODE, UserBot
+from ...strategies.clock import TimeControl
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from .catalog import find_strategy, game_in_file, make_game
@@ -23,17 +24,20 @@ def restore_lineup(folder: Path, matchup: Matchup) -> Lineup:
                 f"{folder / copy} is missing: restore it, or repeat the run's command."
             )
     game = restore_game(matchup.game, folder)
-    strategies = tuple(_strategy(game, entry, folder) for entry in entries[1:])
+    time = matchup.time and TimeControl(**vars(matchup.time))
+    strategies = tuple(_strategy(game, entry, folder, time) for entry in entries[1:])
     for item, entry in zip((game, *strategies), entries, strict=True):
         if item.version != entry.version:
             raise InputError(
                 f"{folder} was played with version {entry.version} of {entry.name}, and version "
                 f"{item.version} plays other games: use the Playout that made it."
             )
-    return Lineup(game, strategies, matchup.mirrored)
+    return Lineup(game, strategies, matchup.mirrored, time, matchup.keeps_moves)
 
 
-def _strategy(game: Game[Any], entry: Entry, folder: Path) -> Strategy[Any]:
+def _strategy(
+    game: Game[Any], entry: Entry, folder: Path, time: TimeControl | None
+) -> Strategy[Any]:
     copies = {name: (folder / copy).resolve() for name, copy in entry.inputs.items()}
     code = {name.removeprefix(CODE): path for name, path in copies.items() if name.startswith(CODE)}
     if not code:
@@ -48,6 +52,7 @@ def _strategy(game: Game[Any], entry: Entry, folder: Path) -> Strategy[Any]:
         move_time=entry.move_time or DEFAULT_MOVE_TIME,
         memory=entry.memory,
         shape=entry.shape,
+        time=time,
     )
 
 

@@ -55,15 +55,16 @@ class OutcomeFile:
 
 
 class RecordFile:
-    """With board IDs, and perhaps moves. polars writes these: they hold lists and decimals."""
+    """With board IDs, moves or both. polars writes these: they hold lists and decimals."""
 
     most_games = 1 << 16
     keeps_moves = True
 
     def __init__(
-        self, file: BinaryIO, match: Match, matchup: int, start: int, with_moves: bool
+        self, file: BinaryIO, match: Match, matchup: int, start: int, record: str, keeps_moves: bool
     ) -> None:
-        self._file, self._match, self._with_moves = file, match, with_moves
+        self._file, self._match, self._with_moves = file, match, keeps_moves or record == "moves"
+        self._record = record if match.game.has_board_ids else ""
         self._matchup, self._start = matchup, start
         self._frames: list[pl.DataFrame] = []
 
@@ -79,13 +80,13 @@ class RecordFile:
                 **self._match.settled(rows.columns),
             }
         )
-        if game.has_board_ids:
+        if self._record in ("boards", "moves"):
             frame = frame.with_columns(board_id=game.board_ids(rows.moves, turns, every_move=False))
         if self._with_moves:
             made = np.arange(rows.moves.shape[1]) < turns[:, None]
             flat = game.stored_moves(rows.moves[made])
             frame = frame.with_columns(moves=_lists(flat, turns))
-            if game.has_board_ids:
+            if self._record == "moves":
                 every = game.board_ids(rows.moves, turns, every_move=True)
                 frame = frame.with_columns(board_ids=_lists(every.filter(made.ravel()), turns))
         self._frames.append(frame)

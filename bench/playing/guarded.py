@@ -13,7 +13,7 @@ from ...reports.folder.chunks import Forfeit
 from ...strategies.bots.user_bot import BotPlayer, UserBot
 from ...strategies.player import Ask, Player, Policy, Seating, Turn
 from ..supervision.faults import Forfeited, fault_status
-from ..supervision.guard import Guard, Watch
+from ..supervision.guard import Guard, Watch, load_time
 from ..supervision.rooms import Room
 
 _SLOW_MOVE = 0.001  # seconds; beside this, Playout's share of a call is nothing
@@ -51,16 +51,33 @@ class GuardedPlayer(Player):
                 loaded = Loaded(strategy.load(self._game), guard.rooms[side])
         self.loaded, self.bot = loaded, loaded.bot
         self.policy, self.block = self.bot.policy, self.bot.block
-        self.watch = Watch(guard, side, strategy.move_time, self.bot.enter, room=loaded.room)
+        last_lines = getattr(self.bot, "last_lines", None)
+        self.watch = Watch(guard, side, strategy.move_time, self.bot.enter, loaded.room, last_lines)
+        if self.bot.programs is not None:
+            self.watch.programs = lambda: self.bot.programs or ()
         self._start = self.watch.guarded(lambda given: self.bot.new_game(given[0], given[1]))
 
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         self._is_one_game = True
         self._begin(seating, 1)
         try:
-            return self.watch.guarded(self._start((seating, plain)))
+            ask = (
+                self._start((seating, plain))
+                if self.bot.programs is None
+                else self._start_program(seating, plain)
+            )
         finally:
             self.watch.seconds = 0.0  # setting up is no move
+        return self.watch.on_clock(ask, seating.clock) if seating.clock else self.watch.guarded(ask)
+
+    def _start_program(self, seating: Seating, plain: PlainGame) -> Ask:
+        watch, before = self.watch, [*self.watch.programs()]
+        with watch.extended(load_time(watch.limit) - watch.limit):
+            ask = self._start((seating, plain))
+        if self.bot.programs != before and (meter := self._guard.meter):
+            meter.adopt(self._side)
+            watch.start_stopwatch()
+        return ask
 
     def new_batch(self, seating: Seating) -> Policy:
         self._is_one_game = False
@@ -132,7 +149,8 @@ class GuardedPlayer(Player):
         self.seconds += watch.seconds
         if self._is_one_game and watch.calls:
             self.moves += watch.calls - 1
-        watch.seconds = watch.calls = 0
+        self.waited += watch.waited
+        watch.seconds = watch.waited = watch.calls = 0
         self.bot.end_game(failed)
 
     def make_move(self, plain: PlainGame, answer: Any) -> None:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...kernels.game import Game
 from ...kernels.games.objects.object_game import ObjectGame
 from ...strategies.bots.user_bot import UserBot
+from ...strategies.clock import TimeControl
 from ...strategies.strategy import Strategy
 
 
@@ -20,6 +21,19 @@ class Lineup:
     game: Game[Any]
     strategies: tuple[Strategy[Any], ...]  # the strategy, then its opponent if it has one
     mirrored: bool = False  # as in `Matchup`
+    time: TimeControl | None = None
+    keeps_moves: bool = False
+
+    @property
+    def clocked(self) -> TimeControl | None:
+        """The time control, unless no player here is on the clock."""
+        is_heeded = self.has_bots or any(each.uses_time for each in self.strategies)
+        return self.time if is_heeded else None
+
+    @property
+    def is_repeatable(self) -> bool:
+        bots = (each for each in self.strategies if isinstance(each, UserBot))
+        return not self.clocked and all(bot.is_repeatable for bot in bots)
 
     @property
     def has_bots(self) -> bool:
@@ -42,4 +56,4 @@ class Lineup:
         def move(item: Any) -> Any:
             return item.with_files({name: moved(path) for name, path in item.files().items()})
 
-        return Lineup(move(self.game), tuple(map(move, self.strategies)), self.mirrored)
+        return replace(self, game=move(self.game), strategies=tuple(map(move, self.strategies)))

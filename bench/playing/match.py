@@ -29,7 +29,7 @@ class Match:
     ) -> None:
         self.game, self._lineup, self._guard = lineup.game, lineup, guard or Guard()
         self.players, self._stop = take_players(lineup, self._guard), stop or threading.Event()
-        blocks = [each.block for each in self.players]
+        blocks = [each.block for each in self.players] + [1] * bool(lineup.clocked)
         self.block = min(filter(None, blocks), default=0)  # deals that must be played together
         nothing = Played(Referee(self.game, self.players).compile())
         self.settled(self._merge([nothing] * len(self.players)).columns)
@@ -76,7 +76,14 @@ class Match:
         tables = []
         for swapped in (False, True)[: len(self.players)]:
             players = self.players[:: -1 if swapped else 1]
-            table = self.game, players, swapped, self._stop, self._lineup.mirrored
+            table = (
+                self.game,
+                players,
+                swapped,
+                self._stop,
+                self._lineup.mirrored,
+                self._lineup.clocked,
+            )
             tables.append(InBlocks(*table, block) if block > 1 else Referee(*table))
         if block == 1:
             parts = play_one_by_one(tables, deals, self._guard)

@@ -10,6 +10,7 @@ import numpy as np
 from ...kernels.game import ILLEGAL, LIVE, TIME_OUT, Deals
 from ...kernels.plain_game import IllegalMove, PlainGame, RefereedGame
 from ...kernels.single_game import plain_games
+from ...strategies.clock import new_clocks
 from ...strategies.player import Player, Seating, Turn
 from ..supervision.faults import Forfeited, fault_status
 from ..supervision.guard import Guard
@@ -26,6 +27,7 @@ def play_one_by_one(tables: Sequence[Referee], deals: Deals, guard: Guard) -> li
     sheets = [_Sheet(table, deals) for table in tables]
     player, done = tables[0].players[0], sheets[0].ends
     alone = player if isinstance(player, GuardedPlayer) and not tables[1:] else None
+    alone = None if tables[0].time else alone
     while (left := deals.count - len(done)) and not strikes:
         if stop.is_set():
             raise Stopped
@@ -46,9 +48,10 @@ def play_one_by_one(tables: Sequence[Referee], deals: Deals, guard: Guard) -> li
 def _play_through(table: Referee, plain: PlainGame, deal: Deals) -> int:
     """Gives the status of a game that a fault cuts short, or else `LIVE`."""
     status, askers, players = LIVE, [], table.players
+    clocks = new_clocks(table.time, len(players))
     try:
         for seat, player in enumerate(players):
-            seating = Seating(table.game, deal, seat, table.swapped, table.mirrored)
+            seating = Seating(table.game, deal, seat, table.swapped, table.mirrored, clocks[seat])
             askers.append(player.new_game(seating, plain))
         while (asked := plain.seat_to_ask()) is not None:
             seat = asked

@@ -39,7 +39,7 @@ def take_players(lineup: Lineup, guard: Guard) -> list[Player]:
         else:
             kept = idle_players.pop(key, None)
             players.append(kept or strategy.load(lineup.game))
-            players[-1].seconds = players[-1].moves = 0
+            players[-1].seconds = players[-1].waited = players[-1].moves = 0
     seat_together([each.bot for each in players if isinstance(each, GuardedPlayer)])
     return players
 

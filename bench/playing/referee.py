@@ -10,6 +10,7 @@ import numpy as np
 from ...kernels.game import LIVE, STALLED, Array, Batch, Deals, Game
 from ...kernels.lanes import answers_of_seat, gather, lanes_of_seat, live_lanes, scatter
 from ...kernels.plain_game import MOST_IDLE_MOVES
+from ...strategies.clock import TimeControl
 from ...strategies.player import Player, Seating, Turn
 
 _FEWEST_LANES_TO_SHRINK = 2048
@@ -43,6 +44,7 @@ class Referee:
     swapped: bool = False  # the second game of each pair
     stop: threading.Event = field(default_factory=threading.Event)
     mirrored: bool = False
+    time: TimeControl | None = None  # for games that are played one by one
 
     def play(self, deals: Deals, keep_moves: bool = False) -> Played:
         batch, seatings = self.game.start(deals), self.seatings(deals)

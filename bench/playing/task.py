@@ -80,12 +80,15 @@ def _first_met(game: Game[Any]) -> Game[Any]:
 def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tuple[int, float]:
     game, notes = match.game, ChunkNotes()
     sink: OutcomeFile | RecordFile
-    if task.record == "outcomes" or (task.record == "boards" and not game.has_board_ids):
+    has_ids = game.has_board_ids and task.record != "outcomes"
+    if not (has_ids or task.record == "moves" or task.lineup.keeps_moves):
         sink = OutcomeFile(file, match, task.matchup, task.start)
     else:
         import polars  # noqa: F401  (before the clock starts)
 
-        sink = RecordFile(file, match, task.matchup, task.start, task.record == "moves")
+        sink = RecordFile(
+            file, match, task.matchup, task.start, task.record, task.lineup.keeps_moves
+        )
     deal = task.start // game.players
     last = min(task.stop, task.start + sink.most_games) // game.players
     fingerprinted = FINGERPRINTED_GAMES // 2 if game.players == 2 else 0
@@ -117,6 +120,7 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
     def finished_notes() -> str:
         notes.seconds = perf_counter() - began
         notes.thinking = [max(player.seconds, 0.0) for player in match.players]
+        notes.waiting = [player.waited for player in match.players]
         notes.moves = [player.moves for player in match.players]
         notes.strikes = [list(map(int, strike)) for strike in incidents.strikes]
         return notes.to_json()

@@ -92,6 +92,7 @@ def _scan(folder: Path, matchup: Matchup, most_rows: int) -> _Scan | None:
                 parts.append(columns.head(wanted).collect())
     except (OSError, KeyError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return None
+    seconds *= not matchup.keeps_moves  # such games are read, not played
     if not parts or seconds / timed > _SLOWEST_GAME:
         return None
     index, outcome, turns, forfeit = (column.to_numpy() for column in pl.concat(parts))

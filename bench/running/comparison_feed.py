@@ -8,13 +8,14 @@ import polars as pl
 from ...kernels.errors import InputError
 from ...reports.analysis.variety import Variety
 from ...reports.folder.chunks import FINGERPRINTED_GAMES, Chunk, ChunkNotes
-from ...reports.folder.manifest import Retirement
+from ...reports.folder.manifest import Matchup, Retirement
 from ...reports.folder.stored_games import read_columns
 from ...reports.statistics.intervals import win_rate
 from ...reports.statistics.sequential_test import FIRST_LOOK, SequentialTest
 from ...reports.statistics.tally import LARGEST, Numbers, count_values
 from ...reports.wording.comparison import Comparison, Dealing, Question
 from ...reports.wording.digits import counted
+from ...reports.wording.timing import Timing, unfair_time
 from ..playing.lineup import Lineup
 from ..playing.task import TaskResult
 from ..supervision.retirement import grounds, remedy
@@ -35,6 +36,7 @@ class ComparisonFeed:
         self._retired: dict[int, Retirement] = {}  # by matchup
         self._forfeits = np.zeros(2, np.int64)
         self._outcomes = [Counter[int](), Counter[int]()]  # by side
+        self._times = [np.zeros((3, 2)) for _ in lineups]  # thinking, waiting, moves; by side
         self._gave_up = False
         self.same_moves = True  # so far. While it holds, chunks must have their moves
 
@@ -51,6 +53,7 @@ class ComparisonFeed:
             self._ready[number] = pl.concat([self._ready[number], rows], how="diagonal_relaxed")
             self._notes.fingerprints += notes.fingerprints
             self._notes.deals += notes.deals
+            self._times[number][:, : len(notes.moves)] += notes.thinking, notes.waiting, notes.moves
         count = min(map(len, self._ready))
         if end := self._end():
             count = min(count, end[1].games - self._games)
@@ -116,6 +119,10 @@ class ComparisonFeed:
         if (end := self._end()) and self._games >= end[1].games:
             return True
         return self._gave_up or self._test.is_better is not None
+
+    def unfair_time(self, matchups: list[Matchup]) -> list[str]:
+        timed = zip(matchups, self._times, strict=True)
+        return unfair_time([Timing(each, *times.tolist()) for each, times in timed])
 
     def progress(self) -> str:
         lower, upper = self._test.bounds

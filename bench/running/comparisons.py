@@ -7,11 +7,13 @@ from types import SimpleNamespace
 from typing import Any
 
 from ...kernels.errors import InputError
-from ...kernels.spec import Spec, parse_count, parse_size
+from ...kernels.spec import parse_count, parse_size
 from ...reports.wording.comparison import Comparison
 from ...reports.wording.user_text import printable
+from ...strategies.clock import TimeControl
 from ..planning.experiment import DEFAULT_MOVE_TIME, Contest, Experiment
 from ..planning.plan import introduce, plan
+from ..progress import warn
 from ..store.run_folder import RunFolder
 from ..threads import interruptibly
 from ..workers.backlog import Backlog, missing_games
@@ -70,6 +72,8 @@ def compare(
     seed: int = 0,
     jobs: int | None = None,
     cluster: str | None = None,
+    think: str | float | None = None,
+    clock: str | float | None = None,
     move_time: float = DEFAULT_MOVE_TIME,
     memory: str | None = None,
 ) -> Verdict:
@@ -82,30 +86,27 @@ def compare(
     rules, one, second = game_spec(game), strategy_spec(strategy), strategy_spec(other)
     if one.label and one.label == second.label:
         second = replace(second, label=f"{one.label} #2")
-    most_games, size = parse_count(max_games, "--max-games"), parse_size(memory)
+    contest = Contest(rules, (one, second), games=parse_count(max_games, "--max-games"))
+    experiment = Experiment(
+        (contest,),
+        seed,
+        move_time=move_time,
+        memory=parse_size(memory),
+        mirrored=True,
+        time=TimeControl.of(think, clock),
+    )
     with worker_pool(jobs, cluster) as pool:
-        return Verdict(_decide(rules, one, second, asked, most_games, seed, pool, move_time, size))
+        return Verdict(_decide(experiment, asked, pool))
 
 
 @idle_processes.sharing()
-def _decide(
-    game: Spec,
-    one: Spec,
-    other: Spec,
-    asked: Hypotheses,
-    most_games: int,
-    seed: int,
-    pool: WorkerPool,
-    move_time: float,
-    memory: int | None,
-) -> Comparison:
-    contest = Contest(game, (one, other), games=most_games)
-    experiment = Experiment((contest,), seed, move_time=move_time, memory=memory, mirrored=True)
+def _decide(experiment: Experiment, asked: Hypotheses, pool: WorkerPool) -> Comparison:
+    [contest], seed = experiment.contests, experiment.seed
     planned = interruptibly(plan, experiment)
     rules = planned[0].lineup.game
     if len(planned) > 3 - rules.players:
         raise InputError("A file here holds several bots: name one, as in my_bot.py:Name.")
-    labels = [spec.label or spec.text for spec in (game, one, other)]
+    labels = [spec.label or spec.text for spec in (contest.game, *contest.strategies)]
     feed = ComparisonFeed([item.lineup for item in planned], *asked.for_game(rules, labels))
 
     class WatchingStore(Store):
@@ -125,4 +126,6 @@ def _decide(
         backlog = Backlog(missing_games(folder.path, folder.enter(experiment, planned)), True)
         store = WatchingStore(seed, experiment.record, feed.commit, folder.scratch, feed.retire)
         Scheduler(store, backlog, pool).play(feed.is_finished, feed.progress)
+    for line in feed.unfair_time([item.matchup for item in planned]):
+        warn(line)
     return feed.comparison()

@@ -168,7 +168,8 @@ class Resumption:
         except InputError:  # a copy is missing, or a built-in has another version
             return None
         matchup = stored.with_players([heir.entry if heir else old for old, heir in pairs])
-        lineup = Lineup(rules, tuple(strategies), stored.mirrored)
+        lineup = Lineup(rules, tuple(strategies), stored.mirrored, self._planned[0].lineup.time)
+        matchup = replace(matchup, keeps_moves=stored.keeps_moves or not lineup.is_repeatable)
         judged = min(judged_games(held.folder, stored), stored.games)
         return Planned(replace(matchup, retirement=None), lineup, judged)
 

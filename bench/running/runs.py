@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ...kernels.errors import InputError
 from ...kernels.spec import Spec, parse_count, parse_size, parse_spec
 from ...reports.wording.shell import shell_line
+from ...strategies.clock import TimeControl
 from ..planning.experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
 from ..planning.pickled_bots import spec_for
 from ..planning.plan import introduce, plan
@@ -93,6 +94,8 @@ def run(
     judge: bool | int = False,
     sample: int | None = None,
     cluster: str | None = None,
+    think: str | float | None = None,
+    clock: str | float | None = None,
     move_time: float = DEFAULT_MOVE_TIME,
     memory: str | None = None,
     keep_going: bool = False,
@@ -120,7 +123,17 @@ def run(
         drawn,
     )
     size = parse_size(memory, "memory")
-    experiment = Experiment((contest,), seed, record, (), move_time, keep_going, size, replace)
+    experiment = Experiment(
+        (contest,),
+        seed,
+        record,
+        (),
+        move_time,
+        keep_going,
+        size,
+        replace,
+        time=TimeControl.of(think, clock),
+    )
     folder = play(experiment, jobs, path, cluster, report)
     if report:
         write_report(analyse_with_progress(folder))

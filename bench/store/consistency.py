@@ -97,6 +97,9 @@ def check_rules(
         raise InputError(
             f"{folder} has another record level: use --record {stored.record}, {ELSEWHERE}."
         )
+    if stored.matchups and (time := stored.matchups[0].time) != experiment.stored_time:
+        way = f"use {' '.join(time.option)}" if time else "leave out --think and --clock"
+        raise InputError(f"{folder} was played with another time for moves: {way}, {ELSEWHERE}.")
     old = {matchup.key: matchup for matchup in stored.matchups}
     for item in planned:
         if item.matchup.key in old and old[item.matchup.key].exact != item.matchup.exact:

@@ -113,6 +113,7 @@ class RunFolder:
                 traits=traits[rules],
                 retirement=before.retirement if before else None,
                 mirrored=(before or item.matchup).mirrored,  # it keeps the luck that it began with
+                keeps_moves=(before or item.matchup).keeps_moves,  # and its columns
                 repeatable=before.repeatable if before else None,
             )
             chunks = list_chunks(self.path, matchup)
@@ -204,7 +205,8 @@ def stored_lineup(folder: Path, matchup: Matchup, lineup: Lineup) -> Lineup:
 
     game, *strategies = matchup.entries
     players = tuple(map(moved, lineup.strategies, strategies))
-    return Lineup(moved(lineup.game, game), players, matchup.mirrored)
+    rules = moved(lineup.game, game)
+    return Lineup(rules, players, matchup.mirrored, lineup.time, matchup.keeps_moves)
 
 
 class _Lookups:

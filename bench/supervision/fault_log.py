@@ -19,7 +19,7 @@ from .retirement import grounds, remedy
 _CAUSES = {
     Forfeit.ILLEGAL_MOVE: "an illegal move",
     Forfeit.ERROR: "an error",
-    Forfeit.TIME_OUT: "passing --move-time",
+    Forfeit.TIME_OUT: "running out of time",
     Forfeit.STALLED: "100 moves in a row that changed nothing",
 }
 

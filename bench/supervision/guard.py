@@ -23,12 +23,13 @@ from typing import Any, TypeVar
 
 from ...kernels.user_code import users_traceback
 from ...reports.folder.chunks import Forfeit
+from ...strategies.clock import Clock
 from ...strategies.worlds.working_folder import WorkingFolder
 from .box import BEGAN, CALL, GAME, GAMES, LIMIT, open_box
 from .faults import BotLost, Fault, Forfeited, Incidents, Rulings, Strike
 from .memory_limits import excess, limit_for
 from .rooms import Meter, Room, Streams
-from .usage import seconds_waited
+from .waiting import Stopwatch
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ _WATCH_EVERY = 0.05  # seconds, as are the next three
 _SLOW_CALL = 0.004
 _QUICKEST_SPAWN = 0.0001
 _ADOPT_EVERY = 0.25
+_PATIENCE = 0.25  # seconds past its clock, after which a move is cut off
 _LONGEST_DETAIL = 8000  # characters
 _NEVER = 2**30 - 1  # calls; a larger number is slower to compare
 _ALARM = getattr(signal, "SIGUSR1", signal.SIGTERM)
@@ -54,12 +56,12 @@ class Guard:
 
     def __init__(self, box: Path | None = None) -> None:
         """With a box, it takes over a worker process, from its main thread."""
-        self.rows, self._pid = open_box(box), os.getpid()
+        self.rows, self.pid = open_box(box), os.getpid()
         self.streams = Streams() if box else None
         self.meter = Meter(self.rows) if box else None
         self.active: Watch | None = None  # the last to be called
         self.due = 0.0 if box else math.inf  # when to `sample` next
-        self._waited = self._adopted = 0.0
+        self._adopted = 0.0
         if box:
             threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
         self._threads = threading.active_count()
@@ -82,6 +84,7 @@ class Guard:
         self.rulings, self.incidents = rulings, Incidents()
         self.rooms: dict[int, Room] = {}  # by side: of the bot that was loaded last
         self._entered: dict[int, Room] = {}
+        self.watches: dict[int, Watch] = {}  # by side: the latest
         self.slow_call = 0.0 if rulings.careful else _SLOW_CALL
 
     @contextmanager
@@ -129,21 +132,21 @@ class Guard:
         """Before a call. Gives the time."""
         assert self.meter
         self.meter.settle(None if self.rulings.careful else side)
-        self._waited, now = seconds_waited(self._pid), perf_counter()
+        for watch in self.watches.values():
+            watch.start_stopwatch()
+        now = perf_counter()
         self.due = now + self.slow_call
         return now
 
-    def review(self, side: int, spent: float) -> float:
-        """After a slow call. Gives how much of it was spent waiting for a core."""
+    def review(self, side: int, spent: float) -> None:
+        """After a slow call."""
         if self.meter is None:
-            return 0.0
-        waited = self._waited_lately()
+            return
         self.meter.settle(side)
         pause = 0 if self.rulings.careful else _ADOPT_EVERY
         if spent > _QUICKEST_SPAWN and perf_counter() > self._adopted + pause:
             self.meter.adopt(side)
             self._adopted = perf_counter()
-        return min(waited, spent)
 
     def is_spoilt(self) -> bool:
         """Whether bots have left things behind that only a new process is rid of."""
@@ -151,14 +154,11 @@ class Guard:
             return True
         return bool(self.meter and self.meter.is_cluttered())
 
-    def _waited_lately(self) -> float:
-        return seconds_waited(self._pid) - self._waited
-
     def _is_overdue(self) -> bool:
         if (watch := self.active) is None or not (began := self.rows[watch.side][BEGAN]):
             return False
-        over = perf_counter() - began - watch.limit
-        return over > 0 and over > self._waited_lately()
+        wall, limit = perf_counter() - began, min(watch.limit, watch.cut_off)
+        return wall > limit and watch.stopwatch.charged(wall) > limit
 
     def _alarm(self, *_: Any) -> None:
         if self._is_overdue():
@@ -183,10 +183,12 @@ class Watch:
         limit: float,
         enter: Callable[[], None],
         room: Room | None = None,
+        last_lines: Callable[[], str] | None = None,
     ) -> None:
         """`enter` is called before the bot is, whenever another has been called in between.
 
         By default the bot keeps the room, and so the limit on memory, that it was loaded with.
+        An outside program's `last_lines` go with each fault, in place of a traceback.
         """
         self._guard, self._row, self._enter = guard, guard.rows[side], enter
         self.side, self.limit = side, limit
@@ -195,6 +197,59 @@ class Watch:
         self._row[LIMIT] = limit
         self.seconds, self.calls = 0.0, 0  # in all; in this game
         self.cut_short: BotLost | None = None  # the call after which the bot is not to be used
+        self.programs: Callable[[], Sequence[int]] = lambda: self.room.children
+        self.cut_off, self.waited = math.inf, 0.0  # seconds: for this move on a clock; for a core
+        self._last_lines, guard.watches[side] = last_lines, self
+        self.start_stopwatch()
+
+    def start_stopwatch(self, in_full: bool = False) -> None:
+        self.stopwatch = Stopwatch(self._guard.pid, self.programs(), in_full)
+
+    @contextmanager
+    def extended(self, seconds: float) -> Iterator[None]:
+        """A longer limit, for starting up."""
+        usual, self.limit = self.limit, self.limit + seconds
+        self._row[LIMIT] = self.limit
+        try:
+            yield
+        finally:
+            self.limit = self._row[LIMIT] = usual
+
+    def on_clock(self, function: Callable[[Any], T], clock: Clock) -> Callable[[Any], T]:
+        """As `guarded`. A late move forfeits its game, but is no strike: it costs little."""
+        wall = 0.0
+
+        def move(argument: Any) -> T:
+            nonlocal wall
+            self.start_stopwatch(in_full=True)
+            began = perf_counter()
+            answer = function(argument)
+            wall = perf_counter() - began
+            return answer
+
+        guarded = self.guarded(move)
+
+        def call(argument: Any) -> T:
+            before, limit, allowance = self.seconds, clock.limit, clock.allowance
+            self.cut_off = limit + _PATIENCE
+            try:
+                with self.extended(allowance):
+                    answer = guarded(argument)
+            finally:
+                self.cut_off = math.inf
+            spent = self.stopwatch.charged(wall)
+            if spent > limit:
+                spent = max(spent - self.stopwatch.stolen(), 0.0)
+            self.seconds = before + (min(spent, clock.seconds) if allowance else spent)
+            self.waited += 0.0 if allowance else wall - spent
+            if spent > limit:
+                raise self.forfeit(
+                    Forfeit.TIME_OUT, _late(f"It answered after {_ms(spent)}", clock)
+                )
+            clock.charge(spent)
+            return answer
+
+        return call
 
     def begin(self, first_game: int, games: int) -> None:
         row = self._row
@@ -230,7 +285,7 @@ class Watch:
             except BaseException as error:
                 raise self._failed(error, began) from None
             if (spent := perf_counter() - began) > slow_call:
-                spent -= guard.review(self.side, spent)
+                spent = self._reviewed(spent)
                 if spent > self.limit:
                     self.seconds += spent
                     raise self._timed_out(f"It answered after {spent:.3g} s.")
@@ -239,7 +294,15 @@ class Watch:
 
         return call
 
+    def _reviewed(self, wall: float) -> float:
+        """After a slow call: its own time."""
+        spent = self.stopwatch.charged(wall) if self._guard.meter else wall
+        self._guard.review(self.side, wall)
+        return spent
+
     def forfeit(self, kind: Forfeit, detail: str) -> Forfeited:
+        if self._last_lines:
+            detail = f"{detail}\n{self._last_lines()}".strip()
         if len(detail) > _LONGEST_DETAIL:
             detail = f"{detail[: _LONGEST_DETAIL // 2]}\n...\n{detail[-_LONGEST_DETAIL // 2 :]}"
         self._guard.incidents.note(Fault(self.side, kind, self._game, detail))
@@ -260,18 +323,23 @@ class Watch:
         row, kind = self._row, Forfeit.TIME_OUT
         where = int(row[GAME]), int(row[GAMES]), self.calls
         self.cut_short = BotLost(kind, self.side, *where, detail)
+        if self.cut_off < self.limit:
+            return self.forfeit(
+                kind, f"It had not answered {_ms(_PATIENCE)} after its time.\n{detail}".strip()
+            )
         return Forfeited(kind) if self._game < 0 else self._strike(kind, detail)
 
     def _failed(self, error: BaseException, began: float) -> Forfeited:
         self._row[BEGAN] = 0
         if (spent := perf_counter() - began) > self._slow_call:
-            spent -= self._guard.review(self.side, spent)
+            spent = self._reviewed(spent)
         self.seconds += spent
         if isinstance(error, TimeOut):
-            return self._timed_out("".join(users_traceback(error).stack.format()).rstrip())
+            place = "" if self._last_lines else "".join(users_traceback(error).stack.format())
+            return self._timed_out(place.rstrip())
         if (self.side, Forfeit.ERROR) in self._guard.incidents.faults:
             return Forfeited(Forfeit.ERROR)
-        detail = self._described(error)
+        detail = str(error) if self._last_lines else self._described(error)
         if isinstance(error, MemoryError):
             detail += f"\nIt would have {excess(limit_for(self.room.memory))}."
         return self.forfeit(Forfeit.ERROR, detail)
@@ -287,3 +355,11 @@ class Watch:
                 self._row[BEGAN] = 0
         self._row[BEGAN] = 0
         return detail
+
+
+def _late(what: str, clock: Clock) -> str:
+    return f"{what}, and had {_ms(max(clock.left, 0))} with {_ms(clock.control.grace)} of grace."
+
+
+def _ms(seconds: float) -> str:
+    return f"{seconds * 1000:,.0f} ms"

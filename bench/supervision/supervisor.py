@@ -17,6 +17,7 @@ from .faults import BotLost, Rulings
 from .guard import Guard
 from .memory_limits import excess, limit_for
 from .pipes import Hear, Pipe
+from .waiting import Stopwatch
 
 __all__ = ["BotLost", "Supervised", "supervise"]
 
@@ -94,7 +95,7 @@ class _Lookout:
         self._pid, self._rows = pid, rows
         self._earlier = usage.children(pid)  # of bots that may not be playing now
         self._families = [list[int](), list[int]()]  # by side
-        self._call = 0.0, 0.0  # a call's BEGAN, and the worker's own time when it was first seen
+        self._call = 0.0, 0.0, Stopwatch(pid)  # a call's BEGAN, and when it was first seen
         self._looked = self._listed = monotonic()
 
     def look(self) -> None:
@@ -136,10 +137,11 @@ class _Lookout:
 
     def _check_time(self, side: int, row: memoryview[float]) -> None:
         if began := row[BEGAN]:
-            now = monotonic() - usage.seconds_waited(self._pid)
-            if began != self._call[0]:
-                self._call = began, now
-            elif now - self._call[1] > row[box.LIMIT] + _GRACE:
+            known, seen, stopwatch = self._call
+            limit, wall = row[box.LIMIT] + _GRACE, monotonic() - seen
+            if began != known:
+                self._call = began, monotonic(), Stopwatch(self._pid, self._families[side])
+            elif wall > limit and stopwatch.charged(wall) > limit:
                 raise _lost(side, row, Forfeit.TIME_OUT, "It had to be killed.")
 
 

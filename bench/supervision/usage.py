@@ -24,10 +24,21 @@ def _numbers(path: str) -> list[bytes]:
         return []
 
 
-def seconds_waited(pid: int) -> float:
-    """How long its main thread has been ready to run with no core, where the system tells."""
-    numbers = _numbers(f"/proc/{pid}/schedstat") if _HAS_PROC else []
-    return int(numbers[1]) / 1e9 if numbers else 0.0
+def thread_times(pid: int, threads: Iterable[int] | None = None) -> dict[int, tuple[float, float]]:
+    """Each thread's seconds on a core, and ready to run with none, where the system tells."""
+    times = {}
+    with suppress(OSError):
+        for each in (threads or os.listdir(f"/proc/{pid}/task")) if _HAS_PROC else ():  # noqa: PTH208
+            if numbers := _numbers(f"/proc/{pid}/task/{each}/schedstat"):
+                times[int(each)] = int(numbers[0]) / 1e9, int(numbers[1]) / 1e9
+    return times
+
+
+def seconds_stolen() -> list[float]:
+    """For each core of a virtual machine: how long its host has run something else there."""
+    words = _numbers("/proc/stat") if _HAS_PROC else []
+    cores = (k for k, word in enumerate(words[:-8]) if word[:3] == b"cpu" and word[3:])
+    return [int(words[k + 8]) / os.sysconf("SC_CLK_TCK") for k in cores]
 
 
 def resident(pid: int) -> int:

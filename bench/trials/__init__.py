@@ -59,6 +59,10 @@ class Passed:
     written: frozenset[Path] = frozenset()
     was_late: bool = False
 
+    @property
+    def is_repeatable(self) -> bool:
+        return _REMEMBERS not in self.cautions
+
 
 def candidates(guard: Guard, game: Game[Any], bot: UserBot, fewest: int) -> Listing:
     """In a bare file."""
@@ -119,7 +123,7 @@ def try_again(guard: Guard, game: Game[Any], bot: UserBot, passed: Passed) -> Pa
     opponent = getattr(find_plugin(__name__, game.families), "opponent_move", None)
     is_alike = _whole_games.plays_alike(examiner, game, fit, opponent)
     world.folder.leave()
-    cautions = *passed.cautions, *examiner.cautions, *[_REMEMBERS] * (not is_alike)
+    cautions = *passed.cautions, *examiner.cautions, *[_REMEMBERS] * (not (is_alike or bot.time))
     return replace(
         passed,
         cautions=tuple(dict.fromkeys(cautions)),

@@ -41,6 +41,17 @@ def call_at(typing_context: Any, address: Any, table: Any, data: Any, number: An
 
 
 @intrinsic
+def read_clock(typing_context: Any, address: Any) -> Any:
+    """Calls a C function that takes nothing and returns 64 bits."""
+
+    def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(64), [])
+        return builder.call(builder.inttoptr(codes[0], kind.as_pointer()), [])
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
 def further(typing_context: Any, pointer: Any, items: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
         return builder.gep(codes[0], [codes[1]])

@@ -56,6 +56,7 @@ class Result:
     by_value: Mapping[Breakdown, ByValue]
     means: Mapping[Breakdown, Estimate]
     judged: tuple[Judged, ...] = ()  # the strategy's moves and the opponent's, if graded
+    waiting: tuple[float, ...] = (0.0, 0.0)  # seconds for a core, under a clock
 
     @property
     def elo(self) -> Estimate | None:
@@ -142,6 +143,7 @@ class Totals:
         self.turns = 0
         self.seconds = 0.0
         self.thinking = [0.0, 0.0]
+        self.waiting = [0.0, 0.0]
         self.moves = [0, 0]
         self.fingerprints: list[int] = []
         self.deals: list[int] = []
@@ -169,6 +171,8 @@ class Totals:
         for side, (seconds, moves) in enumerate(zip(notes.thinking, notes.moves, strict=False)):
             self.thinking[side] += seconds
             self.moves[side] += moves
+        for side, seconds in enumerate(notes.waiting):
+            self.waiting[side] += seconds
 
     def merge(self, other: Totals) -> None:
         """Takes in the sums of other chunks of the same matchup."""
@@ -181,6 +185,7 @@ class Totals:
         self.deals += other.deals
         for side in range(2):
             self.thinking[side] += other.thinking[side]
+            self.waiting[side] += other.waiting[side]
             self.moves[side] += other.moves[side]
         for breakdown, reason in other.unusable.items():
             self.unusable[breakdown] = reason
@@ -250,6 +255,7 @@ class Totals:
             seconds=self.seconds,
             thinking=tuple(self.thinking),
             moves=tuple(self.moves),
+            waiting=tuple(self.waiting),
             variety=Variety.of(self.fingerprints, self.deals, is_deterministic(self.matchup)),
             by_value=by_value,
             means=means,

@@ -41,6 +41,7 @@ class ChunkNotes:
 
     seconds: float = 0.0  # on one core: playing and storing, without compiling
     thinking: list[float] = field(default_factory=list)  # seconds spent choosing moves
+    waiting: list[float] = field(default_factory=list)  # and, under a clock, waiting for a core
     moves: list[int] = field(default_factory=list)  # moves chosen
     # Two-player games with an index below FINGERPRINTED_GAMES: a hash of each one's seats and
     # moves, in index order. Equal hashes are repeats of one game.

@@ -101,6 +101,28 @@ class Retirement:
 
 
 @dataclass(frozen=True)
+class Time:
+    """In seconds: `--think`, or else the two parts of `--clock`."""
+
+    think: float | None = None
+    bank: float | None = None
+    increment: float = 0.0
+
+    @property
+    def option(self) -> list[str]:
+        if self.think:
+            return ["--think", _short(self.think)]
+        return [
+            "--clock",
+            _short(self.bank or 0) + f"+{_short(self.increment)}" * (self.increment > 0),
+        ]
+
+
+def _short(seconds: float) -> str:
+    return f"{seconds * 1000:.9g}ms" if seconds < 1 else f"{seconds:.12g}s"
+
+
+@dataclass(frozen=True)
 class Entrant:
     """A folder or a file in a folder of bots."""
 
@@ -125,6 +147,8 @@ class Matchup:
     retirement: Retirement | None = None
     mirrored: bool = False  # each seat has the same luck in both games of a pair
     repeatable: bool | None = None  # an exact run's games were the same again under other luck
+    time: Time | None = None
+    keeps_moves: bool = False  # at any record level, since a seed cannot repeat its games
 
     @property
     def key(self) -> tuple[str, str, str | None]:
@@ -204,7 +228,13 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _matchup(
-    game: Any, strategy: Any, opponent: Any, traits: Any, retirement: Any = None, **rest: Any
+    game: Any,
+    strategy: Any,
+    opponent: Any,
+    traits: Any,
+    retirement: Any = None,
+    time: Any = None,
+    **rest: Any,
 ) -> Matchup:
     traits["breakdowns"] = [Breakdown(**breakdown) for breakdown in traits["breakdowns"]]
     return Matchup(
@@ -213,6 +243,7 @@ def _matchup(
         opponent=opponent and _record(Entry, opponent),
         traits=_record(Traits, traits),
         retirement=retirement and Retirement(**retirement),
+        time=time and Time(**time),
         **rest,
     )
 

@@ -8,6 +8,7 @@ from ..analysis.results import Result
 from ..analysis.run_analysis import Analysis
 from ..folder.chunks import Chunk, Forfeit
 from .digits import counted
+from .timing import Timing, unfair_time
 from .user_text import printable
 
 MOST_OF_A_KIND = 10
@@ -24,12 +25,14 @@ _NO_FAIR_SAMPLE = (
 
 def run_warnings(analysis: Analysis) -> list[str]:
     players = players_of(analysis.results)
+    timings = [Timing(x.matchup, x.thinking, x.waiting, x.moves) for x in analysis.results]
     unloaded = [f"Left out: {why}" for why in analysis.manifest.unloaded.values()]
     lines = [
         *first_few(unloaded, "failed to load: `playout summary --roster` lists them"),
         *partial_run(analysis.results),
         *damaged_chunks(analysis.left_out),
         *repeated_games(analysis.results),
+        *first_few(unfair_time(timings), "bots went over their budgets"),
         *retired_bots(players),
         *forfeited_games(players),
         *first_few(analysis.problems, "breakdowns are left out", "breakdown is left out"),

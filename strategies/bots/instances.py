@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from ...kernels.plain_game import PlainGame
+from ..clock import Clock, TimeControl
 from ..worlds.global_chance import generator_states
 from .copies import Copies
 from .matching import Fit, bound, parameters_of, required
@@ -24,12 +25,18 @@ class Instances:
         arguments: dict[str, Any],
         copies: bool = True,
         renewed: Callable[[int], Any] | None = None,
+        time: TimeControl | None = None,
+        is_told_seconds: bool = False,
     ) -> None:
         """Without `copies`, an object that was handed over plays itself. `renewed` gives the
         target for a seat's game, if its file is run again for each."""
         self._fit, self._plain, self._renewed = fit, plain, renewed
         self._copies = copies and not renewed
         self._built_with, self._called_with = fit.share_out(title, arguments)
+        self._clock = time and Clock(time)  # for a trial, which has none of its own
+        self._tells_seconds = is_told_seconds and "seconds" in fit.parameters
+        if self._tells_seconds:
+            self._called_with["seconds"] = arguments["seconds"]
         self._makers = fit.shape.prepare(plain)
         filled = {*self._makers, *["pnum"] * fit.shape.takes_pnum} - arguments.keys()
         self.is_kept = _is_kept(fit)
@@ -43,7 +50,7 @@ class Instances:
         shelf = {} if isinstance(fit.shape, Reading) else fit.built  # readings build unalike
         self._kept: dict[int, Any] = shelf.setdefault("kept", {})
         # A function that is given nothing for each game is bound once.
-        is_bare = not (fit.method or self.is_kept or self._for_call or renewed)
+        is_bare = not (fit.method or self.is_kept or self._for_call or renewed or time)
         self.unchanging = self.ready(0) if is_bare else None
 
     @classmethod
@@ -56,11 +63,15 @@ class Instances:
 
         is_file = fit.shape.runs_file_again and subject.world.script
         renews = is_file and not (isinstance(fit.target, type) or _is_kept(fit))
-        return cls(fit, plain, subject.title, subject.arguments, True, renewed if renews else None)
+        given = subject.title, subject.arguments, True, renewed if renews else None
+        return cls(fit, plain, *given, subject.time, subject.is_told_seconds)
 
-    def for_game(self, seat: int, plain: PlainGame | None = None) -> Bot:
+    def for_game(
+        self, seat: int, plain: PlainGame | None = None, clock: Clock | None = None
+    ) -> Bot:
         if self.unchanging:
             return self.unchanging
+        self._clock = clock or self._clock
         self._plain = plain or self._plain
         if self._renewed:
             self._fit = replace(self._fit, target=self._renewed(seat))
@@ -77,8 +88,9 @@ class Instances:
         function = getattr(instance, fit.method) if fit.method else fit.target
         if fit.teller:
             function = _told_first(getattr(instance, fit.teller), function)
-        call = bound(function, self._called_with | self._fill(self._for_call, seat))
-        return Bot(call, function, self._called_with, instance, self._makers)
+        told = _told_seconds(function, self._clock) if self._tells_seconds else function
+        call = bound(told, self._called_with | self._fill(self._for_call, seat))
+        return Bot(call, function, self._called_with, instance, self._makers, self._clock)
 
     def forget(self) -> None:
         """Drops the instances that are kept between games."""
@@ -117,6 +129,14 @@ def _told_first(tell: Callable[..., Any], choose: Callable[[], Any]) -> Callable
     def call(**given: Any) -> Any:
         tell(**given)
         return choose()
+
+    return call
+
+
+def _told_seconds(function: Callable[..., Any], clock: Any) -> Callable[..., Any]:
+    @wraps(function)
+    def call(*values: Any, **named: Any) -> Any:
+        return function(*values, **named | {"seconds": clock.seconds})
 
     return call
 

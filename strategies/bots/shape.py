@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import Any, ClassVar, TypeVar
 
 from ...kernels.plugins import plugins
+from ..clock import Clock
 from ..player import Ask, Policy
 from .roles import Cast, Outline
 
@@ -63,6 +64,7 @@ class Bot:
     arguments: dict[str, Any]  # the spec's, for that function
     instance: Any = None
     makers: Makers | None = None  # as its shape prepared them
+    clock: Clock | None = None
 
 
 class Shape(ABC):

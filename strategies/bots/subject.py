@@ -9,6 +9,7 @@ from typing import Any
 
 from ...kernels.errors import InputError, unknown
 from ...kernels.plain_game import PlainGame
+from ..clock import Clock, TimeControl
 from ..worlds.names import Use
 from ..worlds.world import World
 from .matching import (
@@ -22,7 +23,7 @@ from .matching import (
 )
 from .own_calls import constants_passed
 from .roles import Outline, Parameters, words_of
-from .shape import FILLED_IN, Reading, shapes_for, styles_for
+from .shape import FILLED_IN, Reading, Shape, shapes_for, styles_for
 
 _HOOKS = "new_game", "restart", "restart_at", "inform_action"
 _TELLS = re.compile("observe|update|set|see|receive")
@@ -37,6 +38,7 @@ class Subject:
         attribute: str,
         arguments: dict[str, Any],
         families: tuple[str, ...],
+        time: TimeControl | None = None,
     ) -> None:
         self.world, self.title, self.attribute, self._families = world, title, attribute, families
         self.arguments, shapes = dict(arguments), shapes_for(families)
@@ -46,6 +48,10 @@ class Subject:
         self.target, self.method = self.find()
         if isinstance(self.target, partial) and hasattr(self.target.func, "py_func"):
             self.target, self.arguments = self.target.func, self.target.keywords | arguments
+
+        self.time, self.is_told_seconds = time, False
+        if time and "seconds" not in self.arguments and self._takes_seconds(shapes):
+            self.arguments["seconds"], self.is_told_seconds = Clock(time).seconds, True
 
         def fit(given: set[str]) -> Fit | None:
             if self.method:
@@ -175,3 +181,9 @@ class Subject:
         declared = {**built, **self.declared}
         takes_any = any(each.kind is each.VAR_KEYWORD for each in declared.values())
         return "shape" in declared or (takes_any and not isinstance(value, str))
+
+    def _takes_seconds(self, shapes: list[Shape]) -> bool:
+        """In its constructor, or in whatever may be asked for its moves."""
+        names = [self.method] if self.method else [n for shape in shapes for n in shape.names]
+        methods = (getattr(self.target, name, None) for name in names)
+        return any("seconds" in parameters_of(each) for each in (self.target, *methods) if each)

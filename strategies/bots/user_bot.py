@@ -89,7 +89,7 @@ class UserBot(Strategy[Game[Any]]):
         }
         if isinstance(game, ObjectGame) and game.has_chance:
             world.expect_draws()
-        return Subject(world, self.title, self.attribute, given, game.families)
+        return Subject(world, self.title, self.attribute, given, game.families, self.time)
 
     def _absolute(self, path: Path) -> Path:
         is_here = self.users_folder is not None and self.users_folder.is_dir()
@@ -124,15 +124,20 @@ class BotPlayer(Player):
     def new_batch(self, seating: Seating) -> Policy:
         if self.block is None and self._instances.unchanging:
             return self.policy
-        return self.fit.shape.policy(seating.game, self._instances.for_game(seating.seat))
+        bot = self._instances.for_game(seating.seat, clock=seating.clock)
+        return self.fit.shape.policy(seating.game, bot)
 
-    _untimed = new_batch  # its guard times it
+    def _untimed(self, seating: Seating) -> Policy:
+        return self.new_batch(self._seating)
 
     def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
         if self.block is None:
-            return super().new_game(seating, plain)
+            self._seating = seating  # its guard charges the clock, and the base must not
+            return super().new_game(seating._replace(clock=None), plain)
         seat = seating.seat
-        return self.fit.shape.asker(plain, self._instances.for_game(seat, plain), seat)
+        return self.fit.shape.asker(
+            plain, self._instances.for_game(seat, plain, seating.clock), seat
+        )
 
     def end_game(self, failed: bool) -> None:
         if failed:  # it may have been stopped half way through a change

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from time import perf_counter
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from ..strategy import Strategy
 
 class Chooser(Strategy[ObjectGame]):
     @abstractmethod
-    def choose(self, game: ObjectGame, play: Play, luck: Luck) -> int:
+    def choose(self, game: ObjectGame, play: Play, luck: Luck, seconds: float) -> int:
         """A place among the legal moves."""
 
     def policy(self, game: ObjectGame) -> Policy:
@@ -28,16 +28,16 @@ class Chooser(Strategy[ObjectGame]):
         return policy
 
     def load(self, game: ObjectGame) -> Player:
-        return _DirectPlayer(self.policy(game), lambda play, key: self._code(game, play, key))
+        return _DirectPlayer(self.policy(game), partial(self._code, game))
 
-    def _code(self, game: ObjectGame, play: Play, key: int) -> int:
-        return play.state.codes()[self.choose(game, play, Luck(key, len(play.moves)))]
+    def _code(self, game: ObjectGame, play: Play, key: int, seconds: float = 0.0) -> int:
+        return play.state.codes()[self.choose(game, play, Luck(key, len(play.moves)), seconds)]
 
 
 class _DirectPlayer(Player):
     """Against a user's bot it looks at the game itself, where others follow it on a batch."""
 
-    def __init__(self, policy: Policy, code: Callable[[Play, int], int]) -> None:
+    def __init__(self, policy: Policy, code: Callable[[Play, int, float], int]) -> None:
         super().__init__(policy)
         self._code = code
 
@@ -45,8 +45,7 @@ class _DirectPlayer(Player):
         key = seating.new_turn().keys.item(0)
 
         def ask(play: Play) -> Code:
-            began, code = perf_counter(), self._code(play, key)
-            self.seconds, self.moves = self.seconds + perf_counter() - began, self.moves + 1
-            return Code(code)
+            with self.charging(seating.clock) as seconds:
+                return Code(self._code(play, key, seconds))
 
         return ask

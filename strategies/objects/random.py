@@ -9,5 +9,5 @@ from ._chooser import Chooser
 class Random(Chooser):
     """Plays any legal move, each as likely as the next."""
 
-    def choose(self, game: ObjectGame, play: Play, luck: Luck) -> int:
+    def choose(self, game: ObjectGame, play: Play, luck: Luck, seconds: float) -> int:
         return luck.key % len(play.state.moves)

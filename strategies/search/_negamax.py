@@ -1,7 +1,8 @@
 """Depth-limited negamax with alpha-beta pruning, which finds every best move of a position."""
 
-from functools import partial
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ...kernels.chance import draw
 from ...kernels.game import Array
@@ -9,19 +10,24 @@ from ...kernels.jit.compiling import in_place_kernel, inlined, routine
 from ...kernels.jit.intrinsics import MOST_FRAMES, new_frames, on_stack
 from ...kernels.position import Positions
 from ..player import Lanes, Policy
+from ._budget import Budget, begin, is_spent, is_timed
 from ._memo import Memo, new_memo, recall, remember
 
 _WIN = 1 << 58  # above any evaluation
+_SPENT = 2 * _WIN  # in place of a value
 _SAMPLES = 16  # of the dice and the secrets, over which a move's value is the mean
 _MOST_LEAVES = 20_000_000  # seconds for one move
 _MEMO_SLOTS = 1 << 16
 
 
 class _Search(NamedTuple):
+    first_depth: int  # it deepens from here, for as long as its budget lasts
     depth: int
     evaluates: bool  # else an unfinished position is worth a draw
     haste: int  # points off a win for each move that it takes
     order: Array  # (moves,) the likeliest first, since that prunes the most
+    budget: Array
+    tally: Array  # positions visited, and whether a line has been cut off at the depth
 
 
 def deepest_search(positions: Positions) -> int:
@@ -34,16 +40,27 @@ def deepest_search(positions: Positions) -> int:
 
 
 def negamax_policy(
-    positions: Positions, depth: int, evaluates: bool, lowest: bool = False
+    positions: Positions,
+    depth: int,
+    evaluates: bool,
+    lowest: bool = False,
+    budget: Budget | None = None,
 ) -> Policy:
     """Plays any of the best moves, each as likely as the next, or else the `lowest` of them.
 
     One that `evaluates` also prefers the quicker of two wins.
     """
-    search = _Search(min(depth, MOST_FRAMES - 1), evaluates, int(evaluates), positions.move_order)
+    depth, limit = min(depth, MOST_FRAMES - 1), budget or Budget(None, False)
+    fixed = 1 if budget else depth, depth, evaluates, int(evaluates), positions.move_order
+    search = _Search(*fixed, limit.of(0), np.zeros(2, np.int64))
     memo = new_memo(positions, _MEMO_SLOTS) if positions.has_identities else None
-    choose = partial(_choose, positions, search, memo, lowest)
-    return lambda turn: choose(turn.lanes(positions.arrays(turn.view)))
+
+    def play(turn: Any) -> None:
+        if budget:
+            budget.of(turn.seconds)
+        _choose(positions, search, memo, lowest, turn.lanes(positions.arrays(turn.view)))
+
+    return play
 
 
 @in_place_kernel
@@ -55,19 +72,31 @@ def _choose(
         if over[i]:
             continue
         position = positions.at(positions.span, arrays, i, on_stack(keys[i]), turn)
-        best = position.no_moves()
         if memo is not None:
             best = recall(memo, position)
-        if not best:
-            best = _best_moves(search, position)
-            if memo is not None:
-                remember(memo, position, best._bits)
-        moves[i] = best.nth(0) if lowest else position.random_move(best)
+            if best:
+                moves[i] = best.nth(0) if lowest else position.random_move(best)
+                continue
+        begin(search.budget)
+        search.tally[0], key = 0, keys[i]
+        for depth in range(search.first_depth, search.depth + 1):
+            search.tally[1] = False
+            best, value = _best_moves(search, position, depth, key)
+            if value == _SPENT:
+                break
+            position._key[0] = key
+            moves[i] = best.nth(0) if lowest else position.random_move(best)
+            if memo is not None:  # noqa: SIM102  (Numba drops this branch only if it stands alone)
+                if not is_timed(search.budget):
+                    remember(memo, position, best._bits)
+            is_known = not search.tally[1] or abs(value) >= _WIN - MOST_FRAMES
+            if is_known or len(position.options()) == 1:
+                break
 
 
 @routine
-def _best_moves(search: _Search, position: Any) -> Any:
-    untried, place, key = position.options(), 0, position._key[0]
+def _best_moves(search: _Search, position: Any, depth: int, key: Any) -> tuple[Any, int]:
+    untried, place = position.options(), 0
     chosen, best = position.no_moves(), -_WIN
     samples = _SAMPLES if position.is_uncertain else 1
     while untried:
@@ -78,14 +107,16 @@ def _best_moves(search: _Search, position: Any) -> Any:
             position._key[0] = draw(key, position.turn * samples + sample)  # alike for each move
             child = position.sampled().moved(move)
             alpha, beta = (least, _WIN) if child.goes_again else (-_WIN, -least)
-            total += _for_mover(child, _value(search, child, alpha, beta))
+            value = _value(search, child, depth, alpha, beta)
+            if value == _SPENT:
+                return chosen, value
+            total += _for_mover(child, value)
         value = total // samples
         if value > best:
             chosen, best = position.no_moves(), value
         if value == best:
             chosen = chosen.adding(move)
-    position._key[0] = key
-    return chosen
+    return chosen, best
 
 
 @inlined
@@ -102,18 +133,20 @@ def _at_leaf(search: _Search, position: Any, ply: int) -> int:
 
 
 @inlined
-def _value(search: _Search, position: Any, alpha: int, beta: int) -> int:
+def _value(search: _Search, position: Any, depth: int, alpha: int, beta: int) -> int:
     """For the seat to move, one ply below the root: exact between alpha and beta, else a bound.
 
     It keeps its own stack, since Numba's cache cannot hold a recursive function.
     """
     ply, place = 1, 0  # in `order`, of the next move to try
-    nothing = position.options().emptied()
+    nothing, visited, is_cut_off = position.options().emptied(), search.tally[0], False
     frames = new_frames((position, nothing, place, alpha, beta))
     while True:
-        untried, place = nothing, 0
-        if position.is_over or ply == search.depth:
-            value = _at_leaf(search, position, ply)
+        untried, place, visited = nothing, 0, visited + 1
+        if position.is_over or ply == depth:
+            value, is_cut_off = _at_leaf(search, position, ply), is_cut_off or ply == depth
+        elif is_spent(search.budget, visited):
+            return _SPENT
         elif position.can_win():
             value = _WIN - search.haste * (ply + 1)
         else:
@@ -121,16 +154,18 @@ def _value(search: _Search, position: Any, alpha: int, beta: int) -> int:
             soonest_win = ply + (3 if position.is_board else 1)
             beta = min(beta, _WIN - search.haste * soonest_win)
             blocks = position.forced_moves()
-            if ply + 1 == search.depth:  # most positions are leaves, and they need no frame
+            if ply + 1 == depth:  # most positions are leaves, and they need no frame
+                is_cut_off = True
                 while untried and value < beta:
                     move, place, untried = untried.take(search.order, place)
-                    leaf = position.child(move)
+                    leaf, visited = position.child(move), visited + 1
                     value = max(value, _for_mover(leaf, _at_leaf(search, leaf, ply + 1)))
             elif blocks:
                 untried = blocks  # any other move loses at once, within the horizon
         while not untried or value >= beta:  # this position is settled: go back to its parent
             ply -= 1
             if ply == 0:
+                search.tally[0], search.tally[1] = visited, search.tally[1] | is_cut_off
                 return value
             value = _for_mover(position, value)
             position, untried, place, alpha, beta = frames[ply]

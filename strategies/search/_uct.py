@@ -15,8 +15,10 @@ from ...kernels.game import Array
 from ...kernels.jit.compiling import in_place_kernel, inlined, routine
 from ...kernels.jit.intrinsics import on_stack
 from ..player import Lanes, Policy
+from ._budget import Budget, begin, is_spent
 
 MOST_NODES = 9_000_000
+_MOST_SIMULATIONS = 1 << 24  # under a clock: a float32 counts exactly up to here
 
 
 def _node_type(count: Any, total: Any) -> np.dtype[Any]:
@@ -48,24 +50,35 @@ _HALF = np.uint64(32)
 
 class _Search(NamedTuple):
     tree: Array
-    bonuses: Array  # one for each simulation
+    bonuses: Array  # for each count of visits. The last serves for any more
     path: Array  # the nodes of this simulation
     stays: Array  # for each of those, whether the next one's reward is for the same player
-    situations: Array  # a hash table, whose rows hold a hash and its node
+    # A hash table. A row has a hash, its node, and the search that it is from, which row 0 counts.
+    situations: Array
     by_points: bool
 
 
-def uct_policy(positions: Any, simulations: int, exploration: float, by_points: bool) -> Policy:
-    bonuses = exploration_bonuses(simulations, exploration)
-    nodes = min(simulations * positions.span.move_count, MOST_NODES) + 2 * simulations + 2
+def uct_policy(
+    positions: Any, simulations: int | None, exploration: float, by_points: bool
+) -> Policy:
+    """With no number of simulations, it takes the turn's time."""
+    budget, usual = (
+        Budget(simulations or _MOST_SIMULATIONS, not simulations),
+        simulations or 1 << 20,
+    )
+    bonuses = exploration_bonuses(usual, exploration)
+    nodes = min(usual * positions.span.move_count, MOST_NODES) + usual + 1
     kind = _BOARD_NODE if positions.has_identities else _ANY_NODE
-    longest, slots = 2 * positions.most_turns + 1, 2 << simulations.bit_length()
+    longest, slots = 2 * positions.most_turns + 1, 2 << (usual - 1).bit_length()
     path, stays = np.empty(longest, np.int64), np.empty(longest, np.bool_)
-    situations = np.empty((slots if positions.is_uncertain else 0, 2), np.uint64)
+    situations = np.zeros((1 + slots * positions.is_uncertain, 3), np.uint64)
+    kept = None if simulations else np.empty(nodes, kind)  # new pages would cost it time
 
     def play(turn: Any) -> None:
-        search = _Search(np.empty(nodes, kind), bonuses, path, stays, situations, by_points)
-        search_lanes(positions, search, turn.lanes(positions.arrays(turn.view)))
+        tree = np.empty(nodes, kind) if kept is None else kept
+        search = _Search(tree, bonuses, path, stays, situations, by_points)
+        lanes = turn.lanes(positions.arrays(turn.view))
+        search_lanes(positions, search, budget.of(turn.seconds), lanes)
 
     return play
 
@@ -82,17 +95,18 @@ def exploration_bonuses(simulations: int, exploration: float) -> Array:
 
 
 @in_place_kernel
-def search_lanes(positions: Any, search: _Search, lanes: Lanes) -> None:
+def search_lanes(positions: Any, search: _Search, budget: Array, lanes: Lanes) -> None:
     arrays, over, keys, turn, moves = lanes
     for i in range(len(moves)):
         if over[i]:
             continue
         root = positions.at(positions.span, arrays, i, on_stack(keys[i]), turn)
         best = root.options()
+        begin(budget)
         if len(best) > 1:
             best = root.winning_moves() if _can_prove(search, root) else best.emptied()
         if not best:
-            _grow(search, root, draw(keys[i], turn))
+            _grow(search, budget, root, draw(keys[i], turn))
             best = _best_moves(search.tree, root)
         moves[i] = root.random_move(best)
 
@@ -116,36 +130,39 @@ def _clear(tree: Array, node: int) -> None:
 
 
 @routine
-def _grow(search: _Search, root: Any, key: np.uint64) -> None:
+def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
     """Simulates until the root is proved or the budget is spent."""
     tree, bonuses, path, stays, situations, by_points = search
     by_points = by_points and not root.is_board
     _clear(tree, 0)
-    for slot in range(len(situations)):
-        situations[slot, 1] = 0
-    size, path[0], stays[0] = 1, 0, False
+    situations[0, 2] += np.uint64(1)
+    size, known, path[0], stays[0] = 1, 0, 0, False  # nodes, and situations among them
     least, most, scale = np.inf, -np.inf, _ONE  # points are explored on the scale that they show
-    for simulation in range(len(bonuses)):
+    for simulation in range(_MOST_SIMULATIONS):
         state = draw(key, simulation)
         position, node, depth = root.sampled(), 0, 0
         while depth == 0 or (tree[node]["visits"] and tree[node]["proof"] == _OPEN):
             if not tree[node]["children"]:
-                if size + len(position.options()) >= len(tree) - len(bonuses):
+                if size + len(position.options()) > len(tree):
                     break
                 state = _expand(tree, node, size, position, state)
                 size += tree[node]["children"]
-            node = _most_promising(tree, node, scale * bonuses[tree[node]["visits"]])
+            bonus = scale * bonuses[min(tree[node]["visits"], len(bonuses) - 1)]
+            node = _most_promising(tree, node, bonus)
             position = position.moved(tree[node]["move"])
             depth += 1
             path[depth], stays[depth] = node, position.goes_again
             if not _can_prove(search, root) and position.is_over:
                 break
             if root.is_uncertain and tree[node]["visits"]:
-                node = _node_for(situations, position.situation(), size)
-                if node == size:
-                    _clear(tree, node)
-                    size += 1
-                depth += 1
+                has_room = size < len(tree) and 2 * known < len(situations)
+                found = _node_for(situations, position.situation(), size * has_room)
+                if not found:
+                    break
+                if found == size:
+                    _clear(tree, found)
+                    size, known = size + 1, known + 1
+                node, depth = found, depth + 1
                 path[depth], stays[depth], stays[depth - 1] = node, position.goes_again, True
         mover = position.mover
         if position.is_over and _can_prove(search, root):
@@ -161,18 +178,22 @@ def _grow(search: _Search, root: Any, key: np.uint64) -> None:
             least, most = min(least, own), max(most, own)
             scale = np.float32((most - least) / 2 if most > least else 1)
         _back_up(search, root, depth, reward)
-        if tree[0]["proof"] != _OPEN:
+        if tree[0]["proof"] != _OPEN or is_spent(budget, simulation + 1):
             break
 
 
 @inlined
 def _node_for(situations: Array, situation: np.uint64, new: int) -> int:
-    slot = np.int64(situation >> _HALF) & len(situations) - 1
-    while situations[slot, 1] and situations[slot, 0] != situation:
-        slot = slot + 1 & len(situations) - 1
-    if not situations[slot, 1]:
-        situations[slot, 0], situations[slot, 1] = situation, new
-    return int(np.int64(situations[slot, 1]))
+    """If it is not known, it gets the node `new`, unless that is 0."""
+    slots, search = len(situations) - 1, situations[0, 2]
+    slot = 1 + (np.int64(situation >> _HALF) & slots - 1)
+    while situations[slot, 2] == search:
+        if situations[slot, 0] == situation:
+            return int(np.int64(situations[slot, 1]))
+        slot = 1 + (slot & slots - 1)
+    if new:
+        situations[slot, 0], situations[slot, 1], situations[slot, 2] = situation, new, search
+    return new
 
 
 @inlined

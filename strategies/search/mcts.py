@@ -15,8 +15,11 @@ _WIDEST = 64  # moves. In a wider game the tree stops growing when it is full
 class Mcts(Strategy[Game[Any]]):
     """Grows a search tree by UCT, with one random playout from each new leaf."""
 
-    simulations: int = parameter(
-        default=100, help="walks down the tree for each move", low=1, high=1_000_000
+    simulations: int | None = parameter(
+        default=100,
+        help="walks down the tree for each move; under a clock, None",
+        low=1,
+        high=1_000_000,
     )
     exploration: float = parameter(
         default=1.0, help="UCT's constant, for rewards from -1 to 1", low=0, high=100
@@ -28,10 +31,13 @@ class Mcts(Strategy[Game[Any]]):
     )
 
     searches: ClassVar = True
+    sizes: ClassVar = ("simulations",)
 
     def policy(self, game: Game[Any]) -> Policy:
         positions = game.searched
-        if self.simulations > (most := MOST_NODES // min(positions.span.move_count, _WIDEST)):
+        if (self.simulations or 0) > (
+            most := MOST_NODES // min(positions.span.move_count, _WIDEST)
+        ):
             raise InputError(
                 f"mcts: simulations={self.simulations} takes too much memory in a game "
                 f"this wide: use at most {most}."

@@ -8,7 +8,7 @@ from ...kernels.games.boards.plain import PlainBoard
 from ..bots.shape import Bot, Candidate, Shape
 from ..player import Ask
 
-# Kaggle's defaults. They never run down, so that a seed gives the same games.
+# Kaggle's defaults. Without a clock they never run down, so that a seed gives the same games.
 _TIMES = {
     "episodeSteps": 1000,
     "actTimeout": 2,
@@ -51,12 +51,21 @@ class Agent(Shape):
 
     def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
         grid, agent = plain.grid, bot.call
-        settings = {"columns": grid.columns, "rows": grid.rows, "inarow": grid.in_a_row, **_TIMES}
+        settings: dict[str, float] = {
+            "columns": grid.columns,
+            "rows": grid.rows,
+            "inarow": grid.in_a_row,
+            **_TIMES,
+        }
+        if clock := bot.clock:
+            free = clock.control.think or clock.control.increment
+            settings |= {"actTimeout": free, "timeout": free, "agentTimeout": clock.control.first}
 
         def ask(plain: PlainBoard) -> Any:
             cells, step = plain.cells.tolist(), len(plain.moves)
+            spare = max(clock.left - settings["actTimeout"], 0) if clock else 60
             seen = Fields(
-                {"board": cells, "mark": seat + 1, "step": step, "remainingOverageTime": 60}
+                {"board": cells, "mark": seat + 1, "step": step, "remainingOverageTime": spare}
             )
             return agent(seen, Fields(settings)) if self.is_configured else agent(seen)
 

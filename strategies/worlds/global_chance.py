@@ -17,6 +17,11 @@ from .source_file import source_file
 
 _SHARED = random.random.__self__  # type: ignore[attr-defined]
 _HARMLESS = {*sys.stdlib_module_names, "numpy", "numba", "playout"}
+_UNSEEDED_MODULES = {
+    *("time", "timeit", "datetime", "signal", "secrets", "uuid"),
+    *("threading", "concurrent", "multiprocessing", "subprocess", "socket"),
+}
+_UNSEEDED_CALLS = re.compile(r"\b(default_rng|Random|RandomState|seed)\(\)|SystemRandom|urandom")
 _LOADING = 2  # a salt
 
 
@@ -38,6 +43,15 @@ class Habits:
         self.may_draw = draws or self.has_libraries
         # The bot that leans most on the seed gets the stream that it would have alone.
         self.need = draws + (draws and not re.search(r"\bseed\b", words))
+
+
+def ignores_seeds(files: Iterable[Path]) -> bool:
+    """Whether a bot's code may go by the time, by other processes, or by chance of its own."""
+    for source in (source_file(path) for path in files):
+        named = source.imported if source.nodes else source.texts  # a pickle has only texts
+        if named & _UNSEEDED_MODULES or (source.nodes and _UNSEEDED_CALLS.search(source.text)):
+            return True
+    return False
 
 
 class GlobalChance:

@@ -137,7 +137,7 @@ def test_a_bot_that_hangs_times_out_in_training_as_in_a_run(tmp_path):
     (tmp_path / "bot.py").write_text("import time\ndef move(board):\n    return time.sleep(1000)\n")
     options = "--games", 100, "--against", "bot.py", "--move-time", 0.1
     done = playout("train", "connect_four", "learner(database=a.sqlite)", *options, cwd=tmp_path)
-    assert done.returncode == 2 and "by passing --move-time" in done.stderr
+    assert done.returncode == 2 and "by running out of time" in done.stderr
     assert done.stderr.splitlines()[-1].startswith("Error: bot.py:move cannot go on")
 
 
