@@ -47,3 +47,25 @@ class Grid:
 
     def board_id(self):
         return int("".join(str(cell) for row in self.cells for cell in row), 3)
+
+
+class StealGrid(Grid):
+    """The move numbered `columns`, as the second of a game, gives the first stone to its mover."""
+
+    def legal(self):
+        return super().legal() + [self.columns] * (self.turn == 1)
+
+    def would_win(self, move, player):
+        return move != self.columns and super().would_win(move, player)
+
+    def play(self, move):
+        assert move in self.legal() and self.winner is None
+        won = self.would_win(move, self.mover)
+        if move == self.columns:
+            self.cells = [[2 if cell else 0 for cell in row] for row in self.cells]
+        else:
+            row, column = self.place_of(move)
+            self.cells[row][column] = self.mover
+        if won or all(self.cells[0]):
+            self.winner = self.mover if won else 0
+        self.turn += 1

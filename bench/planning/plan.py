@@ -12,6 +12,7 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
+from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.games.custom.custom_game import CustomGame
 from ...kernels.games.objects.object_game import ObjectGame
 from ...kernels.games.user_files.file_game import BESIDE
@@ -170,6 +171,8 @@ def _pair_up(
         raise game.needs_rules("--judge")
     if contest.judged and not game.has_solver:
         raise InputError(f"{game.name} has no solver to judge its moves: leave out --judge.")
+    if contest.judged and isinstance(game, BoardGame):
+        game.board.refuse_steal("The solver, which --judge needs,")
     if contest.judged and isinstance(game, CustomGame):
         from ...kernels.solver.state_graph import graph_for
 

@@ -18,7 +18,9 @@ class BoardScreen(Screen[BoardGame]):
     adviser: ClassVar = "mcts(simulations=20000)"
 
     def instructions(self) -> str:
-        return f"Type {self._choices}. A line of {self.game.board.in_a_row} wins."
+        steal = " As the game's second move, steal takes over the first stone."
+        board = self.game.board
+        return f"Type {self._choices}. A line of {board.in_a_row} wins.{steal * board.steal}"
 
     def mark(self, seat: int) -> str:
         return "XO"[seat]
@@ -48,7 +50,11 @@ class BoardScreen(Screen[BoardGame]):
 
     def read(self, single: SingleGame, typed: str) -> int:
         board = self.game.board
-        moves = {str(move_number(board, move)): move for move in range(board.move_count)}
+        if board.steal and typed.lower() == "steal":
+            if len(single.moves) != 1:
+                raise InputError(f"Only the second move can be a steal: type {self._choices}.")
+            return board.placings
+        moves = {str(move_number(board, move)): move for move in range(board.placings)}
         if typed not in moves:
             raise InputError(f"{typed[:40]!r} is not a move: type {self._choices}.")
         if moves[typed] not in PlainBoard(board, single.moves).get_move_list():
@@ -59,6 +65,8 @@ class BoardScreen(Screen[BoardGame]):
         return moves[typed]
 
     def say(self, single: SingleGame, move: int) -> str:
+        if move == self.game.board.placings:
+            return "steal"
         return f"{self.game.board.move_noun} {move_number(self.game.board, move)}"
 
     def picture(self, single: SingleGame, caption: str) -> Picture:
@@ -67,7 +75,7 @@ class BoardScreen(Screen[BoardGame]):
     @property
     def _choices(self) -> str:
         board = self.game.board
-        first, last = move_number(board, 0), move_number(board, board.move_count - 1)
+        first, last = move_number(board, 0), move_number(board, board.placings - 1)
         return f"a {self.game.board.move_noun} from {first} to {last}"
 
     def _rows(self, single: SingleGame) -> list[str]:

@@ -17,6 +17,7 @@ _QUICK = 0.1  # seconds; a search that ends within them shows no progress
 
 def solutions(game: BoardGame, positions: Iterable[str], options: Options) -> Iterator[Solution]:
     board = game.board
+    board.refuse_steal("The solver")
     parsed: Iterable[tuple[str, Stones]] = ((t, parse_position(board, t)) for t in positions)
     if isinstance(positions, Sized):  # a fault in the last is named before the first is searched
         parsed = list(parsed)

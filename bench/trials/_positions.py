@@ -22,7 +22,7 @@ class Question(NamedTuple):
 def nearly_full(grid: Board) -> list[Question]:
     """Few moves are legal, and not the same ones. Even a deep search answers them at once."""
     chance, found = random.Random(0), list[Question]()
-    spared = [move % grid.move_count for move in (1, -2, 0, -1)]
+    spared = [move % grid.placings for move in (1, -2, 0, -1)]
     for number in range(_GAMES):
         if len(found) == len(spared):
             break
@@ -44,7 +44,7 @@ def wins_and_blocks(grid: Board, seed: int = 1) -> list[Question]:
         for board in _quiet_game(grid, chance)[grid.cells // 3 :]:
             wins, threats = (_wins(board, p) for p in (board.curr_player, 3 - board.curr_player))
             is_clear = len(threats) == 1 and len(wins) <= 1 and wins != threats
-            if is_clear and len(board.get_move_list()) >= min(3, grid.move_count):
+            if is_clear and len(board.get_move_list()) >= min(3, grid.placings):
                 question = Question(board, "win" if wins else "block", (wins or threats)[0])
                 same = found.setdefault((question.kind, board.seat_to_move), [])
                 if (

@@ -15,6 +15,7 @@ class ConnectFour(BoardGame):
     columns: int = parameter(default=7, help="the board's width", low=1, high=MOST_CELLS)
     rows: int = parameter(default=6, help="its height", low=1, high=MOST_CELLS)
     in_a_row: int = parameter(default=4, help="stones in a line", low=2, high=MOST_CELLS)
+    steal: bool = parameter(default=False, help="the second move may take over the first stone")
 
     families: ClassVar = "connect_four", "boards", "search"
 
@@ -29,8 +30,10 @@ class ConnectFour(BoardGame):
                 f"connect_four: no line of {self.in_a_row} fits on {self.columns} x {self.rows}: "
                 "lower in_a_row, or use a larger board."
             )
+        if self.balanced:
+            self.board.refuse_steal("connect_four: the solver, which balanced needs,")
         super().check()
 
     @cached_property
     def board(self) -> Board:
-        return Board(self.columns, self.rows, self.in_a_row, gravity=True)
+        return Board(self.columns, self.rows, self.in_a_row, gravity=True, steal=self.steal)

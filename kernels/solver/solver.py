@@ -24,6 +24,7 @@ class Solver:
     """Scores positions on one board, and remembers what it learns. Threads take turns at it."""
 
     def __init__(self, board: Board, book: bool = True) -> None:
+        board.refuse_steal("The solver")
         self.board = board
         self._memory = new_memory(board, open_book() if book and board == BOOK_BOARD else NO_BOOK)
         self._reaches = [reach(board, move) for move in range(board.move_count)]

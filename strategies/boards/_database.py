@@ -57,6 +57,7 @@ class Database:
     """One learner's file, for one board."""
 
     def __init__(self, path: Path, game: BoardGame) -> None:
+        game.board.refuse_steal("learner")
         self._path, self._name = path.resolve(), path.name
         self._draft = self._path.with_name(f".{self._path.name}.saving")
         self._board = game.board

@@ -27,6 +27,7 @@ class Learner(Strategy[BoardGame]):
             recover(self.database)  # a run is about to copy it
 
     def policy(self, game: BoardGame) -> Policy:
+        game.board.refuse_steal("learner")
         table = Values.with_room(0) if self.database is None else _load(self.database, game)
         for array in table:
             array.flags.writeable = False  # as cached tables are, so one compilation serves both

@@ -24,6 +24,7 @@ class Perfect(Strategy[BoardGame]):
 
     def policy(self, game: BoardGame) -> Policy:
         board = game.board
+        board.refuse_steal("perfect")
         if not within_reach(board, game.shortest_opening):
             raise InputError(
                 f"perfect: {board.columns} x {board.rows} with {board.in_a_row} in a row is too "

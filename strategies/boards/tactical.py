@@ -2,7 +2,7 @@
 
 from ...kernels.chance import any_move
 from ...kernels.game import Array
-from ...kernels.games.boards.bitboards import moves_to, playable, winning_cells
+from ...kernels.games.boards.bitboards import moves_to, playable, winning_cells, with_steal
 from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.jit.bits import select
@@ -36,4 +36,5 @@ def _best_move(
     wins = cells & winning_cells(board, mine, mine | theirs)
     blocks = cells & winning_cells(board, theirs, mine | theirs)
     options = moves_to(board, select(wins != 0, wins, select(blocks != 0, blocks, cells)))
-    return {"move": any_move(board, options, key, turn)}
+    # Where the steal is open there is no win, and it is as good as any block.
+    return {"move": any_move(board, with_steal(board, options, turn == 1), key, turn)}

@@ -115,7 +115,8 @@ class ConnectFourBoard(PlainBoard):
     def __getstate__(self) -> dict[str, Any]:
         """In the form of release 0.1.0, whose pickles so open too."""
         derived = "grid", "_by_move", "cells", "_stones", "_state", "_seen"
-        return {k: v for k, v in vars(self).items() if k not in derived} | {"_cells": self.cells}
+        state = {k: v for k, v in vars(self).items() if k not in derived} | {"_cells": self.cells}
+        return state | {"grid": self.grid} if self.grid.steal else state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         ConnectFourBoard.__init__(self, state["NCOL"], state["NROW"], state["in_a_row"])

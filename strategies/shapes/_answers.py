@@ -12,7 +12,7 @@ from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.plain import PlainBoard
 from ...kernels.whole_numbers import as_index
 from ..bots.roles import Cast
-from ..bots.shape import Bot, Reading, choices
+from ..bots.shape import Bot, Makers, Reading, choices
 from ..player import Ask
 
 _KEYS = "move", "position", "column", "col", "action", "index", "cell"
@@ -103,11 +103,27 @@ class Way(NamedTuple):
         return move if move >= 0 else NoMove(answer.value)
 
 
+def hiding_steal(asker: Callable[[int], Ask], grid: Board, seat: int) -> Ask:
+    """For a bot that knows no steal, from its asker for each seat.
+
+    After one it sees the game that the thief began, and so plays the other seat.
+    """
+    if not grid.steal:
+        return asker(seat)
+    asker = cache(asker)
+
+    def ask(plain: PlainBoard) -> Any:
+        answer = asker(seat ^ plain.was_stolen)(plain.without_steal())
+        return NoMove(answer) if as_index(answer, grid.move_count) == grid.placings else answer
+
+    return ask
+
+
 @dataclass(frozen=True)
 class BoardReading(Reading):
     """What is given is its subclass's part."""
 
-    grid: Board
+    grid: Board  # with no steal
     called: Cast
     built: Cast
     way: Way | None = field(default=None, kw_only=True)
@@ -115,8 +131,22 @@ class BoardReading(Reading):
     @abstractmethod
     def question(self, bot: Bot, seat: int) -> Callable[[PlainBoard], Answer]: ...
 
+    @property
+    def is_tied_to_seat(self) -> bool:
+        """Whether it learns its side once and for all, and so cannot change sides at a steal."""
+        return bool({"player", "opponent"} & set(self.built.roles.values()))
+
+    def prepare(self, plain: PlainBoard) -> Makers:
+        if self.way and self.is_tied_to_seat:  # without a way, it is still only being tried
+            plain.grid.refuse_steal(self.usage[0].upper() + self.usage[1:])
+        return {}
+
     def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
-        ask, way = self.question(bot, seat), self.way
+        ask = hiding_steal(lambda seat: self.question(bot, seat), plain.grid, seat)
+        return self._reading(ask)
+
+    def _reading(self, ask: Ask) -> Ask:
+        way = self.way
         return (lambda plain: way.read(ask(plain))) if way else ask
 
     def ways(self, asked: Collection[str]) -> list[Reading]:

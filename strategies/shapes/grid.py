@@ -13,7 +13,8 @@ import numpy as np
 from ...kernels.games.boards.board import Board
 from ...kernels.games.boards.plain import PlainBoard
 from ..bots.roles import Cast, Outline, cast, role_of
-from ..bots.shape import Bot, Reading, Style, choices
+from ..bots.shape import Bot, Makers, Reading, Style, choices
+from ..player import Ask
 from ._answers import Answer, BoardReading
 from ._board_roles import BUILT, ROLES, tell_players_apart
 
@@ -117,6 +118,14 @@ class OnGrid(BoardReading):
     def for_class(self, plain: PlainBoard, seat: int) -> dict[str, Any]:
         return self.built.values(self._constants(seat).__getitem__)
 
+    def prepare(self, plain: PlainBoard) -> Makers:
+        return {}
+
+    def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
+        if self.is_tied_to_seat:  # it keeps its mark, and sees the stolen stone as the other's
+            return self._reading(self.question(bot, seat))
+        return super().asker(plain, bot, seat)
+
     def question(self, bot: Bot, seat: int) -> Callable[[PlainBoard], Answer]:
         marks, empty = self._marks(seat), _EMPTIES[self.empty]
         shown = [(cell, (empty(cell), *marks)) for cell in self._order]
@@ -195,7 +204,7 @@ class OnGrid(BoardReading):
         return tuple(rows) if kind == "tuples" else rows
 
     def _legal(self, plain: PlainBoard) -> list[Any]:
-        moves = plain.get_move_list()
+        moves = [move for move in plain.get_move_list() if move < self.grid.placings]
         if self.layout == "rows" and not self.grid.gravity:
             return [divmod(move, self.grid.columns) for move in moves]
         return [move + 1 for move in moves] if self.layout == "cells-from-1" else moves
@@ -247,7 +256,9 @@ class Grids(Style):
                 if container != "text" or all(type(x) is str and len(x) == 1 for x in faces):
                     parts = layout, container, orientation, marks, empty, view, player
                     homes = tuple(kept_in), unsettled
-                    yield OnGrid(plain.grid, called, built, *parts, is_unlikely, *homes)
+                    yield OnGrid(
+                        plain.grid.without_steal, called, built, *parts, is_unlikely, *homes
+                    )
 
 
 def _kept_boards(bot: Outline) -> list[str]:

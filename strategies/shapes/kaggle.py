@@ -7,6 +7,7 @@ import numpy as np
 from ...kernels.games.boards.plain import PlainBoard
 from ..bots.shape import Bot, Candidate, Shape
 from ..player import Ask
+from ._answers import hiding_steal
 
 # Kaggle's defaults. Without a clock they never run down, so that a seed gives the same games.
 _TIMES = {
@@ -50,6 +51,9 @@ class Agent(Shape):
         return None
 
     def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
+        return hiding_steal(lambda seat: self._asker(plain, bot, seat), plain.grid, seat)
+
+    def _asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:
         grid, agent = plain.grid, bot.call
         settings: dict[str, float] = {
             "columns": grid.columns,

@@ -38,7 +38,9 @@ class MoveBatch(Shape):
 
         def ask(plain: PlainBoard) -> int:
             cells = signs[plain.cells.tolist()].reshape(1, grid.rows, grid.columns)
-            legal = cells.reshape(1, -1)[:, : grid.move_count] == 0
+            legal = cells.reshape(1, -1)[:, : grid.placings] == 0
+            if grid.steal:
+                legal = np.append(legal, [[len(plain.moves) == 1]], axis=1)
             return _as_moves(bot.call(cells, legal), 1, grid.move_count)[0]
 
         return ask

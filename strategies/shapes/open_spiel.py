@@ -157,6 +157,7 @@ def _on_board(made: Any, game: Any) -> Ask:
 
 @cache
 def their_game(grid: Board) -> Any:
+    grid.refuse_steal("An OpenSpiel bot")
     try:
         import pyspiel
     except ImportError:

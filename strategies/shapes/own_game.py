@@ -98,7 +98,7 @@ class OwnGames(Style):
             for (naming, name), mark in itertools.product(choices(_NAMINGS, asked, namings), marks):
                 if len(name(0, 1)) == count:
                     parts = kind, method, naming, mark, takes_player
-                    yield OnOwnGame(plain.grid, called, built, *parts)
+                    yield OnOwnGame(plain.grid.without_steal, called, built, *parts)
 
 
 def _ways_to_move(bot: Outline) -> Iterator[tuple[type, str, list[str]]]:

@@ -48,6 +48,11 @@ class Policy(BoardReading):
         answer = f" that {self.way.in_words}" if self.way else ""
         return f"a PettingZoo policy on {_OBSERVATIONS[self.observation]}{answer}"
 
+    @property
+    def is_tied_to_seat(self) -> bool:
+        built = set(self.built.roles.values())
+        return "env" in built or ("agent" in built and "env" in self.called.roles.values())
+
     def for_class(self, plain: PlainBoard, seat: int) -> dict[str, Any]:
         self._start(seat)
         return self.built.values(lambda role: self._value(role, PlainBoard(self.grid), seat))
@@ -100,7 +105,7 @@ class Policies(Style):
         if {"observation", "mask", "env"} & roles and (is_likely or "pettingzoo" in asked):
             order = ["planes"] * ("mask" in roles) + list(_OBSERVATIONS)
             for observation, _ in choices(_OBSERVATIONS, asked, order):
-                yield Policy(plain.grid, called, built, observation)
+                yield Policy(plain.grid.without_steal, called, built, observation)
 
 
 def _new_environment(grid: Board) -> Any:

@@ -20,7 +20,7 @@ from ...jit.lanewise import Stack, lanewise
 from ...jit.tracing import Bits
 from ...lanes import count_live, gather, gather_stack, new_stack
 from ...whole_numbers import as_flags
-from .bitboards import cell_of, moves_to, playable, stones_from
+from .bitboards import cell_of, moves_to, playable, stones_from, with_steal
 from .board import Board
 from .layers import as_bitboard, holds_line, open_moves, with_stone
 
@@ -78,6 +78,8 @@ class BoardBatch(Batch[BoardView]):
 
     def step(self, moves: Array) -> int:
         board, turn, status, seat = self.board, self.turn, self.status, self.turn % 2
+        if board.steal and turn == 1:
+            self._stones = []  # they are made again from the layers
         if self._stones:
             _follow(board, self._stones[seat], self._stones[1 - seat], status, moves)
         mine, theirs = self._layers[seat], self._layers[1 - seat]
@@ -130,12 +132,41 @@ def _place(
     """A finished lane, or an illegal move, places no stone."""
     as_set = select(status == LIVE, literal(1, legal) << move & legal, 0)
     others = theirs.first(board.layers)
+    if board.steal:
+        own = mine.first(board.layers)
+        return _place_or_steal(board, status, turns, as_set, own, others, if_line, if_illegal)
     own = with_stone(mine.first(board.layers), others, as_set)
     after = select(holds_line(board, own), resize(if_line, 8), resize(if_no_line, 8))
     return {
         "mine": own,
         "legal": open_moves(board, own, others),
         "turns": select(as_set != 0, turns + 1, turns),
+        "status": select(as_set != 0, after, select(status == LIVE, resize(if_illegal, 8), status)),
+    }
+
+
+def _place_or_steal(
+    board: Board,
+    status: Bits,
+    turns: Bits,
+    as_set: Bits,
+    mine: list[Bits],
+    theirs: list[Bits],
+    if_line: int,
+    if_illegal: int,
+) -> dict[str, Bits]:
+    """The rest of `_place`. A lane with a steal fills a turn later than one without."""
+    stolen = select(as_set >> board.placings != 0, theirs[0], 0)
+    own = with_stone(mine, theirs, as_set & (1 << board.placings) - 1)
+    own, others = [own[0] | stolen, *own[1:]], [theirs[0] ^ stolen, *theirs[1:]]
+    free, turns = open_moves(board, own, others), select(as_set != 0, turns + 1, turns)
+    if_no_line = select(free == 0, literal(DRAWN, status), LIVE)
+    after = select(holds_line(board, own), resize(if_line, 8), if_no_line)
+    return {
+        "mine": own,
+        "theirs": others[:1],
+        "legal": with_steal(board, free, turns == 1),
+        "turns": turns,
         "status": select(as_set != 0, after, select(status == LIVE, resize(if_illegal, 8), status)),
     }
 

@@ -28,7 +28,7 @@ def playable(board: Board, occupied: Bits) -> Bits:
 @traced
 def reach(board: Board, move: int) -> Bits:
     """The cells that a move could ever fill: none, if it is off the board."""
-    on_board = resize(move, getattr(move, "width", 64)) < board.move_count
+    on_board = resize(move, getattr(move, "width", 64)) < board.placings
     byte = resize(move, 8)  # vector code does four times as many of these at once
     if board.gravity:
         cells, shift = (1 << board.rows) - 1, byte * board.stride
@@ -65,6 +65,12 @@ def moves_to(board: Board, cells: Bits) -> Bits:
         places = [place - shift for place, shift in zip(places, shifts, strict=True)]
         step *= 2
     return resize(flags & (1 << len(places)) - 1, board.moves_width)
+
+
+@traced
+def with_steal(board: Board, moves: Bits, is_open: bool) -> Bits:
+    """The set with the steal added, if the board has one."""
+    return moves | select(is_open, literal(1 << board.placings, moves), 0) if board.steal else moves
 
 
 @traced

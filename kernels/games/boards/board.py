@@ -12,11 +12,14 @@ gravity), so that no line runs over an edge. Connect four and tic-tac-toe:
     0  7 14 21 28 35 42
 
 A *move* is a column, or without gravity a cell's number, row by row. A *cell* is a single bit.
+The *steal*, on a board that has it, is one more move after those. Only a game's second move can be
+one. The first stone changes owner, so the bitboards of the mover and the other stay as they were.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ...errors import InputError
 from ...jit.constants import Constant, width_for
 
 MOST_CELLS = 79  # a board ID has a base-3 digit for each, in 38 decimal digits
@@ -30,14 +33,28 @@ class Board(Constant):
     rows: int
     in_a_row: int
     gravity: bool
+    steal: bool = False
 
     @property
     def cells(self) -> int:
         return self.columns * self.rows
 
     @property
-    def move_count(self) -> int:
+    def placings(self) -> int:
+        """How many moves place a stone. It is also the steal's number."""
         return self.columns if self.gravity else self.cells
+
+    @property
+    def move_count(self) -> int:
+        return self.placings + self.steal
+
+    @cached_property
+    def without_steal(self) -> "Board":
+        return replace(self, steal=False)
+
+    def refuse_steal(self, who: str) -> None:
+        if self.steal:
+            raise InputError(f"{who} does not know the steal: leave out steal=True.")
 
     @property
     def move_noun(self) -> str:

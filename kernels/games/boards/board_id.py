@@ -121,7 +121,10 @@ def _follow_moves(
     for i in range(len(moves)):
         occupied, number = stones_from(board, 0), 0
         for turn in range(turns[i]):
-            cell = cell_of(board, occupied, moves[i, turn])
-            occupied |= cell
-            number += load(values, lowest_bit(cell)) << turn % 2
+            if board.steal and moves[i, turn] == board.placings:
+                number += number  # the one stone's digit goes from 1 to 2
+            else:
+                cell = cell_of(board, occupied, moves[i, turn])
+                occupied |= cell
+                number += load(values, lowest_bit(cell)) << turn % 2
             store(ids, i * moves.shape[1] + turn if every_move else i, number)

@@ -29,7 +29,7 @@ def with_stone(mine: list[Bits], theirs: list[Bits], move: Bits) -> list[Bits]:
 
 
 def open_moves(board: Board, mine: list[Bits], theirs: list[Bits]) -> Bits:
-    return ~(mine[-1] | theirs[-1]) & (1 << board.move_count) - 1
+    return ~(mine[-1] | theirs[-1]) & (1 << board.placings) - 1
 
 
 def holds_line(board: Board, layers: list[Bits]) -> bool:
@@ -62,7 +62,7 @@ def _lines(board: Board) -> list[int]:
 
 def as_bitboard(board: Board, layers: list[Bits]) -> Bits:
     stones = literal(0, resize(layers[0], board.width))
-    for (height, layer), move in product(enumerate(layers), range(board.move_count)):
+    for (height, layer), move in product(enumerate(layers), range(board.placings)):
         cell = (board.rows - 1 - height, move) if board.gravity else divmod(move, board.columns)
         stones |= (resize(layer, board.width) >> move & 1) << board.bit(*cell)
     return stones

@@ -1,7 +1,7 @@
 """Board positions as people write them.
 
 With gravity a position is its moves, as columns from 1: `4453`, or `4,10,5` on a wide board.
-Without, it is its cells, row by row: `-OO/XX-/---`.
+A steal is `s`. Without gravity, it is its cells, row by row: `-OO/XX-/---`.
 """
 
 import textwrap
@@ -12,6 +12,8 @@ from typing import NamedTuple
 from ...errors import InputError
 from .bitboards import cell_of, has_line
 from .board import Board
+
+_STEALS = "s", "S"
 
 
 class Stones(NamedTuple):
@@ -50,6 +52,10 @@ def _from_moves(board: Board, text: str) -> Stones:
     columns = {str(move + 1): move for move in range(board.columns)}
     mine = theirs = 0
     for number, word in enumerate(words, 1):
+        if board.steal and word in _STEALS:
+            if number != 2:
+                raise InputError(f"move {number} is a steal, and only move 2 can be: use a column")
+            continue
         if word not in columns:
             commas = ", with commas between moves" if board.columns > 9 else ""
             raise InputError(
@@ -96,7 +102,8 @@ def moves_in(board: Board, text: str) -> list[int]:
     """Moves that lead from the empty board to a position. Cells are filled in order."""
     mine, theirs, _ = parse_position(board, text)
     if board.gravity:
-        return [int(word) - 1 for word in _words(board, text.strip())]
+        words = _words(board, text.strip())
+        return [board.placings if word in _STEALS else int(word) - 1 for word in words]
     sides = (mine, theirs) if mine.bit_count() == theirs.bit_count() else (theirs, mine)
     cells = ([k for k, bit in enumerate(board.cell_bits) if side >> bit & 1] for side in sides)
     return [cell for pair in zip_longest(*cells) for cell in pair if cell is not None]
@@ -105,7 +112,8 @@ def moves_in(board: Board, text: str) -> list[int]:
 def position_text(board: Board, moves: Sequence[int]) -> str:
     """The reverse."""
     if board.gravity:
-        return ("," * (board.columns > 9)).join([str(move + 1) for move in moves])
+        words = [_STEALS[0] if move == board.placings else str(move + 1) for move in moves]
+        return ("," * (board.columns > 9)).join(words)
     marks = ["-"] * board.cells
     for turn, cell in enumerate(moves):
         marks[cell] = "XO"[turn % 2]

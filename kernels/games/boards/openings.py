@@ -1,6 +1,7 @@
 """Openings for board games: random ones, all of some length, or those of a book.
 
-A list of them is an array with a row each, and `NO_MOVE` after the end of a shorter one.
+A list of them is an array with a row each, and `NO_MOVE` after the end of a shorter one. Only a
+book's can hold a steal.
 """
 
 import re
@@ -44,7 +45,7 @@ def all_openings(board: Board, length: int) -> NDArray[np.int32] | None:
     listed = np.zeros((1, 0), np.int32)
     for _ in range(length):
         longer = np.empty(
-            (min(len(listed) * board.move_count, MOST_LISTED + 1), listed.shape[1] + 1), np.int32
+            (min(len(listed) * board.placings, MOST_LISTED + 1), listed.shape[1] + 1), np.int32
         )
         listed = longer[: _lengthen(board, listed, longer)]
         if len(listed) > MOST_LISTED:
@@ -54,7 +55,7 @@ def all_openings(board: Board, length: int) -> NDArray[np.int32] | None:
 
 def read_book(board: Board, path: Path) -> NDArray[np.int32]:
     """Positions as `solve` takes them, one a line. One that is given again counts once."""
-    lines, book = read_text(path, "opening book").splitlines(), dict[tuple[int, int], list[int]]()
+    lines, book = read_text(path, "opening book").splitlines(), dict[tuple[int, ...], list[int]]()
     if len(lines) > MOST_LISTED:
         raise InputError(f"{path.name} has over {MOST_LISTED:,} lines: use a part of it.")
     for number, line in enumerate(lines, 1):
@@ -65,7 +66,8 @@ def read_book(board: Board, path: Path) -> NDArray[np.int32]:
                     "leave out the space, or the score."
                 )
             for text in positions_in([line]):
-                book.setdefault(parse_position(board, text)[:2], moves_in(board, text))
+                made = moves_in(board, text)  # after only one, a steal may be open
+                book.setdefault((*parse_position(board, text)[:2], len(made) == 1), made)
         except InputError as error:
             raise InputError(f"{path.name}, line {number:,}: {error}") from None
     if not book:
@@ -86,7 +88,7 @@ def _lengthen(board: Board, shorter: Array, longer: Array) -> int:
         mover = other = stones_from(board, 0)
         for move in moves:
             mover, other = other, mover | cell_of(board, mover | other, move)
-        for move in range(board.move_count):
+        for move in range(board.placings):
             cell = cell_of(board, mover | other, move)
             if cell != 0 and count < len(longer) and not has_line(board, mover | cell):
                 for turn in range(len(moves)):

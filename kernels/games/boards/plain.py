@@ -41,7 +41,7 @@ def cells_by_move(board: Board) -> tuple[tuple[Cell, ...], ...]:
     for place, bit in enumerate(board.cell_bits):
         lines = Lines(board, place)
         cells.append((place, 1 << bit, 3 ** (board.cells - 1 - place), lines.neighbours, lines))
-    return tuple(tuple(cells[move :: board.move_count][::-1]) for move in range(board.move_count))
+    return tuple(tuple(cells[move :: board.placings][::-1]) for move in range(board.placings))
 
 
 class PlainBoard(PlainGame):
@@ -74,13 +74,28 @@ class PlainBoard(PlainGame):
         if self._result is not None:
             return []
         cells = self.cells
-        return [move for move in range(len(self._by_move)) if not cells[move]]
+        free = [move for move in range(len(self._by_move)) if not cells[move]]
+        return [*free, len(self._by_move)] if self.grid.steal and len(self.moves) == 1 else free
+
+    @property
+    def was_stolen(self) -> bool:
+        return self.grid.steal and self.moves[1:2] == (self.grid.placings,)
+
+    def without_steal(self) -> "PlainBoard":
+        """The same stones in a game that has no steal. After one, the thief is its first player."""
+        moves = self.moves
+        return PlainBoard(
+            self.grid.without_steal, moves[:1] + moves[2:] if self.was_stolen else moves
+        )
 
     def make_move(self, move: int) -> int | None:
         """Places the current player's stone. Gives the winner, 0 for a draw, or else None."""
         cells, player, by_move, index = self.cells, self.curr_player, self._by_move, move
         if type(move) is not int or not 0 <= move < len(by_move):
-            index = as_index(move, len(by_move))
+            index = as_index(move, self.grid.move_count)
+            if index == len(by_move):
+                self._steal(move)
+                return None
         if index < 0 or cells[index] or self._result is not None:
             raise self._refusal(move)
         for cell in by_move[index]:
@@ -113,6 +128,14 @@ class PlainBoard(PlainGame):
         """The player's stones that stand in a line, as a bitboard."""
         stones = self._stones[player]
         return reduce(or_, (line for line in self.grid.lines if stones & line == line), 0)
+
+    def _steal(self, move: Any) -> None:
+        if len(self.moves) != 1 or self._result is not None:
+            raise self._refusal(move)
+        self.set_cells([cell and self.curr_player for cell in self.cells])
+        self.state_record.append(self._stones[0])
+        self.moves += (self.grid.placings,)
+        self.curr_player = 3 - self.curr_player
 
     def _refusal(self, move: Any) -> IllegalMove:
         if self._result is not None:

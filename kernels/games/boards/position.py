@@ -10,7 +10,7 @@ from ...jit.compiling import inlined
 from ...jit.move_sets import new_moves
 from ...jit.tracing import Bits, traced
 from ...position import DRAW, PLAY_ON, WIN, Position, Positions
-from .bitboards import cell_of, has_line, moves_to, playable, reach, winning_cells
+from .bitboards import cell_of, has_line, moves_to, playable, reach, winning_cells, with_steal
 from .board import Board
 from .evaluation import evaluate
 
@@ -34,7 +34,7 @@ class BoardPositions(Positions):
 
     @property
     def most_turns(self) -> int:
-        return self.span.cells
+        return self.span.cells + self.span.steal
 
     @property
     def identity_width(self) -> int:
@@ -110,7 +110,7 @@ BoardPosition.method_by_type("imagined", lambda position: _itself)
 def likely_move(position: Any, bits: np.uint64) -> int:
     move = int(np.int64(bits * np.uint64(position._span.move_count) >> np.uint64(32)))
     is_free = cell_of(position._span, position._mine | position._theirs, move) != 0
-    return move if is_free else -1
+    return move if is_free | (_is_steal(position._span, move) & (position._turn == 1)) else -1
 
 
 @BoardPosition.method
@@ -126,13 +126,16 @@ def moved(position: Any, move: int) -> Any:
 @BoardPosition.method
 def options(position: Any) -> Any:
     board = position._span
-    return new_moves((board, moves_to(board, playable(board, position._mine | position._theirs))))
+    placings = moves_to(board, playable(board, position._mine | position._theirs))
+    return new_moves((board, with_steal(board, placings, position._turn == 1)))
 
 
 @BoardPosition.method
 def child(position: Any, move: int) -> Any:
     board, theirs = position._span, position._theirs
     mine = position._mine | cell_of(board, position._mine | theirs, move)
+    if _is_steal(board, move):
+        mine, theirs = theirs, mine
     return _new((position._key, position._turn + 1, board, position._legal, theirs, mine))
 
 
@@ -143,8 +146,9 @@ def can_win(position: Any) -> bool:
 
 @BoardPosition.method
 def forced_moves(position: Any) -> Any:
-    cells = _completing(position._span, position._theirs, position._mine)
-    return new_moves((position._span, moves_to(position._span, cells)))
+    board = position._span
+    blocks = moves_to(board, _completing(board, position._theirs, position._mine))
+    return new_moves((board, with_steal(board, blocks, (position._turn == 1) & (blocks != 0))))
 
 
 @BoardPosition.method
@@ -154,7 +158,7 @@ def evaluation(position: Any) -> int:
 
 @BoardPosition.method
 def identity(position: Any) -> Bits:
-    return _side_by_side(position._mine, position._theirs)
+    return _identity(position._span, position._mine, position._theirs, position._turn)
 
 
 @BoardPosition.attribute
@@ -222,5 +226,13 @@ def _stone(board: Board, stones: Bits, row: int, column: int) -> int:
 
 
 @traced
-def _side_by_side(mine: Bits, theirs: Bits) -> Bits:
+def _is_steal(board: Board, move: int) -> bool:
+    return move == board.placings if board.steal else False
+
+
+@traced
+def _identity(board: Board, mine: Bits, theirs: Bits, turn: int) -> Bits:
+    """Side by side. The first column's spare bit says that the steal is open."""
+    if board.steal:
+        mine |= select(turn == 1, literal(1 << board.rows, mine), 0)
     return resize(mine, 2 * mine.width) | resize(theirs, 2 * mine.width) << mine.width
