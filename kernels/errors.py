@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Bad input. The message is one line that names the cause and the fix."""
 
 
+class GameFault(InputError):
+    """A mistake in a user's game. Once that is mended it is another game, so no run resumes."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     """An error for a misspelt name, which offers the nearest match or else all the choices."""
     choices = list(known)

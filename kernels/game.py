@@ -108,6 +108,7 @@ class Game(Configurable, ABC, Generic[View]):
     families: ClassVar[tuple[str, ...]]
     can_be_searched: ClassVar[bool] = False  # its positions have all that searchers need
     has_points: ClassVar[bool] = False
+    pays_at_the_end: ClassVar[bool] = False  # it may, so a forfeit cannot keep its points so far
     has_board_ids: ClassVar[bool] = False
     has_solver: ClassVar[bool] = False
     deal_name: ClassVar[str] = "deal"

@@ -1,6 +1,7 @@
 """Finds games by name, and hands on the finding of built-in strategies."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ...kernels.errors import InputError, unknown
@@ -10,6 +11,7 @@ from ...kernels.games.classes.members import class_in as plain_class_in
 from ...kernels.games.custom.custom_game import CustomGame
 from ...kernels.games.custom.rules import Rules, rules_classes, rules_in
 from ...kernels.games.open_spiel.game import OpenSpiel
+from ...kernels.games.user_files.file_game import FileGame
 from ...kernels.games.user_files.game_file import Code
 from ...kernels.parameters import declared_parameters
 from ...kernels.plugins import plugins
@@ -20,8 +22,10 @@ from ...strategies.catalog import find_strategy as find_strategy
 from ...strategies.catalog import make_built_in as make_built_in
 from ...strategies.catalog import strategy_names as strategy_names
 from ...strategies.worlds.sources import files_of
-from ..progress import Progress
+from ..progress import Progress, warn
 from ..threads import interruptibly
+
+_warn_once = cache(warn)
 
 
 def game_names() -> list[str]:
@@ -36,14 +40,17 @@ def find_game(name: str) -> type[Game[Any]]:
 
 def make_game(spec: Spec) -> Game[Any]:
     if spec.is_user_code:
-        return game_in_file(spec, _code_of(spec))
+        own = game_in_file(spec, _code_of(spec))
+        for doubt in own.doubts():
+            _warn_once(doubt)
+        return own
     if (kind := find_game(spec.name)) is OpenSpiel:
         return OpenSpiel.from_spec(one_setting(spec))
     game = configure(kind, spec)
     return _balanced(game) if getattr(game, "balanced", False) else game
 
 
-def game_in_file(spec: Spec, code: Code) -> Game[Any]:
+def game_in_file(spec: Spec, code: Code) -> FileGame[Any]:
     if not issubclass(kind := _class_in(spec, code), Rules):
         return ClassGame.in_file(one_setting(spec), code)
     arguments = dict(spec.arguments)

@@ -12,6 +12,7 @@ from ...kernels.outcomes import settle
 from ...reports.folder.chunks import Forfeit
 from ..supervision.faults import Fault, fault_status
 from ..supervision.guard import Guard
+from .forfeit_points import settle_points
 from .guarded import TooWide
 from .lineup import Lineup
 from .one_by_one import play_one_by_one
@@ -95,6 +96,7 @@ class Match:
         for referee, part in zip(tables, parts, strict=True):
             if self._lineup.has_bots and part.columns["status"].max(initial=0) >= ILLEGAL:
                 self._note_faults(part.columns["status"], deals, referee.swapped)
+                settle_points(self.game, part.columns)
         return self._merge(parts)
 
     def _note_faults(self, status: Array, deals: Deals, swapped: bool) -> None:

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...kernels.errors import InputError
+from ...kernels.errors import GameFault, InputError
 from ...kernels.spec import Spec, parse_count, parse_size, parse_spec
 from ...reports.wording.shell import shell_line
 from ...strategies.clock import TimeControl
@@ -211,6 +211,8 @@ def play(
                     from ..review.telling_games import store_telling_games
 
                     store_telling_games(folder.path, checked_jobs(jobs))
+        except GameFault:
+            raise
         except InputError as error:
             raise InputError(f"{error} {resume}") from error
         except KeyboardInterrupt:

@@ -69,7 +69,9 @@ class Screen(Generic[G]):
         names = [name for name in ("points", "opponent_points") if name in columns]
         points = (columns[name][0].item() for name in names)
         shown = (f"{each + 0:.12g}" if isinstance(each, float) else str(each) for each in points)
-        return f"Points: {' to '.join(shown)}." if names else ""
+        if len(names) == 2:
+            return "Points: first player {}, second {}.".format(*shown)
+        return f"Points: {next(shown)}." if names else ""
 
     def say_hint(self, single: SingleGame, move: int) -> str:
         return self.say(single, move)

@@ -45,7 +45,7 @@ class OnGame(StateAndMoves):
     usage = "move(game)"
 
     def fits(self, candidate: Candidate) -> bool:
-        takes_game = "game" in candidate.parameters and not candidate.asked_for
+        takes_game = candidate.parameters[:1] == ("game",) and not candidate.required
         return takes_game and not candidate.is_compiled
 
     def _answer(self, bot: Bot, game: Any) -> Any:
@@ -74,4 +74,4 @@ def _follower(game: Any, plain: Any, seat: int) -> Callable[[Any], Any]:
     return lambda plain: game._point_at(plain.batch.view().frames[0].copy(), key, is_hidden)
 
 
-SHAPES = [OnPosition(), StateAndMoves(), OnGame()]
+SHAPES = [OnGame(), OnPosition(), StateAndMoves()]

@@ -263,7 +263,7 @@ def test_a_person_types_moves_as_they_are_listed(write):
         ("self.n -= m", "self.n -= m // 0", "", r"take.py line 5: play failed \(ZeroDivisionError"),
         ("def winner", "players = 3\n    def winner", "", "3 players.*not yet"),
         ("def winner", "def champion", "", r"needs a method winner\(self\)"),
-        ("def play", "def make", "", "has no game: write a class with legal_moves"),
+        ("def play", "def make", "", "TakeAway has no play: a game has legal_moves"),
         ("return [m", "[m", "", "legal_moves gave None"),
         ("def winner", "def clone(self): return self\n    def winner", "", "return a new game"),
         ("n=21", "n", "", "needs n"),

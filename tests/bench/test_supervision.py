@@ -241,7 +241,7 @@ def test_a_bot_is_not_charged_for_its_opponent_or_for_its_finished_games():
 def test_waiting_for_a_core_is_not_charged(monkeypatch, waited, is_late):
     clock = {"now": 100.0, "waited": 7.0}
     monkeypatch.setattr(guard, "perf_counter", lambda: clock["now"])
-    monkeypatch.setattr(guard, "seconds_waited", lambda _: clock["waited"])
+    monkeypatch.setattr(usage, "thread_times", lambda *_: {1: (0, clock["waited"])})
     keeper = guard.Guard()
     keeper.meter, keeper.due = Meter(keeper.rows), 0
     watch = guard.Watch(keeper, 0, 1, lambda: None)
@@ -257,7 +257,7 @@ def test_time_a_move_counts_the_moves_asked_and_not_the_setting_up():
     write(
         "bot.py",
         """
-        from playout.bench.supervision import guard
+        from playout.bench.supervision import guard, usage
         real, skipped = guard.perf_counter, [0]
         guard.perf_counter = lambda: real() + skipped[0]
 

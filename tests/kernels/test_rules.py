@@ -97,7 +97,7 @@ def test_a_released_game_may_use_the_new_names_for_other_things(tmp_path, argume
     game = game_from(tmp_path, OLD_NAMES, arguments)
     columns = play(game, "random", "mcts").columns
     assert set(columns) == {"status", "turns"} and set(columns["turns"]) == {turns}
-    assert [note.split()[0] for note in game.notes()] == ["Old.to_move", "Old.hide"]
+    assert [note.split()[3] for note in game.notes()] == ["hide", "to_move"]
 
 
 TABLES = """
@@ -145,7 +145,11 @@ HELPER = "@njit\ndef reach(state):\n    return state[9]\n"
     [
         ("state[0] -= taken", "state[4] -= taken", r"apply failed .*past the end.*state_size is 4"),
         ("allowed[taken * self", "allowed[3 + taken * self", "legal failed .*move_count 3"),
-        ("state[0] -= taken", "state[0] -= 1 // (taken - 3)", "apply failed in play .ZeroDivisionError"),
+        (
+            "state[0] -= taken",
+            "state[0] -= 1 // (taken - 3)",
+            "apply failed in play .ZeroDivisionError",
+        ),
         ("state[0] -= taken", "assert state[0] > 3, 'too few'; state[0] -= taken", "too few"),
         ("state[0] -= taken", "state[0] -= self.take", "self has no take"),
         ("state[0] -= taken", "state[0] -= len", "apply does not compile"),

@@ -1,6 +1,7 @@
 """The searchers, the solver and users' bots, on users' games."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -361,3 +362,66 @@ def test_board_positions_have_the_same_members():
     game = make_game(parse_spec("tic_tac_toe"))
     status = play(game, compiled(game, finisher), "random", games=2000).columns["status"]
     assert np.mean(status == WON) > 0.78  # random play wins 58%
+
+
+def test_every_command_warns_of_a_method_that_nearly_counts(write):
+    write("game.py", HEAD + AGAIN.replace("def points", "def point"))
+    done = playout("solve", "game.py", "")
+    assert "line 40: point is no part of the rules" in done.stderr and done.returncode == 0
+
+
+def test_an_imagine_that_contradicts_the_seat_is_refused(tmp_path):
+    wrong = IMAGINED.replace("1, 1, 2", "1, 2, 2") + "        state[1] = 7\n"
+    with pytest.raises(InputError, match="imagine changes what the seat can see"):
+        play(game_from(tmp_path, wrong), "mcts")
+
+
+def test_a_forfeit_pays_no_better_than_a_loss(write, tmp_path):
+    kuhn = Path(__file__).parents[2] / "examples/games/kuhn_poker.py"
+    write("bot.py", "def move(game, card=3):\n    return 1 if game.state[game.seat] == card else 9")
+    playout_json("run", kuhn, "bot.py", "random", "--games", 100, "--out", "run", "--no-report")
+    forfeits = rows(tmp_path / "run").filter(forfeit=1)
+    assert set(forfeits.select("points", "opponent_points").rows()) == {(-2, 2)}
+
+
+PLAIN = """
+import random
+
+class Game:
+    heap = [10]
+
+    def __init__(self):
+        self.heap, self.player, self.deck = [10], 0, list(range(9))
+
+    def legal_moves(self):
+        return [take for take in (1, 2) if take <= self.heap[0]]
+
+    def play(self, take):
+        self.heap[0] -= take
+        self.player = 1 - self.player
+
+    def winner(self):
+        return None if self.heap[0] else 1 - self.player
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("self.heap, self", "self.heap[0], self", "all its games share"),
+        ("return None if", "return 0 if", "winner ends every game before it starts"),
+        ("self.heap[0] -= take", "return Game()", "play returns a new game"),
+        ("def legal_moves", "def legal_move", "Game has no legal_moves"),
+        ("-= take", "-= take; random.shuffle(self.deck)", "a search must not see the deal"),
+    ],
+)
+def test_a_plain_class_that_would_give_a_wrong_number_is_refused(tmp_path, old, new, words):
+    text = PLAIN.replace(old, new).replace("self.deck = [10]", "self.deck = 10", "[0], s" in new)
+    with pytest.raises(InputError, match=words):
+        play(game_from(tmp_path, text), "mcts", "random", games=2)
+
+
+def test_a_plain_class_with_extra_turns_and_no_to_move_is_warned_of(tmp_path):
+    assert not game_from(tmp_path, PLAIN).doubts()
+    extra = PLAIN.replace("self.player = 1 - self.player", "self.player ^= take == 1")
+    assert "but its player does not" in game_from(tmp_path, extra).doubts()[0]

@@ -40,6 +40,7 @@ class ClassGame(FileGame[Sequence[Play]], ObjectGame):
     if TYPE_CHECKING:
         deals_differ: ClassVar[bool]
         _points_seen: ClassVar[float]
+        _own_mover: ClassVar[str | None]
 
     @classmethod
     def in_file(cls, spec: Spec, code: Code) -> Self:
@@ -90,6 +91,7 @@ class ClassGame(FileGame[Sequence[Play]], ObjectGame):
             has_secret_moves=members.has_hide and not found.has_chance,
             deals_differ=found.deals_differ,
             _points_seen=found.most_points,
+            _own_mover=found.own_mover if members.players == 2 else None,
             _staging=(stage.stays_home, stage.shifts_seeds),
         )
         Play(self, 0)  # refuses an opening that is too long
@@ -151,12 +153,21 @@ class ClassGame(FileGame[Sequence[Play]], ObjectGame):
         """An estimate, which only sets the pace of a comparison."""
         return 2 * self._points_seen or super().most_points()
 
+    def doubts(self) -> tuple[str, ...]:
+        if not self._own_mover:
+            return ()
+        return (
+            f"{self.name} has no to_move(), so its seats alternate, but its {self._own_mover} does "
+            "not: if that is whose turn it is, add to_move(self).",
+        )
+
     def notes(self) -> tuple[str, ...]:
         members = self._reading.members
         may_have_secrets = members.has_secrets or (self.deals_differ and not members.has_imagine)
         if members.has_hide or not may_have_secrets:
-            return ()
-        return (f"{self.name} has no hide(seat), so a user's bot could see the whole deal.",)
+            return self.doubts()
+        open_deal = f"{self.name} has no hide(seat), so a user's bot could see the whole deal."
+        return *self.doubts(), open_deal
 
 
 def load_with_dice(code: Code) -> GameFile:

@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, unknown
+from ...errors import GameFault, InputError, unknown
 from ...game import DRAWN, LIVE, WON
 from ..user_files.game_file import GameFile
 from .values import in_order
@@ -31,6 +31,8 @@ def class_in(file: GameFile, source: Path, name: str | None) -> type:
     found = plain_classes(file)
     if name is not None and isinstance(kind := getattr(file.module, name, None), type):
         return kind
+    if not found and (near := _nearly_a_game(file)):
+        raise InputError(f"{source}: {near}: a game has {NEEDED}, so add or rename what it lacks.")
     if not found:
         raise InputError(
             f"{source} has no game: write a class with {NEEDED}, or a subclass of "
@@ -41,6 +43,21 @@ def class_in(file: GameFile, source: Path, name: str | None) -> type:
     if len(set(found.values())) > 1:
         raise InputError(f"{source} has the games {', '.join(found)}: write {source}:NAME.")
     return next(iter(found.values()))
+
+
+def _nearly_a_game(file: GameFile) -> str | None:
+    own = (
+        v for v in vars(file.module).values() if getattr(v, "__module__", 0) == file.module.__name__
+    )
+    lacks = {
+        kind.__name__: [
+            name for name in ("legal_moves", "play", "winner") if not hasattr(kind, name)
+        ]
+        for kind in own
+        if isinstance(kind, type)
+    }
+    name = min(lacks, key=lambda name: len(lacks[name]), default=None)
+    return f"{name} has no {' or '.join(lacks[name])}" if name and len(lacks[name]) < 3 else None
 
 
 @dataclass(frozen=True)
@@ -119,7 +136,7 @@ class Members:
 
     def bad(self, name: str, value: Any, fix: str) -> InputError:
         shown = " ".join(repr(value).split())
-        return InputError(f"{self.where(name)} gave {shown:.60}: {fix}.")
+        return GameFault(f"{self.where(name)} gave {shown:.60}: {fix}.")
 
     def where(self, name: str) -> str:
         method = getattr(self.kind, name, None)

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError
+from ...errors import GameFault, InputError
 from ...user_code import users_traceback
 from ..objects.luck import Luck
 from ..user_files.game_file import Code, GameFile, at_home
@@ -81,10 +81,10 @@ class Stage:
         own = [f for f in frames if not any(each in f.filename for each in libraries)]
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200].rstrip(":")
         if not own:
-            return InputError(f"{self.title} failed in play ({cause}): mend the game.")
+            return GameFault(f"{self.title} failed in play ({cause}): mend the game.")
         place = f"{Path(own[-1].filename).name} line {own[-1].lineno}"
         fix = "take moves through play(move)" if isinstance(error, EOFError) else "mend the game"
-        return InputError(f"{place}: {own[-1].name} failed ({cause}): {fix}.")
+        return GameFault(f"{place}: {own[-1].name} failed ({cause}): {fix}.")
 
 
 class _Running:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...chance import draw
-from ...errors import InputError
+from ...errors import GameFault
 from ...game import DRAWN, ILLEGAL, LIVE, WON, Array, Batch, Deals
 from ...jit.bits import bits_dtype
 from ...jit.compiling import in_place_kernel, inlined
@@ -80,7 +80,7 @@ class CustomBatch(Batch[CustomView]):
         )
         moves = np.empty((lanes, opening), np.int32)
         if not engine.call(_start, *self._arrays, moves):
-            raise InputError(
+            raise GameFault(
                 f"Random play nearly always ends this game within {opening} moves: lower opening."
             )
         self.turn, self.opening = opening, moves if opening else None

@@ -85,13 +85,18 @@ class CustomGame(FileGame[Any]):
 
     @cached_property
     def searched(self) -> Any:
+        from ...jit.user_functions import refusal
         from .search_position import FramePositions
+        from .survey import imagines_what_it_sees
 
         if self.has_secrets and "imagine" not in self.members:
             raise InputError(
                 f"{self.name} has secrets, so a search must guess at them: give it "
                 "@njit imagine(self, state, seat, chance), or play it without searchers."
             )
+        if self.has_secrets and not imagines_what_it_sees(self.engine):
+            fault = "changes what the seat can see: fill in only what hide has blanked"
+            raise refusal(self.members["imagine"], fault)
         return FramePositions.of(self.engine)
 
     @property
@@ -140,5 +145,5 @@ class CustomGame(FileGame[Any]):
 
         return 2 * float(abs(survey(self.engine, _SURVEYED).leads).max())
 
-    def notes(self) -> tuple[str, ...]:
-        return tuple(passed_over(type(self.rules)))
+    def doubts(self) -> tuple[str, ...]:
+        return tuple(passed_over(self.file, type(self.rules)))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...errors import InputError
+from ...errors import GameFault, InputError
 from ...game import Array
 from ...jit.own_self import can_hold, own_self
 from ...jit.user_functions import refusal
@@ -72,11 +72,9 @@ class Engine:
         fault = f"failed in play ({cause}): mend the game"
         own = [each for each in users_traceback(error).stack if "-packages" not in each.filename]
         if not own:
-            return refusal(member, fault)
+            return GameFault(str(refusal(member, fault)))
         place = own[-1]
-        return InputError(
-            f"{Path(place.filename).name}, line {place.lineno}: {place.name} {fault}."
-        )
+        return GameFault(f"{Path(place.filename).name}, line {place.lineno}: {place.name} {fault}.")
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -40,20 +41,32 @@ def members_of(kind: type[Rules], file_name: str) -> dict[str, Any]:
         if code and code.co_argcount in counts:
             found[name] = getattr(kind, name)
         elif not (name == "is_legal" and "legal" in found):
+            method = getattr(kind, name, None) or getattr(kind, name.removeprefix("is_"), None)
+            if inspect.isfunction(function := getattr(method, "py_func", method)):
+                raise InputError(f"{_place(function)}: {function.__name__} must be @njit {usage}.")
             raise InputError(f"{file_name}: {kind.__name__} needs an @njit method {usage}.")
     if "is_legal" in found:
         found.pop("legal", None)
     return found
 
 
-def passed_over(kind: type[Rules]) -> Iterator[str]:
-    """A sentence for each method that has a member's name, and is none."""
-    for name, parameters in OPTIONAL.items():
-        method = inspect.getattr_static(kind, name, None)
-        is_method = inspect.isfunction(getattr(method, "py_func", method))
-        if is_method and not _counts(kind, name):
-            usage = f"{'@njit ' * (name not in _PLAIN)}{name}({parameters})"
-            yield f"{kind.__name__}.{name} is no part of the rules: to be one, it must be {usage}."
+def passed_over(file: GameFile, kind: type[Rules]) -> Iterator[str]:
+    """A sentence for each method that has a member's name, or nearly, and is none."""
+    functions = compiled_functions(file, kind)
+    called = {name for function in functions for name in _names(function.py_func.__code__)}
+    for name in sorted(set(dir(kind)) - set(dir(Rules)) - _REQUIRED.keys()):
+        method = inspect.getattr_static(kind, name)
+        if not inspect.isfunction(function := getattr(method, "py_func", method)):
+            continue
+        near = get_close_matches(name.lower(), OPTIONAL, n=1, cutoff=0.8)
+        if near and not _counts(kind, near[0]) and (name in OPTIONAL or name not in called):
+            usage = f"{'@njit ' * (near[0] not in _PLAIN)}{near[0]}({OPTIONAL[near[0]]})"
+            fix = f"to be one, it must be {usage}"
+            yield f"{_place(function)}: {name} is no part of the rules: {fix}."
+
+
+def _place(function: Any) -> str:
+    return f"{Path(function.__code__.co_filename).name}, line {function.__code__.co_firstlineno}"
 
 
 def compiled_methods(kind: type[Rules]) -> dict[str, Any]:

@@ -11,7 +11,20 @@ from ...jit.intrinsics import MOST_FRAMES, on_stack, start_of
 from ...position import PLAY_ON
 from .batch import deal, play
 from .engine import Engine
-from .frames import COUNT, RESULT, TURN, any_legal, lead_of
+from .frames import (
+    COUNT,
+    HIDE,
+    IMAGINE,
+    RESULT,
+    SEAT,
+    SIZE,
+    TURN,
+    any_legal,
+    ask,
+    copy_frame,
+    frame_at,
+    lead_of,
+)
 
 _STREAM = -2  # beside the opening's
 
@@ -25,6 +38,29 @@ def survey(engine: Engine, games: int) -> Survey:
     found = Survey(np.zeros((games, MOST_FRAMES), np.int64), np.zeros(games))
     engine.call(_play_out, np.zeros(engine.size, np.int64), Deals(0, 0, games).keys(), *found)
     return found
+
+
+def imagines_what_it_sees(engine: Engine) -> bool:
+    """Whether a state that has been filled in looks as it did, all through some games."""
+    return engine.call(_imagine, np.zeros((3, engine.size), np.int64), Deals(0, 0, 8).keys())
+
+
+@in_place_kernel
+def _imagine(rules: Array, room: Array, keys: Array) -> bool:
+    table, frame = start_of(rules), start_of(room)
+    for key in keys:
+        deal(table, frame, key)
+        while frame[RESULT] == PLAY_ON and frame[TURN] < MOST_FRAMES:
+            seen = copy_frame(table, frame, frame_at(frame, table, 1))
+            ask(table, HIDE, seen, frame[SEAT], on_stack(key))
+            again = copy_frame(table, seen, frame_at(frame, table, 2))
+            ask(table, IMAGINE, again, frame[SEAT], on_stack(key))
+            ask(table, HIDE, again, frame[SEAT], on_stack(key))
+            for k in range(table[SIZE]):
+                if again[k] != seen[k]:
+                    return False
+            play(table, frame, any_legal(frame, draw(key, _STREAM), frame[TURN]), key)
+    return True
 
 
 @in_place_kernel

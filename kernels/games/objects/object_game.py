@@ -22,6 +22,7 @@ MOST_TURNS = Parameter(
 
 
 class ObjectGame(Game[Sequence[Play]]):
+    pays_at_the_end: ClassVar = True
     lanes: ClassVar = 256
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 

@@ -31,6 +31,7 @@ class FileGame(Game[View]):
     opening: int = parameter(help=OPENING.help)
     beside: Any = parameter(help="its `Code` as pairs, if that is more than the file")
 
+    pays_at_the_end: ClassVar = True
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 
     @classmethod
@@ -58,6 +59,13 @@ class FileGame(Game[View]):
     def examine(self) -> None:
         """Builds the rules, refuses bad ones, and declares `players` and the like."""
         raise NotImplementedError
+
+    def doubts(self) -> tuple[str, ...]:
+        """Signs that the game is not read as its author means it. Every command warns of them."""
+        return ()
+
+    def notes(self) -> tuple[str, ...]:
+        return self.doubts()
 
     def declare(self, **traits: Any) -> None:
         """Sets what is a class variable in a built-in game."""
