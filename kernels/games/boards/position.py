@@ -227,7 +227,8 @@ def _stone(board: Board, stones: Bits, row: int, column: int) -> int:
 
 @traced
 def _is_steal(board: Board, move: int) -> bool:
-    return move == board.placings if board.steal else False
+    """With no steal it compiles to a constant."""
+    return move == board.placings if board.steal else resize(move, 8) & 0 != 0
 
 
 @traced
