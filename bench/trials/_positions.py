@@ -98,7 +98,7 @@ def _quiet_game(grid: Board, chance: random.Random, spared: int = -1) -> list[Pl
 
 
 def _quiet_moves(board: PlainBoard, chance: random.Random, spared: int) -> Iterator[PlainBoard]:
-    moves = [move for move in board.get_move_list() if move != spared]
+    moves = [move for move in board.get_move_list() if move not in (spared, board.grid.placings)]
     for move in chance.sample(moves, len(moves)):
         if (after := ConnectFourBoard.copy_of(board)).make_move(move) is None:
             yield after
