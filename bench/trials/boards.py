@@ -123,7 +123,9 @@ def choose(examiner: Examiner, game: Game[Any], fits: Iterator[Fit]) -> Verdict:
                 sit_again()
     sit_again()
     if clean:
-        return _best_of(clean)
+        if isinstance((verdict := _best_of(clean)).shape, Reading):
+            verdict.shape.prepare(examiner.plain)  # it may refuse a game with a steal
+        return verdict
     return _least_bad(examiner, told, sorted(papers, key=lambda paper: -paper.legal))
 
 

@@ -138,7 +138,7 @@ class BoardReading(Reading):
 
     def prepare(self, plain: PlainBoard) -> Makers:
         if self.way and self.is_tied_to_seat:  # without a way, it is still only being tried
-            plain.grid.refuse_steal(self.usage[0].upper() + self.usage[1:])
+            plain.grid.refuse_steal("A bot that is told its side only once")
         return {}
 
     def asker(self, plain: PlainBoard, bot: Bot, seat: int) -> Ask:

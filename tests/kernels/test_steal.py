@@ -203,6 +203,20 @@ def test_a_bot_that_knows_no_steal_sees_a_true_position_after_one(shape):
     assert [moves[1] == 4 for moves in played["moves"]] == [True, False] * 10
 
 
+def test_a_bot_that_cannot_change_sides_is_refused():
+    write("bot.py", """
+        class Bot:
+            def __init__(self, env):
+                self.env = env
+
+            def act(self, observation, action_mask):
+                return int(action_mask.argmax())
+    """)  # fmt: skip
+    pytest.importorskip("pettingzoo.classic.connect_four_v3", reason="needs PettingZoo")
+    with pytest.raises(InputError, match=r"told its side only once .* steal=True\.$"):
+        run("connect_four(steal=True)", "bot.py:Bot", out="out")
+
+
 def test_a_column_past_the_last_is_no_steal_from_such_a_bot():
     write(
         "bot.py", "def agent(obs, config):\n    return 4 if obs.step == 1 else obs.board.index(0)"
