@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
-.PHONY: bench test lint speed lock bytecode
+.PHONY: bench test lint speed clocks lock bytecode
 
 bench: bytecode
 	@$(BIN)/playout bench
@@ -22,6 +22,9 @@ lint: $(VENV)/has-dev
 # Takes ONLY="mcts solver", ROUNDS=5 and AGAINST=<revision>: see docs/speed.md.
 speed: $(VENV)/has-dev $(VENV)/has-peers
 	@$(BIN)/python tests/speed $(ONLY) $(ROUNDS:%=--rounds %) $(AGAINST:%=--against '%')
+
+clocks: bytecode
+	@$(BIN)/python tests/speed/clocks.py
 
 # Where Python may not cache it, every worker would compile the source again.
 bytecode: $(VENV)/has-playout

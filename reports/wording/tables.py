@@ -30,7 +30,8 @@ def size_of(game: GameResults) -> str:
         size = f"{counted(results[0].games, 'game')} each"
     else:
         size = counted(played, "game")
-    return f"{size}, every deal once" if game.exact else size
+    size += ", every deal once" * game.exact
+    return f"{size}, {' '.join(time.option)}" if (time := results[0].matchup.time) else size
 
 
 def ranking_table(game: GameResults, *, detailed: bool = False) -> TextTable:
