@@ -31,8 +31,19 @@ def command(game: str | None) -> None:
         for strategy in strategy_names(kind):
             _describe(find_strategy(kind, strategy), "  ", in_full=bool(game))
         print()
+    _describe_engines(in_full=bool(game))
     if not game:
         print("`playout list GAME` explains each parameter.")
+
+
+def _describe_engines(in_full: bool) -> None:
+    from ...strategies.engines.engine import find_protocol, protocol_names
+
+    print('An outside program plays as ./bot, or engine(command="./bot --fast", protocol=lines).')
+    print("\n  Protocols:")
+    for name in protocol_names():
+        _describe(find_protocol(name), "  ", in_full)
+    print()
 
 
 def _describe_file(spec: Spec) -> Any:

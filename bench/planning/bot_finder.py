@@ -14,11 +14,23 @@ from ...reports.folder.manifest import Entrant
 from ...reports.wording.user_text import printable
 from ...strategies.bots.listing import Listed, Listing
 from ...strategies.bots.user_bot import UserBot, how_to_write
+from ...strategies.catalog import one_setting
 from ...strategies.clock import TimeControl
+from ...strategies.engines.engine import Engine
+from ...strategies.engines.specs import by_command, is_engine, title_of
 from ...strategies.strategy import Strategy
 from .. import trials
 from ..progress import warn
-from .bot_folders import FolderEntry, entries_of, imported_beside, may_hold_a_bot, misnamed
+from .bot_folders import (
+    FolderEntry,
+    declared_engine,
+    entries_of,
+    imported_beside,
+    may_hold_a_bot,
+    misnamed,
+    programs_in,
+    unrunnable,
+)
 from .bot_trials import BotTrials
 from .catalog import make_built_in, strategy_names
 from .experiment import DEFAULT_MOVE_TIME
@@ -55,6 +67,8 @@ class BotFinder:
 
     def find(self, game: Game[Any], spec: Spec) -> list[Spec]:
         """A spec for each bot that this one stands for, each with its name."""
+        if is_engine(spec):
+            return [each for each in by_command(spec) if self._engine_plays(game, each)]
         if not spec.attribute and spec.path.is_dir():
             return self._in_folder(game, spec)
         try:
@@ -62,6 +76,14 @@ class BotFinder:
         except InputError as error:
             self._fail(spec.name, error)
             return []
+
+    def _engine_plays(self, game: Game[Any], spec: Spec) -> bool:
+        try:
+            self._trials.engine(game, spec.setting(0))
+        except InputError as error:
+            self._fail(title_of(spec.setting(0)), error)
+            return False
+        return True
 
     def _named(self, game: Game[Any], spec: Spec) -> list[Spec]:
         if methods := self._trials.call(trials.methods, game, spec):
@@ -124,7 +146,7 @@ class BotFinder:
         for entry in entries_of(spec.path):
             bots, failures = self._in_entry(game, spec, entry)
             found += bots
-            failures += (unread := misnamed(entry.path))
+            failures += (unread := misnamed(entry.path) + ([] if bots else unrunnable(entry.path)))
             for note in unread:
                 warn(f"In {spec.name}, {entry.path.name}: {note}")
             if bots or failures or not entry.serves_others:
@@ -149,7 +171,9 @@ class BotFinder:
         """It looks no deeper than it must."""
         found, before = list[Spec](), set(self._roll.unloaded)
         errors: dict[str, InputError] = {}
-        for files in entry.levels if entry.path.is_file() or not entry.serves_others else ():
+        declared = declared_engine(entry.path)
+        is_searched = not declared and (entry.path.is_file() or not entry.serves_others)
+        for files in entry.levels if is_searched else ():
             neighbours = set(filter(imported_beside, files))
             for file in sorted(files, key=lambda each: each in neighbours):
                 spec, is_neighbour = _inside(folder, file), file in neighbours
@@ -162,6 +186,14 @@ class BotFinder:
                             errors[spec.name] = error
             if found:
                 break
+        if not (found or errors or entry.serves_others) or declared:
+            for program in [declared] if declared else programs_in(entry.path):
+                try:
+                    self._trials.engine(game, (spec := _inside(folder, program)).setting(0))
+                    found.append(spec)
+                except InputError as error:
+                    errors[spec.name] = error
+            errors = {} if found else errors  # the others may be its tests or its tools
         for name, fault in errors.items():
             if not (found and isinstance(fault, trials.NoMove | trials.WaitsForInput)):
                 self._fail(name, fault)
@@ -234,28 +266,34 @@ def _inside(folder: Spec, path: Path) -> Spec:
 
 
 def is_bot(game: Game[Any], spec: Spec) -> bool:
-    """A bare word is a folder only if no strategy has that name."""
-    return spec.is_user_code or (spec.path.is_dir() and spec.name not in strategy_names(type(game)))
+    """A bare word is a folder or a program only if no strategy has that name."""
+    if spec.is_user_code:
+        return True
+    return (spec.path.is_dir() or is_engine(spec)) and spec.name not in strategy_names(type(game))
 
 
 def introduce_bots(
     strategies: Iterable[Strategy[Any]], labels: dict[str, str] | None = None
 ) -> None:
     """Says how each of users' bots is read, and what its trial warns of."""
-    bots = {(s.title, s.shape): s for s in strategies if isinstance(s, UserBot)}
+    bots = {(s.title, s.shape, s.remark): s for s in strategies if isinstance(s, UserBot)}
     for bot in bots.values():
         name = (labels or {}).get(bot.title, bot.title)
         print(printable(f"{name} {bot.remark}."), file=sys.stderr, flush=True)
         for caution in bot.cautions:
             warn(f"{name} {caution}.")
+        for line in bot.evidence if isinstance(bot, Engine) else ():
+            print(line, file=sys.stderr, flush=True)
 
 
 def make_strategy(
     game: Game[Any], spec: Spec, move_time: float = DEFAULT_MOVE_TIME, memory: int | None = None
 ) -> Strategy[Any]:
     """The one strategy, built in or a user's, that a spec names."""
-    if not spec.is_user_code:
+    if not (spec.is_user_code or (is_engine(spec) and is_bot(game, spec))):
         return make_built_in(game, spec)
+    if is_engine(spec):
+        one_setting(spec)
     with BotFinder(move_time, memory) as finder:
         found = finder.find(game, spec)
     if len(found) > 1:

@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ...strategies.engines.commands import is_binary, is_script
+from ...strategies.engines.specs import SPEC_FILE
 from ...strategies.worlds.source_file import SUFFIXES, source_file
 
 _DEEPEST = 5
 _NOT_ITS_OWN = ("venv", "env", "site-packages", "node_modules", "results")
 _ARCHIVES = {".zip", ".tar", ".tgz", ".rar", ".7z"}
 _LITTER = ("Thumbs.db", "desktop.ini")
+_NO_PROGRAMS = {*SUFFIXES, ".o", ".so", ".dylib", ".dll", ".pyd", ".class", ".sample"}
+_SHELL_BOTS = ("bot", "engine", "player")  # any other shell script may build or mark
 
 
 class FolderEntry(NamedTuple):
@@ -43,6 +47,34 @@ def misnamed(entry: Path) -> list[str]:
     return notes
 
 
+def declared_engine(entry: Path) -> Path | None:
+    file = entry if entry.name == SPEC_FILE else entry / SPEC_FILE
+    return file if file.name == SPEC_FILE and os.access(file, os.F_OK) else None
+
+
+def programs_in(entry: Path) -> list[Path]:
+    """The nearest that may be engines."""
+    levels = ([path for path in paths if _is_program(path)] for paths in _depths(entry))
+    return next(filter(None, ([p for p in each if os.access(p, os.X_OK)] for each in levels)), [])
+
+
+def unrunnable(entry: Path) -> list[str]:
+    """Unpacking an archive may drop the run bits."""
+    files = (path for path in next(_depths(entry)) if _is_program(path) and is_binary(path))
+    return [
+        f"{f.name} has no run bit: run `chmod +x` on it."
+        for f in files
+        if not os.access(f, os.X_OK)
+    ]
+
+
+def _is_program(path: Path) -> bool:
+    if _NO_PROGRAMS.intersection(path.suffixes) or not path.is_file():
+        return False
+    is_tool = path.suffix in (".sh", ".bash") and path.stem not in _SHELL_BOTS
+    return is_binary(path) or (is_script(path) and not is_tool)
+
+
 def imported_beside(file: Path) -> bool:
     """Whether a file beside it imports it, and is not merely a driver or a test of it."""
     others = (each for each in file.parent.glob("*.py") if each != file and may_hold_a_bot(each))
@@ -65,10 +97,15 @@ def _visible(folder: Path) -> list[Path]:
 
 
 def _levels(entry: Path) -> Iterator[list[Path]]:
-    paths = _visible(entry) if entry.is_dir() else [entry]
-    for _ in range(_DEEPEST):
+    for paths in _depths(entry):
         for suffix in SUFFIXES:
             if files := [path for path in paths if path.suffix == suffix and path.is_file()]:
                 yield files
+
+
+def _depths(entry: Path) -> Iterator[list[Path]]:
+    paths = _visible(entry) if entry.is_dir() else [entry]
+    for _ in range(_DEEPEST):
+        yield paths
         folders = (path for path in paths if path.is_dir() and path.name not in _NOT_ITS_OWN)
         paths = [path for folder in folders for path in _visible(folder)]

@@ -1,10 +1,12 @@
 """Tries users' code in a worker process, where it cannot hang or crash the command."""
 
 import json
+import shutil
 import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...kernels.errors import InputError
@@ -12,15 +14,20 @@ from ...kernels.game import Game
 from ...kernels.parameters import user_path
 from ...kernels.spec import Spec
 from ...reports.folder.chunks import Forfeit
+from ...reports.wording.user_text import printable
 from ...strategies.bots.user_bot import UserBot
 from ...strategies.clock import TimeControl
+from ...strategies.engines.engine import Engine
+from ...strategies.engines.specs import is_engine, make_engine
 from ...strategies.worlds.global_chance import ignores_seeds
 from ...strategies.worlds.sources import files_of, root_of
 from ..progress import Progress
 from ..supervision.guard import load_time
 from ..supervision.supervisor import BotLost, supervise
-from ..trials import Passed, try_again, try_bot
+from ..trials import Findings, Passed, try_again, try_bot, try_engine
 from ..workers.local import ProcessWorker
+
+_LAST_WORDS = 12  # lines of what an engine that fails has printed
 
 
 class BotTrials:
@@ -29,6 +36,7 @@ class BotTrials:
         self._process: ProcessWorker | None = None
         self._is_spoilt = False
         self._outcomes: dict[tuple[Any, ...], Passed | InputError] = {}
+        self._findings: dict[str, Findings] = {}
 
     def close(self) -> None:
         if self._process:
@@ -70,6 +78,8 @@ class BotTrials:
 
     def bot(self, game: Game[Any], spec: Spec) -> UserBot:
         """For one setting of a spec that has passed."""
+        if is_engine(spec):
+            return self.engine(game, spec)
         bot, passed = self._untried(spec), self._outcomes[_key(game, spec)]
         assert isinstance(passed, Passed)
         return replace(
@@ -81,6 +91,42 @@ class BotTrials:
             cautions=passed.cautions,
             is_repeatable=passed.is_repeatable and not ignores_seeds(bot.code.values()),
         )
+
+    def engine(self, game: Game[Any], spec: Spec) -> Engine:
+        """For one setting, or else its refusal. Only the first of a sweep's options is tried."""
+        engine = make_engine(spec, move_time=self._move_time, memory=self._memory, time=self._time)
+        engine.check_use(game)
+        told = engine.arguments["command"], engine.code, engine.protocol, list(engine.options)
+        if (key := repr((game.name, getattr(game, "board", None), *told))) not in self._findings:
+            self._findings[key] = self._try_engine(game, engine)
+        return replace(engine, **vars(self._findings[key]))
+
+    def _try_engine(self, game: Game[Any], engine: Engine) -> Findings:
+        """From a copy, as in a run, so that a file which it would lack there is missed now."""
+        self._process, printed = self._process or ProcessWorker(), list[str]()
+
+        def hear(_: str, lines: bytes) -> None:
+            printed[:] = [*printed, *lines.decode(errors="replace").splitlines()][-_LAST_WORDS:]
+
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            copy = replace(engine, code={name: Path(folder, name) for name in engine.code})
+            try:
+                for name, path in copy.code.items():
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copy(engine.code[name], path)
+            except OSError as error:
+                raise InputError(f"Cannot copy {name} ({error.strerror}): mend that.") from None
+            try:
+                with Progress(f"Trying {engine.title}"):
+                    names = [engine.title]
+                    return supervise(self._process, try_engine, game, copy, names=names, hear=hear)
+            except BotLost as lost:
+                cause = lost.memory or "had to be killed"
+                raise InputError(f"{engine.title} {cause} in its trial: mend that.") from None
+            except InputError as error:
+                for line in printed:
+                    error.add_note(printable(f"  [{engine.title}] {line.expandtabs():.200}"))
+                raise
 
     def _try(self, game: Game[Any], spec: Spec) -> Passed:
         try:

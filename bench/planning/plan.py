@@ -152,7 +152,9 @@ def _pair_up(
     def entrants(specs: tuple[Spec, ...]) -> list[tuple[Entry, Strategy[Any]]]:
         settings = [setting for spec in specs for setting in spec.settings()]
         made = [
-            finder.bot(game, s) if s.is_user_code else make_built_in(game, s, bool(experiment.time))
+            finder.bot(game, s)
+            if is_bot(game, s)
+            else make_built_in(game, s, bool(experiment.time))
             for s in settings
         ]
         return list(zip(map(describe, made, settings), made, strict=True))

@@ -10,6 +10,7 @@ from ...kernels.spec import Spec, parse_spec
 from ...reports.folder.manifest import Entry, Matchup
 from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.clock import TimeControl
+from ...strategies.engines.engine import Engine
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from .catalog import find_strategy, game_in_file, make_game
@@ -40,6 +41,15 @@ def _strategy(
 ) -> Strategy[Any]:
     copies = {name: (folder / copy).resolve() for name, copy in entry.inputs.items()}
     code = {name.removeprefix(CODE): path for name, path in copies.items() if name.startswith(CODE)}
+    if entry.is_engine:
+        return Engine(
+            title=entry.name,
+            code=code,
+            arguments={name: copies.get(name, value) for name, value in entry.parameters.items()},
+            move_time=entry.move_time or DEFAULT_MOVE_TIME,
+            memory=entry.memory,
+            time=time,
+        )
     if not code:
         return find_strategy(type(game), entry.name)(**entry.parameters | copies)
     given = parse_spec(entry.spec).arguments

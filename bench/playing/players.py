@@ -7,7 +7,7 @@ from typing import Any
 
 from ...kernels.errors import InputError
 from ...kernels.game import Game
-from ...strategies.bots.user_bot import UserBot, seat_together
+from ...strategies.bots.user_bot import BotPlayer, UserBot, seat_together
 from ...strategies.player import Player
 from ...strategies.strategy import Strategy
 from ..supervision.guard import Guard
@@ -23,6 +23,7 @@ idle_players: dict[Key, Player] = {}
 _idle_bots: dict[Key, Loaded] = {}
 _MOST_IDLE_PLAYERS = 4
 _MOST_IDLE_BOTS = 64  # more, since one may have loaded a model
+_MOST_IDLE_ENGINES = 2  # of those, with a process
 
 
 def take_players(lineup: Lineup, guard: Guard) -> list[Player]:
@@ -40,7 +41,7 @@ def take_players(lineup: Lineup, guard: Guard) -> list[Player]:
             kept = idle_players.pop(key, None)
             players.append(kept or strategy.load(lineup.game))
             players[-1].seconds = players[-1].waited = players[-1].moves = 0
-    seat_together([each.bot for each in players if isinstance(each, GuardedPlayer)])
+    _seat(players)
     return players
 
 
@@ -64,7 +65,7 @@ def renew_players(players: Sequence[Player], guard: Guard) -> None:
                 raise
             raise lost from None  # it may yet load in a new process
     gc.collect()
-    seat_together([each.bot for each in bots])
+    _seat(bots)
 
 
 def leave_players(lineup: Lineup, players: list[Player], guard: Guard) -> None:
@@ -77,6 +78,8 @@ def leave_players(lineup: Lineup, players: list[Player], guard: Guard) -> None:
     for key in list(idle_players)[:-_MOST_IDLE_PLAYERS]:
         if oldest := idle_players.pop(key, None):
             oldest.close()
+    for engine in [bot for bot, _ in _idle_bots.values() if bot.programs][:-_MOST_IDLE_ENGINES]:
+        engine.close()  # its next game starts it again
     while len(_idle_bots) > _MOST_IDLE_BOTS:
         bot, room = _idle_bots.pop(next(iter(_idle_bots)))
         bot.close()
@@ -88,6 +91,11 @@ def end_strays(guard: Guard) -> None:
     """Before a task. With no bot loaded, a child process is one that a trial has left."""
     if guard.meter and not _idle_bots and children(os.getpid()):
         end_children()
+
+
+def _seat(players: Sequence[Player]) -> None:
+    bots = (each.bot for each in players if isinstance(each, GuardedPlayer))
+    seat_together([bot for bot in bots if isinstance(bot, BotPlayer)])
 
 
 def _clear_out(guard: Guard) -> bool:

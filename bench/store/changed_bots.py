@@ -145,6 +145,9 @@ class ChangedBots:
     def _has_code(self, stored: Entry, asked: Asked) -> bool:
         if stored.code == asked.entry.code:
             return True
+        if stored.is_engine and stored.key != asked.entry.key:  # another command needs other files
+            now, old = asked.strategy.files(), stored.code
+            return all(_same(self._folder / old[name], now[name]) for name in old if name in now)
         # Format 1 copied other files with a bot. A sample of its games tells if that matters.
         files = [path for name, path in asked.strategy.files().items() if name in asked.entry.code]
         pairs = [

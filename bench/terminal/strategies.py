@@ -10,6 +10,7 @@ from ...kernels.spec import Spec
 from ...reports.folder.chunks import Forfeit
 from ...reports.wording.user_text import printable
 from ...strategies.bots.user_bot import UserBot
+from ...strategies.engines.engine import Engine
 from ...strategies.player import Seating
 from ...strategies.strategy import Strategy
 from ..planning.bot_finder import make_strategy
@@ -57,11 +58,20 @@ class Strategies:
             return f"it {lost.memory or 'killed its process'}"
         if not isinstance(answer, Fault):
             return answer
+        is_engine = isinstance(question[0], Engine)
         if answer.kind is Forfeit.ILLEGAL_MOVE:
-            return f"it chose an illegal move. {answer.detail.rstrip('.')}"
-        lines = [printable(line) for line in answer.detail.splitlines()]
-        print(*lines, sep="\n", file=sys.stderr, flush=True)
-        return late if answer.kind is Forfeit.TIME_OUT else lines[-1]
+            said, *exchange = answer.detail.split("\n") if is_engine else [answer.detail]
+            _show(exchange)
+            return f"it chose an illegal move. {said.rstrip('.')}"
+        _show(lines := answer.detail.splitlines())
+        if answer.kind is Forfeit.TIME_OUT:
+            return late
+        return printable(f"i{lines[0][1:].removesuffix('.')}" if is_engine else lines[-1])
 
     def close(self) -> None:
         self._process.stop()
+
+
+def _show(lines: list[str]) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr, flush=True)

@@ -26,6 +26,8 @@ from ...strategies.worlds.world import World
 from ..supervision.guard import Guard
 from . import _whole_games
 from ._cautions import cautions_about
+from ._engines import Findings as Findings
+from ._engines import try_engine as try_engine
 from ._examiner import Examiner, Failure, Verdict
 from ._examiner import WaitsForInput as WaitsForInput
 

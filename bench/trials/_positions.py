@@ -42,7 +42,9 @@ def wins_and_blocks(grid: Board, seed: int = 1) -> list[Question]:
     chance, found = random.Random(seed), dict[tuple[str, int], list[Question]]()
     for _ in range(_GAMES):
         for board in _quiet_game(grid, chance)[grid.cells // 3 :]:
-            wins, threats = (_wins(board, p) for p in (board.curr_player, 3 - board.curr_player))
+            wins, threats = (
+                winning_moves(board, p) for p in (board.curr_player, 3 - board.curr_player)
+            )
             is_clear = len(threats) == 1 and len(wins) <= 1 and wins != threats
             if is_clear and len(board.get_move_list()) >= min(3, grid.placings):
                 question = Question(board, "win" if wins else "block", (wins or threats)[0])
@@ -70,21 +72,21 @@ def _is_fair(question: Question, threat: int) -> bool:
 
 def _wins_soon(board: ConnectFourBoard, moves: int) -> bool:
     """Whether the mover can force a win within this many moves of its own."""
-    if _wins(board, board.curr_player):
+    if winning_moves(board, board.curr_player):
         return True
     afters = _after_each(board) if moves > 1 else ()
     return any(_loses_soon(after, moves - 1) for after in afters)
 
 
 def _loses_soon(board: ConnectFourBoard, moves: int) -> bool:
-    if board.game_finished or _wins(board, board.curr_player):
+    if board.game_finished or winning_moves(board, board.curr_player):
         return False
     return all(_wins_soon(after, moves) for after in _after_each(board))
 
 
 def _after_each(board: ConnectFourBoard) -> Iterator[ConnectFourBoard]:
     """Only a block is worth trying, where there is a threat."""
-    for move in _wins(board, 3 - board.curr_player)[:1] or board.get_move_list():
+    for move in winning_moves(board, 3 - board.curr_player)[:1] or board.get_move_list():
         (after := board.clone()).make_move(move)
         yield after
 
@@ -104,6 +106,6 @@ def _quiet_moves(board: PlainBoard, chance: random.Random, spared: int) -> Itera
             yield after
 
 
-def _wins(board: PlainBoard, player: int) -> list[int]:
+def winning_moves(board: PlainBoard, player: int) -> list[int]:
     (turned := ConnectFourBoard.copy_of(board)).curr_player = player
     return [move for move in turned.get_move_list() if turned.clone().make_move(move)]

@@ -45,12 +45,19 @@ class Entry:
         return self.move_time is not None or bool(self.code)
 
     @property
+    def is_engine(self) -> bool:
+        """An outside program. Its name is its main file's, whatever its spec."""
+        return self.shape == "engine"
+
+    @property
     def file(self) -> str:
         return file_of(self.name)
 
     @property
     def arguments_text(self) -> str:
         """The spec's brackets, if it has any."""
+        if self.is_engine and self.spec.startswith("engine("):
+            return self.spec.removeprefix("engine")
         return self.spec.removeprefix(self.name)
 
     @property

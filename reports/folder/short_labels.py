@@ -1,10 +1,14 @@
 """What people call users' bots: `alice`, where the folder stores `class/alice/bot.py:move`."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from .manifest import Entrant, Entry, Manifest, as_unicode
+
+_ARGUMENT = re.compile(r"""(\w+)=(?:"[^"]*"|'(?:[^'\\]|\\.)*'|[^,)]*)""")
+_HOW_IT_RUNS = "command", "protocol", "files", "log"
 
 
 @dataclass(frozen=True)
@@ -41,15 +45,33 @@ def with_short_labels(manifest: Manifest) -> Manifest:
         for name, each in choices.items()
     }
 
+    namesakes = defaultdict(dict[str, Entry])
+    for player in players:
+        namesakes[player.name][player.key] = player
+
     def shortened(entry: Entry) -> Entry:
         if not _is_unlabelled_bot(entry):
             return entry
         name = as_unicode(names[entry.name])
-        label = name + as_unicode(entry.arguments_text)
+        label = name + as_unicode(_arguments(entry, namesakes[entry.name]))
         return _Shortened(**vars(replace(entry, label=label)), short_name=name)
 
     matchups = (each.with_players([*map(shortened, each.players)]) for each in manifest.matchups)
     return replace(manifest, matchups=tuple(matchups))
+
+
+def _arguments(bot: Entry, namesakes: dict[str, Entry]) -> str:
+    """How an engine is run is left out, unless that tells it from another."""
+    if not bot.is_engine:
+        return bot.arguments_text
+
+    def tells(name: str) -> bool:
+        own = bot.parameters.get(name)
+        return any(each.parameters.get(name) != own for each in namesakes.values())
+
+    given = _ARGUMENT.finditer(bot.arguments_text)
+    kept = [each[0] for each in given if each[1] not in _HOW_IT_RUNS or tells(each[1])]
+    return f"({', '.join(kept)})" if kept else ""
 
 
 def _is_unlabelled_bot(entry: Entry) -> bool:

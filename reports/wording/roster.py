@@ -144,7 +144,7 @@ def _code(line: Line) -> Shown:
         return Shown(entry.label)
     file = entry.file.removeprefix(f"{line.submission.path.rstrip('/')}/")
     file = PurePosixPath(file).name if file == entry.file else file
-    return Shown(as_unicode(file + entry.spec.removeprefix(entry.file)))
+    return Shown(as_unicode(file + entry.name.removeprefix(entry.file) + entry.arguments_text))
 
 
 def _games(lines: Sequence[Line]) -> str:

@@ -22,7 +22,7 @@ _TIME_TO_EXIT = 0.2  # seconds
 _MARK = "PLAYOUT_ENGINE"  # in the environment of all that it starts
 _numbers = count()
 
-Log = Callable[[str, str], None]  # gets ">" with lines that are sent, or "<" with one that is read
+Log = Callable[[int, str, str], None]  # gets its ID, then ">" and lines sent or "<" and one read
 
 
 class EngineFault(Exception):
@@ -58,11 +58,25 @@ class Program:
         """Whether lines have come that `receive` has not given yet. It does not look for any."""
         return bool(self._lines)
 
+    @property
+    def family(self) -> list[int]:
+        return [self.pid, *(each.pid for each in self._descendants())]
+
+    @property
+    def awaits_input(self) -> bool:
+        """Whether it can only go on once it is sent something, where the system tells."""
+        with suppress(OSError, psutil.Error):
+            files = (f for pid in self.family for f in Path(f"/proc/{pid}/task").glob("*/wchan"))
+            waits = [file.read_text() for file in files]
+            reading = sum("pipe_read" in each for each in waits)
+            return reading > 0 and reading + waits.count("do_wait") == len(waits)
+        return False
+
     def send(self, lines: str) -> None:
         """One line, or several joined by newlines. The last newline is added here."""
         self._said.append(lines)
         if self._log:
-            self._log(">", lines)
+            self._log(self.pid, ">", lines)
         data, self._received = f"{lines}\n".encode(errors="replace"), 0
         try:
             while (written := os.write(self._in, data)) < len(data):
@@ -86,7 +100,7 @@ class Program:
         self._said.append(line := lines.popleft())
         text = line.strip().decode(errors="replace")
         if self._log:
-            self._log("<", text)
+            self._log(self.pid, "<", text)
         return text
 
     def expect(self, word: str) -> list[str]:
@@ -109,6 +123,10 @@ class Program:
         read = [place for place, line in enumerate(marked) if line[0] == "<"][-_KEPT:]
         kept = (marked[place] for place in sorted(sent + read))
         return "\n".join(line[:_WIDEST] + "..." * (len(line) > _WIDEST) for line in kept)
+
+    def forget(self) -> None:
+        """`last_lines` starts from here."""
+        self._said.clear()
 
     def end(self, patient: bool = False) -> None:
         """Kills it and all that it has started. If `patient`, it first has a moment to exit."""

@@ -37,6 +37,7 @@ class Protocol(Configurable, ABC):
     takes_any_position: ClassVar[bool] = True
     # With no line that says ready: the seconds of a process's first move that are not charged.
     allowance: ClassVar[float] = 0.0
+    advice_on_starting: ClassVar[str] = ""  # in place of `advice`, if the handshake fails
 
     def check_use(self, game: Game[Any], time: TimeControl | None, options: Options) -> None:
         """Raises `InputError` for a game, openings, a time control or options that it cannot do."""

@@ -1,0 +1,80 @@
+"""Playout's own protocol, for every game. docs/engines.md promises it for ever.
+
+< ready
+> GAME SEAT KEY MS BANK INCREMENT COUNT MOVE... POSITION...
+< MOVE
+"""
+
+from collections.abc import Callable
+from functools import cache
+from time import thread_time
+from typing import Any, ClassVar
+
+from ....kernels.errors import InputError
+from ....kernels.game import Game
+from ....kernels.plain_game import PlainGame
+from ....kernels.plugins import find_plugin
+from ...clock import Clock, TimeControl
+from .. import positions
+from ..positions._wording import Wording, as_word
+from ..program import EngineFault, Program
+from ._protocol import Mover, Options, Protocol
+
+
+class Lines(Protocol):
+    """Playout's own, for every game: one line a move, and one line back."""
+
+    advice_on_starting: ClassVar = (
+        'have it first print "ready" and flush, or name the protocol that it speaks'
+    )
+
+    def check_use(self, game: Game[Any], time: TimeControl | None, options: Options) -> None:
+        _words_for(game.name, game.families)
+
+    def arguments(self, options: Options) -> list[str]:
+        return [f"{name}={value}" for name, value in options.items()]
+
+    def greet(self, program: Program, game: Game[Any], options: Options) -> None:
+        program.expect("ready")
+
+    def new_game(
+        self, program: Program, game: Game[Any], plain: PlainGame, seat: int, clock: Clock | None
+    ) -> Mover:
+        name, wording = _words_for(game.name, game.families)
+        write, read = wording(game, plain)
+        start, send, receive = f"{name} {seat}", program.send, program.receive
+
+        def move(plain: PlainGame, key: int) -> Any:
+            if clock is None:
+                send(f"{start} {key} 0 0 0 {write(plain)}")
+            else:
+                began, position = thread_time(), write(plain)
+                clock.excused = thread_time() - began  # Scrabble's moves take long to list
+                send(f"{start} {key} {_times(clock)} {position}")
+            words = receive().split(maxsplit=1)
+            if program.has_said_more:
+                raise EngineFault("It answered with more than one line.")
+            return read(words[0] if words else "")
+
+        return move
+
+    def quit(self, program: Program) -> bool:
+        return True  # by the end of its input
+
+    def advice(self, game: Game[Any]) -> str:
+        return "check how it reads each line, and that it answers with one flushed line"
+
+
+@cache
+def _words_for(name: str, families: tuple[str, ...]) -> tuple[str, Callable[..., Wording]]:
+    if not (module := find_plugin(positions.__name__, families)):
+        raise InputError(f"The protocol lines has no words for {name}: use a Python bot.")
+    return as_word(name.rpartition(":")[2]), module.wording
+
+
+def _times(clock: Clock) -> str:
+    """In milliseconds. A time that applies is at least 1."""
+    bank = max(int(clock.left * 1000), 1) if clock.control.bank else 0
+    return (
+        f"{max(int(clock.seconds * 1000 + 1e-6), 1)} {bank} {round(clock.control.increment * 1000)}"
+    )
