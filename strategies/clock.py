@@ -54,6 +54,7 @@ class Clock:
         self.left = control.first  # for this move. Within the grace, a bank can be below 0
         self.rival = self  # the opponent's, if there is one
         self.allowance = 0.0  # of the next move's time, this much is start-up, and is not charged
+        self.excused = 0.0  # of the move just made, this much was Playout's own work
 
     @property
     def seconds(self) -> float:

@@ -237,11 +237,11 @@ class Watch:
                     answer = guarded(argument)
             finally:
                 self.cut_off = math.inf
-            spent = self.stopwatch.charged(wall)
+            spent = max(self.stopwatch.charged(wall) - clock.excused, 0.0)
             if spent > limit:
                 spent = max(spent - self.stopwatch.stolen(), 0.0)
             self.seconds = before + (min(spent, clock.seconds) if allowance else spent)
-            self.waited += 0.0 if allowance else wall - spent
+            self.waited += 0.0 if allowance else max(wall - spent - clock.excused, 0.0)
             if spent > limit:
                 raise self.forfeit(
                     Forfeit.TIME_OUT, _late(f"It answered after {_ms(spent)}", clock)
