@@ -157,7 +157,7 @@ class Guard:
     def _is_overdue(self) -> bool:
         if (watch := self.active) is None or not (began := self.rows[watch.side][BEGAN]):
             return False
-        wall, limit = perf_counter() - began, min(watch.limit, watch.cut_off)
+        wall, limit = perf_counter() - began, min(watch.limit, watch.cut_off + watch.excused())
         return wall > limit and watch.stopwatch.charged(wall) > limit
 
     def _alarm(self, *_: Any) -> None:
@@ -199,6 +199,7 @@ class Watch:
         self.cut_short: BotLost | None = None  # the call after which the bot is not to be used
         self.programs: Callable[[], Sequence[int]] = lambda: self.room.children
         self.cut_off, self.waited = math.inf, 0.0  # seconds: for this move on a clock; for a core
+        self.excused: Callable[[], float] = float  # of this move, as in `Clock`
         self._last_lines, guard.watches[side] = last_lines, self
         self.start_stopwatch()
 
@@ -217,7 +218,7 @@ class Watch:
 
     def on_clock(self, function: Callable[[Any], T], clock: Clock) -> Callable[[Any], T]:
         """As `guarded`. A late move forfeits its game, but is no strike: it costs little."""
-        wall = 0.0
+        wall, self.excused = 0.0, lambda: clock.excused
 
         def move(argument: Any) -> T:
             nonlocal wall

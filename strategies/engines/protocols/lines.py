@@ -5,6 +5,7 @@
 < MOVE
 """
 
+import math
 from collections.abc import Callable
 from functools import cache
 from time import thread_time
@@ -48,6 +49,7 @@ class Lines(Protocol):
             if clock is None:
                 send(f"{start} {key} 0 0 0 {write(plain)}")
             else:
+                clock.excused = math.inf  # so that it is not cut off meanwhile
                 began, position = thread_time(), write(plain)
                 clock.excused = thread_time() - began  # Scrabble's moves take long to list
                 send(f"{start} {key} {_times(clock)} {position}")
