@@ -142,7 +142,7 @@ class _Seat:
 
 
 def try_engine(guard: Guard, game: Game[Any], engine: Engine) -> Findings:
-    """It is refused for no legal move, or for illegal ones wherever few are left."""
+    """It is refused for no legal move, or for mostly illegal ones where few are left."""
     with guard.loading(0, engine.move_time, engine.memory):
         seats = [_Seat(guard, game, engine) for _ in range(game.players)]
     with closing(seats[0]), closing(seats[-1]):
@@ -166,7 +166,7 @@ def try_engine(guard: Guard, game: Game[Any], engine: Engine) -> Findings:
 
 def _misreads(answers: list[_Answer]) -> bool:
     tight = [each for each in answers if each.kind == "full"]
-    return len(tight) > 2 and all(each.is_illegal for each in tight)
+    return len(tight) > 2 and 2 * sum(each.is_illegal for each in tight) > len(tight)
 
 
 def _findings(remark: str, answers: list[_Answer], advice: str) -> Findings:
@@ -176,6 +176,8 @@ def _findings(remark: str, answers: list[_Answer], advice: str) -> Findings:
     if faults := [each for each in answers if each.cause]:
         doubt = f"gave no legal move in {len(faults)} of {len(answers)} positions of its trial"
         doubt += f". {faults[0].cause.removesuffix('.')}"
+        if faults[0].is_illegal or 2 * len(faults) > len(answers):
+            doubt += f". It may misread its lines: {advice}"
         return Findings(remark, (doubt,), _shown(faults[0]))
     is_blind = all(2 * sum(each) <= len(each) for each in (wins, blocks) if each)
     if is_blind and len(wins + blocks) >= _FEWEST_MARKED:
