@@ -72,8 +72,7 @@ class GuardedPlayer(Player):
 
     def _start_program(self, seating: Seating, plain: PlainGame) -> Ask:
         watch, before = self.watch, [*self.watch.programs()]
-        with watch.extended(load_time(watch.limit) - watch.limit):
-            ask = self._start((seating, plain))
+        ask = watch.extended(load_time(watch.limit) - watch.limit, self._start, (seating, plain))
         if self.bot.programs != before and (meter := self._guard.meter):
             meter.adopt(self._side)
             watch.start_stopwatch()

@@ -38,6 +38,7 @@ _SLOW_CALL = 0.004
 _QUICKEST_SPAWN = 0.0001
 _ADOPT_EVERY = 0.25
 _PATIENCE = 0.25  # seconds past its clock, after which a move is cut off
+_CALM_PROGRAMS = 10  # quick engines are sampled this many times less often, since that is costly
 _LONGEST_DETAIL = 8000  # characters
 _NEVER = 2**30 - 1  # calls; a larger number is slower to compare
 _ALARM = getattr(signal, "SIGUSR1", signal.SIGTERM)
@@ -135,7 +136,8 @@ class Guard:
         for watch in self.watches.values():
             watch.start_stopwatch()
         now = perf_counter()
-        self.due = now + self.slow_call
+        are_programs = all(watch.is_program for watch in self.watches.values())
+        self.due = now + self.slow_call * (_CALM_PROGRAMS if are_programs else 1)
         return now
 
     def review(self, side: int, spent: float) -> None:
@@ -143,6 +145,7 @@ class Guard:
         if self.meter is None:
             return
         self.meter.settle(side)
+        self.due = 0.0
         pause = 0 if self.rulings.careful else _ADOPT_EVERY
         if spent > _QUICKEST_SPAWN and perf_counter() > self._adopted + pause:
             self.meter.adopt(side)
@@ -200,19 +203,19 @@ class Watch:
         self.programs: Callable[[], Sequence[int]] = lambda: self.room.children
         self.cut_off, self.waited = math.inf, 0.0  # seconds: for this move on a clock; for a core
         self.excused: Callable[[], float] = float  # of this move, as in `Clock`
+        self.is_program = last_lines is not None
         self._last_lines, guard.watches[side] = last_lines, self
         self.start_stopwatch()
 
     def start_stopwatch(self, in_full: bool = False) -> None:
         self.stopwatch = Stopwatch(self._guard.pid, self.programs(), in_full)
 
-    @contextmanager
-    def extended(self, seconds: float) -> Iterator[None]:
-        """A longer limit, for starting up."""
+    def extended(self, seconds: float, guarded: Callable[[Any], T], argument: Any) -> T:
+        """A call with a longer limit, for starting up."""
         usual, self.limit = self.limit, self.limit + seconds
         self._row[LIMIT] = self.limit
         try:
-            yield
+            return guarded(argument)
         finally:
             self.limit = self._row[LIMIT] = usual
 
@@ -234,8 +237,7 @@ class Watch:
             before, limit, allowance = self.seconds, clock.limit, clock.allowance
             self.cut_off = limit + _PATIENCE
             try:
-                with self.extended(allowance):
-                    answer = guarded(argument)
+                answer = self.extended(allowance, guarded, argument)
             finally:
                 self.cut_off = math.inf
             spent = max(self.stopwatch.charged(wall) - clock.excused, 0.0)
