@@ -45,7 +45,7 @@ def with_short_labels(manifest: Manifest) -> Manifest:
         for name, each in choices.items()
     }
 
-    namesakes = defaultdict(dict[str, Entry])
+    namesakes: dict[str, dict[str, Entry]] = defaultdict(dict)
     for player in players:
         namesakes[player.name][player.key] = player
 

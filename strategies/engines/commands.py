@@ -142,8 +142,8 @@ def _check_runs(path: Path, name: str) -> None:
     if is_binary(path) or is_script(path) or path.suffix in (".bat", ".cmd"):
         if not os.access(path, os.X_OK):
             raise InputError(f"{name} has no run bit: run `chmod +x {shlex.quote(name)}`.")
-    elif way := _RUN_BY.get(path.suffix):
-        way = f"{way} {shlex.quote(name)}"
+    elif path.suffix in _RUN_BY:
+        way = f"{_RUN_BY[path.suffix]} {shlex.quote(name)}"
         raise InputError(f"{name} does not run by itself: write 'engine(command=\"{way}\")'.")
     elif path.suffix in _COMPILED:
         raise InputError(f"{name} is source code: compile it, and name the program.")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import shlex
+import struct
 from contextlib import suppress
 from dataclasses import field
-from hashlib import blake2b
+from hashlib import shake_128
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ from .protocols._protocol import Options, Protocol
 
 SHAPE = "engine"  # what a run folder knows one by
 OURS = "command", "protocol", "files", "log"  # the arguments that neither protocol nor engine gets
-_GOLDEN, _MIXER, _64_BITS = 0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93, 2**64 - 1
+_KEYS = 42  # that one round of the hash gives
 
 
 def protocol_names() -> list[str]:
@@ -117,7 +118,8 @@ class EnginePlayer(Player):
         self.program: Program | None = None  # the latest, though it may have ended
         self._is_fresh = False  # it has yet to be asked for a move
         self._is_sound = False  # what it reads and writes next will be in step
-        self._asked: tuple[PlainGame, int] | None = None  # last, after so many moves
+        self._plain: PlainGame | None = None  # its game
+        self._asked_after = -1  # so many moves of that, when it was last asked
 
     enter = staticmethod(WorkingFolder.leave_any)
 
@@ -129,27 +131,24 @@ class EnginePlayer(Player):
         if not protocol.takes_any_position and len(plain.moves) > seat:
             raise EngineFault(f"The protocol {protocol.name} cannot join a game that has begun.")
         program = self._running()
-        self._is_sound, self._asked = False, None
+        self._is_sound, self._plain, self._asked_after = False, plain, -1
         move = protocol.new_game(program, self._game, plain, seat, clock)
-        self._is_sound, base = True, _key_of(seating)
+        self._is_sound, keys = True, _keys(seating, _KEYS)
         if clock and self._is_fresh:
             clock.allowance = protocol.allowance
 
         def ask(plain: PlainGame) -> Any:
-            self._asked = plain, (made := len(plain.moves))
-            self._is_fresh = self._is_sound = False
-            bits = (base + made * _GOLDEN) & _64_BITS
-            answer = move(plain, ((bits ^ bits >> 32) * _MIXER & _64_BITS) >> 33)
-            self._is_sound = True
-            return answer
+            nonlocal keys
+            self._asked_after = made = len(plain.moves)
+            if made >= len(keys):
+                keys = _keys(seating, 2 * made)
+            return move(plain, keys[made] >> 1)
 
         return ask
 
     def end_game(self, failed: bool) -> None:
-        """One whose answer was refused may have more to say, so it too starts again."""
-        was_refused = self._asked is not None and len(self._asked[0].moves) == self._asked[1]
-        self._is_sound &= not (failed or was_refused)
-        self._asked = None
+        self._settle()
+        self._is_sound &= not failed
         if not self._is_sound or self._protocol.is_one_process_a_game:
             self.close()
 
@@ -159,13 +158,22 @@ class EnginePlayer(Player):
     def close(self) -> None:
         """It ends the process. A later game would start another."""
         if (program := self.program) and self.programs:
+            self._settle()
             is_asked = False
             with suppress(EngineFault):
                 is_asked = self._is_sound and program.is_running and self._protocol.quit(program)
             program.end(patient=is_asked)
             self.programs.clear()
 
+    def _settle(self) -> None:
+        """One whose last turn led to no move may have more to say, and must start again."""
+        if self._plain and self._asked_after >= 0:
+            self._is_fresh = False
+            self._is_sound &= len(self._plain.moves) > self._asked_after
+        self._plain = None
+
     def _running(self) -> Program:
+        self._settle()
         if (program := self.program) and self.programs:
             is_used = self._protocol.is_one_process_a_game
             if self._is_sound and not is_used and program.is_running:
@@ -178,8 +186,8 @@ class EnginePlayer(Player):
         return program
 
 
-def _key_of(seating: Seating) -> int:
-    """A hash, since the seed and so the deal could be worked out from a key of the kernels."""
+def _keys(seating: Seating, count: int) -> tuple[int, ...]:
+    """By turn. A hash, since the kernels' keys can be worked back to the seed, and so the deal."""
     game = seating.first_game - (seating.swapped and seating.mirrored)
     text = b"%d %d %d" % (seating.deals.seed, game, seating.seat)
-    return int.from_bytes(blake2b(text, digest_size=8).digest(), "little")
+    return struct.unpack(f"<{count}I", shake_128(text).digest(4 * count))

@@ -4,6 +4,7 @@ Reading and writing block. It is the guard over a player that interrupts a call 
 """
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -16,7 +17,8 @@ from pathlib import Path
 import psutil
 
 MOST_OUTPUT = 8_000_000  # bytes, between one message to it and the next
-_BLOCK = 65536  # bytes
+_BLOCK, _SHORT_BLOCK = 65536, 400  # bytes; Python finds room for the second much sooner
+_WHOLE_LINE, _MOST_KNOWN = re.compile(rb"\S.*\n"), 4096
 _KEPT, _WIDEST = 5, 400  # of the last lines: how many each way, and characters of each
 _TIME_TO_EXIT = 0.2  # seconds
 _MARK = "PLAYOUT_ENGINE"  # in the environment of all that it starts
@@ -35,7 +37,8 @@ class Program:
     def __init__(self, command: Sequence[str], folder: Path, log: Log | None = None) -> None:
         _forbid_core_dumps()
         self._mark, self._log = f"{os.getpid()}-{next(_numbers)}", log
-        self._said: deque[str | bytes] = deque(maxlen=500)  # text was sent, and bytes were read
+        self._said: deque[str | bytes | list[bytes]] = deque(maxlen=500)  # a list was read
+        self._whole_lines: set[bytes] = set()  # answers that are known to be just that
         self._lines: deque[bytes] = deque()
         self._rest, self._received = b"", 0
         pipe, environment = subprocess.PIPE, os.environ | {_MARK: self._mark}
@@ -52,11 +55,6 @@ class Program:
     @property
     def is_running(self) -> bool:
         return self._process.poll() is None
-
-    @property
-    def has_said_more(self) -> bool:
-        """Whether lines have come that `receive` has not given yet. It does not look for any."""
-        return bool(self._lines)
 
     @property
     def family(self) -> list[int]:
@@ -77,12 +75,49 @@ class Program:
         self._said.append(lines)
         if self._log:
             self._log(self.pid, ">", lines)
-        data, self._received = f"{lines}\n".encode(errors="replace"), 0
+        self._write(f"{lines}\n".encode(errors="replace"))
+
+    def ask(self, line: bytes) -> bytes:
+        """A line for a line, each with its newline. A trivial engine's move takes microseconds."""
+        self._said.append(line)
+        if self._log:
+            self._log(self.pid, ">", line.decode()[:-1])
+        try:
+            written = os.write(self._in, line)
+        except OSError:
+            raise self._gone("input") from None
+        if written < len(line):
+            self._write(line[written:])
+        data = os.read(self._out, _SHORT_BLOCK) if not self._rest else b""
+        if data not in self._whole_lines:
+            return self._finish(data)
+        self._said.append([data])
+        return data
+
+    def _finish(self, start: bytes) -> bytes:
+        self._received = 0
+        self._take(start)
+        answer = self.receive()
+        if self._lines:
+            raise EngineFault("It answered with more than one line.")
+        if _WHOLE_LINE.fullmatch(start) and len(self._whole_lines) < _MOST_KNOWN and not self._log:
+            self._whole_lines.add(start)
+        return answer.encode()
+
+    def _write(self, data: bytes) -> None:
+        self._received = 0
         try:
             while (written := os.write(self._in, data)) < len(data):
                 data = data[written:]
         except OSError:
             raise self._gone("input") from None
+
+    def _take(self, data: bytes) -> None:
+        self._received += len(data)
+        if self._received > MOST_OUTPUT:
+            raise EngineFault(f"It wrote over {MOST_OUTPUT // 10**6} MB without an answer.")
+        *whole, self._rest = (self._rest + data).split(b"\n")
+        self._lines.extend(filter(bytes.strip, whole))
 
     def receive(self) -> str:
         """Its next line that is not blank, without the spaces at its ends."""
@@ -92,12 +127,8 @@ class Program:
                 if not self._rest.strip():
                     raise self._gone("output")
                 data = b"\n"
-            self._received += len(data)
-            if self._received > MOST_OUTPUT:
-                raise EngineFault(f"It wrote over {MOST_OUTPUT // 10**6} MB without an answer.")
-            *whole, self._rest = (self._rest + data).split(b"\n")
-            lines.extend(filter(bytes.strip, whole))
-        self._said.append(line := lines.popleft())
+            self._take(data)
+        self._said.append([line := lines.popleft()])
         text = line.strip().decode(errors="replace")
         if self._log:
             self._log(self.pid, "<", text)
@@ -111,15 +142,16 @@ class Program:
 
     def last_lines(self) -> str:
         """In their order: `>` went to it, and `<` came from it."""
-        marked = []
-        for said in (*self._said, *list(self._lines)[:_KEPT], *filter(None, [self._rest])):
-            if isinstance(said, str):
-                marked += [f"> {line}" for line in said.split("\n")]
+        unread = [*self._lines, self._rest][:_KEPT]
+        marked, longest = list[str](), _KEPT
+        for said in (*self._said, list(filter(None, unread))):
+            if isinstance(said, list):
+                marked += [f"< {_text(line[: 4 * _WIDEST])}" for line in said]
             else:
-                marked.append(f"< {said[: 4 * _WIDEST].decode(errors='replace').rstrip()}")
-        sent = [place for place, line in enumerate(marked) if line[0] == ">"]
-        latest = next((said for said in reversed(self._said) if isinstance(said, str)), "")
-        sent = sent[-max(_KEPT, latest.count("\n") + 1) :]  # a message is shown whole
+                lines = _text(said).split("\n")
+                marked += [f"> {line}" for line in lines]
+                longest = max(len(lines), _KEPT)  # the last message is shown whole
+        sent = [place for place, line in enumerate(marked) if line[0] == ">"][-longest:]
         read = [place for place, line in enumerate(marked) if line[0] == "<"][-_KEPT:]
         kept = (marked[place] for place in sorted(sent + read))
         return "\n".join(line[:_WIDEST] + "..." * (len(line) > _WIDEST) for line in kept)
@@ -172,6 +204,10 @@ class Program:
             return EngineFault(f"It exited with code {code}.")
         name = next((each.name for each in signal.Signals if each == -code), f"signal {-code}")
         return EngineFault(f"It was killed by {name}.")
+
+
+def _text(said: str | bytes) -> str:
+    return (said if isinstance(said, str) else said.decode(errors="replace")).rstrip()
 
 
 def _may_have_children(pid: int) -> bool:

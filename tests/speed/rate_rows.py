@@ -109,6 +109,14 @@ def lifted(function, built_in, games):
     return Row(f"lifted_{built_in}", [ours], [theirs], agree=["wins", "draws"])
 
 
+def engine(games):
+    build = script("build_engine.py", EXAMPLES / "engines/any_move.c", "any_move")
+    same = {"games": games, **RANDOM_FOUR}
+    ours = connect_four("Connect four, a trivial C engine", "../any_move", **same)
+    theirs = peer("a bare loop", "bare_engine.py", "../any_move", **same)
+    return Row("engine", [ours], [theirs], prepare=[build], agree=["wins", "draws"])
+
+
 def two_jobs(games):
     ours = connect_four("Connect four, `random`, `--jobs 2`", "random", "--jobs", 2, games=games)
     half = connect_four("two runs of one job", "random", "--jobs", 1, games=games // 2)
@@ -169,5 +177,6 @@ RATE_ROWS = [
     ),
     lifted("tactical", "tactical", games=15_000_000),
     lifted("anything", "random", games=50_000_000),
+    engine(games=80_000),
     two_jobs(games=120_000_000),
 ]

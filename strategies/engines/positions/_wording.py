@@ -15,8 +15,17 @@ _UNSAFE = re.compile(r"[%\s\x00-\x1f\x7f-\x9f\ud800-\udfff]|\A-\Z")
 class Wording(NamedTuple):
     """For one seat in one game."""
 
-    write: Callable[[Any], str]  # from the plain game to its legal moves, then its position
-    read: Callable[[str], Any]  # from a word that answers the last line to the move
+    write: Callable[[Any], bytes]  # from the plain game to its legal moves, then its position
+    read: Callable[[bytes], Any]  # from the line that answers that to the move
+
+
+def in_text(write: Callable[[Any], str], read: Callable[[str], Any]) -> Wording:
+    """`read` gets the answer's first word."""
+    return Wording(lambda plain: write(plain).encode(), lambda line: read(first_word(line)))
+
+
+def first_word(line: bytes) -> str:
+    return b"".join(line.split(maxsplit=1)[:1]).decode(errors="replace")
 
 
 def listed(items: Collection[Any]) -> str:

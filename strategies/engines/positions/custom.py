@@ -4,7 +4,7 @@ from typing import Any
 
 from ....kernels.games.custom.frames import TURN
 from ....kernels.games.custom.plain import legal_in
-from ._wording import Wording, listed, read_number
+from ._wording import Wording, in_text, listed, read_number
 
 
 def wording(game: Any, plain: Any) -> Wording:
@@ -14,4 +14,4 @@ def wording(game: Any, plain: Any) -> Wording:
         return f"{listed(legal)} {frame.item(TURN)} {listed(state)}"
 
     write(plain)  # compiles the view
-    return Wording(write, read_number)
+    return in_text(write, read_number)

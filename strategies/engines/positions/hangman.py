@@ -3,7 +3,7 @@
 from typing import Any
 
 from ....kernels.games.hangman.plain import PlainHangman
-from ._wording import NOTHING, Wording, listed
+from ._wording import NOTHING, Wording, in_text, listed
 
 
 def wording(game: Any, plain: PlainHangman) -> Wording:
@@ -12,4 +12,4 @@ def wording(game: Any, plain: PlainHangman) -> Wording:
         shown, missed = "".join(plain.discovered), "".join(plain.wrong_letters)
         return f"{listed(untried)} {plain.lives} {shown} {missed or NOTHING}"
 
-    return Wording(write, str)
+    return in_text(write, str)

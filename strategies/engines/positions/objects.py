@@ -5,7 +5,7 @@ from typing import Any
 from ....kernels.games.objects.luck import Luck
 from ....kernels.games.objects.play import Code, Play
 from ....kernels.games.objects.state import State
-from ._wording import Wording, as_word, listed
+from ._wording import Wording, as_word, in_text, listed
 
 
 def wording(game: Any, plain: Play) -> Wording:
@@ -16,7 +16,7 @@ def wording(game: Any, plain: Play) -> Wording:
         codes = dict(zip(_names(state), map(Code, state.codes()), strict=True))
         return f"{listed(codes)} {as_word(state.text(state.seat, luck))}"
 
-    return Wording(lambda plain: plain.look(look), lambda word: codes.get(word, word))
+    return in_text(lambda plain: plain.look(look), lambda word: codes.get(word, word))
 
 
 def _names(state: State) -> list[str]:

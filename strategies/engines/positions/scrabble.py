@@ -4,7 +4,7 @@ from typing import Any
 
 from ....kernels.games.scrabble.notation import LegalMoves, ScrabbleMove, board_rows, rack_text
 from ....kernels.games.scrabble.tiles import RACK_SIZE
-from ._wording import NOTHING, Wording, listed
+from ._wording import NOTHING, Wording, in_text, listed
 
 
 def wording(game: Any, plain: Any) -> Wording:
@@ -23,7 +23,7 @@ def wording(game: Any, plain: Any) -> Wording:
         numbers = " ".join(str(count.item(0)) for count in counts)
         return f"{listed(codes)} {''.join(board)} {rack or NOTHING} {numbers}"
 
-    return Wording(write, lambda word: codes.get(word, word))
+    return in_text(write, lambda word: codes.get(word, word))
 
 
 def _word(move: ScrabbleMove) -> str:

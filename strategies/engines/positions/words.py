@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ....kernels.games.words.plain import PlainWords
-from ._wording import Wording, listed, unreadable
+from ._wording import Wording, in_text, listed, unreadable
 
 _GUESS = re.compile(r"([0-9]{1,9}),([0-9]{1,9}),(.+)")
 
@@ -25,7 +25,7 @@ def wording(game: Any, plain: PlainWords) -> Wording:
         left = f"{plain.attempts} {plain.reveals}"
         return f"{listed(legal)} {left} {listed(patterns)} {listed(missed)}"
 
-    return Wording(write, _read)
+    return in_text(write, _read)
 
 
 def _read(word: str) -> Any:

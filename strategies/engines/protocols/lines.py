@@ -18,7 +18,7 @@ from ....kernels.plugins import find_plugin
 from ...clock import Clock, TimeControl
 from .. import positions
 from ..positions._wording import Wording, as_word
-from ..program import EngineFault, Program
+from ..program import Program
 from ._protocol import Mover, Options, Protocol
 
 
@@ -43,22 +43,21 @@ class Lines(Protocol):
     ) -> Mover:
         name, wording = _words_for(game.name, game.families)
         write, read = wording(game, plain)
-        start, send, receive = f"{name} {seat}", program.send, program.receive
+        ask = program.ask
 
         def move(plain: PlainGame, key: int) -> Any:
-            if clock is None:
-                send(f"{start} {key} 0 0 0 {write(plain)}")
-            else:
-                clock.excused = math.inf  # so that it is not cut off meanwhile
-                began, position = thread_time(), write(plain)
-                clock.excused = thread_time() - began  # Scrabble's moves take long to list
-                send(f"{start} {key} {_times(clock)} {position}")
-            words = receive().split(maxsplit=1)
-            if program.has_said_more:
-                raise EngineFault("It answered with more than one line.")
-            return read(words[0] if words else "")
+            return read(ask(b"%b %d %d 0 0 0 %b\n" % (name, seat, key, write(plain))))
 
-        return move
+        def timed_move(plain: PlainGame, key: int) -> Any:
+            assert clock
+            clock.excused = math.inf  # so that it is not cut off meanwhile
+            began, position = thread_time(), write(plain)
+            clock.excused = thread_time() - began  # Scrabble's moves take long to list
+            return read(
+                ask(b"%b %d %d %d %d %d %b\n" % (name, seat, key, *_times(clock), position))
+            )
+
+        return timed_move if clock else move
 
     def quit(self, program: Program) -> bool:
         return True  # by the end of its input
@@ -68,15 +67,13 @@ class Lines(Protocol):
 
 
 @cache
-def _words_for(name: str, families: tuple[str, ...]) -> tuple[str, Callable[..., Wording]]:
+def _words_for(name: str, families: tuple[str, ...]) -> tuple[bytes, Callable[..., Wording]]:
     if not (module := find_plugin(positions.__name__, families)):
         raise InputError(f"The protocol lines has no words for {name}: use a Python bot.")
-    return as_word(name.rpartition(":")[2]), module.wording
+    return as_word(name.rpartition(":")[2]).encode(), module.wording
 
 
-def _times(clock: Clock) -> str:
+def _times(clock: Clock) -> tuple[int, int, int]:
     """In milliseconds. A time that applies is at least 1."""
     bank = max(int(clock.left * 1000), 1) if clock.control.bank else 0
-    return (
-        f"{max(int(clock.seconds * 1000 + 1e-6), 1)} {bank} {round(clock.control.increment * 1000)}"
-    )
+    return max(int(clock.seconds * 1000 + 1e-6), 1), bank, round(clock.control.increment * 1000)
