@@ -65,8 +65,11 @@ static void ugi(void) {
             char *word = strstr(line, " moves ");
             memset(cells, '.', sizeof cells);
             turn = 0;
-            for (word = word ? strtok(word + 7, " \n") : NULL; word; word = strtok(NULL, " \n"))
-                cells[cell_of(atoi(word))] = '0' + turn++ % 2;
+            for (word = word ? strtok(word + 7, " \n") : NULL; word; word = strtok(NULL, " \n")) {
+                int move = atoi(word), is_steal = gravity && turn == 1 && move == columns;
+                char *cell = is_steal ? strchr(cells, '0') : cells + cell_of(move);
+                *cell = '0' + turn++ % 2;
+            }
         }
     }
 }
