@@ -79,7 +79,7 @@ class BotFinder:
 
     def _engine_plays(self, game: Game[Any], spec: Spec) -> bool:
         try:
-            self._trials.engine(game, spec.setting(0))
+            self._trials.try_engine(game, spec)
         except InputError as error:
             self._fail(title_of(spec.setting(0)), error)
             return False
@@ -189,7 +189,8 @@ class BotFinder:
         if not (found or errors or entry.serves_others) or declared:
             for program in [declared] if declared else programs_in(entry.path):
                 try:
-                    self._trials.engine(game, (spec := _inside(folder, program)).setting(0))
+                    for each in by_command(spec := _inside(folder, program)):
+                        self._trials.try_engine(game, each)
                     found.append(spec)
                 except InputError as error:
                     errors[spec.name] = error

@@ -79,7 +79,8 @@ class BotTrials:
     def bot(self, game: Game[Any], spec: Spec) -> UserBot:
         """For one setting of a spec that has passed."""
         if is_engine(spec):
-            return self.engine(game, spec)
+            exact, rough = _engine_keys(game, engine := self._untried_engine(game, spec))
+            return replace(engine, **vars(self._findings.get(exact) or self._findings[rough]))
         bot, passed = self._untried(spec), self._outcomes[_key(game, spec)]
         assert isinstance(passed, Passed)
         return replace(
@@ -92,16 +93,18 @@ class BotTrials:
             is_repeatable=passed.is_repeatable and not ignores_seeds(bot.code.values()),
         )
 
-    def engine(self, game: Game[Any], spec: Spec) -> Engine:
-        """For one setting, or else its refusal. Only the first of a sweep's options is tried."""
+    def try_engine(self, game: Game[Any], spec: Spec) -> None:
+        """Raises its refusal. As with a bot, a sweep's first setting stands for the others."""
+        exact, rough = _engine_keys(game, engine := self._untried_engine(game, spec.setting(0)))
+        if exact not in self._findings:
+            self._findings[exact] = self._findings[rough] = self._examine(game, engine)
+
+    def _untried_engine(self, game: Game[Any], spec: Spec) -> Engine:
         engine = make_engine(spec, move_time=self._move_time, memory=self._memory, time=self._time)
         engine.check_use(game)
-        told = engine.arguments["command"], engine.code, engine.protocol, list(engine.options)
-        if (key := repr((game.name, getattr(game, "board", None), *told))) not in self._findings:
-            self._findings[key] = self._try_engine(game, engine)
-        return replace(engine, **vars(self._findings[key]))
+        return engine
 
-    def _try_engine(self, game: Game[Any], engine: Engine) -> Findings:
+    def _examine(self, game: Game[Any], engine: Engine) -> Findings:
         """From a copy, as in a run, so that a file which it would lack there is missed now."""
         self._process, printed = self._process or ProcessWorker(), list[str]()
 
@@ -166,6 +169,12 @@ class BotTrials:
 
 def _key(game: Game[Any], spec: Spec) -> tuple[Any, ...]:
     return game.name, spec.folder, spec.name, repr(spec.arguments.get("shape")), *spec.arguments
+
+
+def _engine_keys(game: Game[Any], engine: Engine) -> tuple[str, str]:
+    """With its arguments' values, and with only their names."""
+    same = game.name, engine.title, engine.arguments["command"], engine.arguments["protocol"]
+    return repr((same, engine.arguments)), repr((same, [*engine.arguments]))
 
 
 def _as_input(value: Any, folder: Path) -> Any:

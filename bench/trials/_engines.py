@@ -259,6 +259,8 @@ def _against_itself(seats: list[_Seat]) -> Iterator[_Answer]:
                 return
             asked += 1
             yield (answer := seats[mover].move(plain, number))
+            if not seats[mover].has_started:
+                return
             if answer.cause:
                 break
 

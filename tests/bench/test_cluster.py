@@ -224,3 +224,13 @@ def test_an_address_that_does_not_answer_gets_one_line(tmp_path):
         assert "No Dask scheduler answers" in refusal(
             "run", "hangman", "random", "--cluster", address, cwd=tmp_path
         )
+
+
+def test_an_engine_travels_with_its_run_bit(dask, write):
+    loop = "while read -r _ _ key _ _ _ n rest; do set -- $rest; shift $((key % n)); echo $1; done"
+    write("bot", f"#!/bin/sh\necho ready\n{loop}").chmod(0o755)
+    dask.add_workers(1)
+    run("tic_tac_toe", "./bot", games=40, out="there", cluster=dask.address, report=False)
+    run("tic_tac_toe", "./bot", games=40, out="here", jobs=1, report=False)
+    assert rows(Path("there")).equals(rows(Path("here")))
+    assert rows(Path("there"))["moves"].n_unique() > 30
