@@ -25,7 +25,7 @@ def restore_lineup(folder: Path, matchup: Matchup) -> Lineup:
                 f"{folder / copy} is missing: restore it, or repeat the run's command."
             )
     game = restore_game(matchup.game, folder)
-    time = matchup.time and TimeControl(**vars(matchup.time))
+    time = TimeControl(**vars(matchup.time)) if matchup.time else None
     strategies = tuple(_strategy(game, entry, folder, time) for entry in entries[1:])
     for item, entry in zip((game, *strategies), entries, strict=True):
         if item.version != entry.version:
