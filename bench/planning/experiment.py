@@ -69,7 +69,7 @@ class Experiment:
 
     @property
     def stored_time(self) -> Time | None:
-        return self.time and Time(**vars(self.time))
+        return Time(**vars(self.time)) if self.time else None
 
     @property
     def command(self) -> str:

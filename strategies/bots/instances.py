@@ -33,7 +33,7 @@ class Instances:
         self._fit, self._plain, self._renewed = fit, plain, renewed
         self._copies = copies and not renewed
         self._built_with, self._called_with = fit.share_out(title, arguments)
-        self._clock = time and Clock(time)  # for a trial, which has none of its own
+        self._clock = Clock(time) if time else None  # for a trial, which has none of its own
         self._tells_seconds = is_told_seconds and "seconds" in fit.parameters
         if self._tells_seconds:
             self._called_with["seconds"] = arguments["seconds"]
