@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from .one_position import ask, solve
     from .running.comparisons import compare
     from .running.runs import Run, run
+    from .tuning.tune import tune
 
-__all__ = ["Run", "ask", "compare", "run", "solve"]
+__all__ = ["Run", "ask", "compare", "run", "solve", "tune"]
 __getattr__ = _lazy_names(
     __name__,
     {
@@ -18,5 +19,6 @@ __getattr__ = _lazy_names(
         "compare": "running.comparisons",
         "run": "running.runs",
         "solve": "one_position",
+        "tune": "tuning.tune",
     },
 )

@@ -22,6 +22,7 @@ _CALL = re.compile(r"(.+?\.(?:py|ipynb)(?::[\w.]+)?|[^()]+?)\s*(?:\((.*)\))?", r
 _NAMED = re.compile(r"(.*\.(?:py|ipynb|pickle)):([\w.]+)", re.DOTALL)
 _KEYWORD = re.compile(r"(\w+)\s*=(.*)", re.DOTALL)
 _SWEEP_CALL = re.compile(r"(range|linspace|glob)\s*\((.*)\)", re.DOTALL)
+_RANGE_CALL = re.compile(r"between\s*\((.*)\)", re.DOTALL)
 _COUNT = re.compile(r"(\d+\.?\d*(?:e\+?\d{1,2})?)([kmbg]?)", re.IGNORECASE)
 _SIZE = re.compile(r"([0-9]{1,9}(?:\.[0-9]*)?) *([mg])b?", re.IGNORECASE)
 _DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+) *(ms|s|min|m|h)?", re.IGNORECASE)
@@ -40,8 +41,17 @@ class Sweep:
 
 
 @dataclass(frozen=True)
+class Between:
+    """A range of numbers, for `tune`."""
+
+    low: float
+    high: float
+    log: bool = False  # searched by ratios
+
+
+@dataclass(frozen=True)
 class Spec:
-    """A name and its arguments, of which some may be a `Sweep`."""
+    """A name and its arguments, of which some may be a `Sweep` or a `Between`."""
 
     name: str
     arguments: dict[str, Any] = field(default_factory=dict)
@@ -71,6 +81,17 @@ class Spec:
     @property
     def sweeps(self) -> dict[str, Sequence[Any]]:
         return {k: v.values for k, v in self.arguments.items() if isinstance(v, Sweep)}
+
+    @property
+    def ranges(self) -> dict[str, Between]:
+        return {k: v for k, v in self.arguments.items() if isinstance(v, Between)}
+
+    def refuse_ranges(self) -> None:
+        if self.ranges:
+            raise InputError(
+                f"{self.text} has a range, and only the strategy of `playout tune` may: "
+                "give a value, or a sweep such as linspace(0, 1, 5)."
+            )
 
     @property
     def size(self) -> int:
@@ -169,6 +190,8 @@ def value_text(value: Any) -> str:
     if isinstance(value, Sweep):
         swept = value.values
         return repr(swept) if isinstance(swept, range) else f"[{', '.join(map(value_text, swept))}]"
+    if isinstance(value, Between):
+        return f"between({value.low!r}, {value.high!r}{', log=True' * value.log})"
     if isinstance(value, str | Path):
         text = value.as_posix() if isinstance(value, Path) else value
         return repr(text) if re.search(r'["\\]', text) else f'"{text}"'
@@ -202,6 +225,8 @@ def _split(text: str) -> list[str]:
 
 
 def _argument(text: str, folder: Path) -> Any:
+    if call := _RANGE_CALL.fullmatch(text):
+        return _between(_split(call[1]))
     if text.startswith("[") and text.endswith("]"):
         values: Sequence[Any] = [_value(item) for item in _split(text[1:-1])]
     elif call := _SWEEP_CALL.fullmatch(text):
@@ -211,6 +236,27 @@ def _argument(text: str, folder: Path) -> Any:
     if not values:
         raise _Malformed(f"{text} gives no values to sweep")
     return Sweep(values)
+
+
+def _between(parts: list[str]) -> Between:
+    keyword = _KEYWORD.fullmatch(parts[2]) if len(parts) == 3 else None
+    log = (
+        _value(keyword[2].strip())
+        if keyword and keyword[1] == "log"
+        else None
+        if parts[2:]
+        else False
+    )
+    ends = [_value(part) for part in parts[:2]]
+    are_numbers = [type(each) in (int, float) and abs(each) < 1e100 for each in ends] == [True] * 2
+    if not (are_numbers and type(log) is bool):
+        raise _Malformed("write between(low, high), or between(low, high, log=True)")
+    low, high = ends
+    if not high - low > 1e-9 * max(abs(low), abs(high), 1e-90):
+        raise _Malformed(f"between({low}, {high}) is no range: give the lower end first")
+    if log and low < 1e-100:
+        raise _Malformed("with log=True, give a range above 0")
+    return Between(low, high, log)
 
 
 def _value(text: str) -> Any:

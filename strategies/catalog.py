@@ -44,6 +44,7 @@ def make_built_in(game: Game[Any], spec: Spec, is_timed: bool = False) -> Strate
 
 
 def one_setting(spec: Spec) -> Spec:
+    spec.refuse_ranges()
     if spec.sweeps:
         raise InputError(
             f"{spec.text} is a sweep, and only `playout run` takes one: give one value."

@@ -293,8 +293,7 @@ def make_strategy(
     """The one strategy, built in or a user's, that a spec names."""
     if not (spec.is_user_code or (is_engine(spec) and is_bot(game, spec))):
         return make_built_in(game, spec)
-    if is_engine(spec):
-        one_setting(spec)
+    one_setting(spec)
     with BotFinder(move_time, memory) as finder:
         found = finder.find(game, spec)
     if len(found) > 1:

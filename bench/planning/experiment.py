@@ -30,6 +30,8 @@ class Contest:
     sample: int | None = None  # how many settings to draw from the sweeps
 
     def __post_init__(self) -> None:
+        for spec in self.game, *self.strategies, *self.against:
+            spec.refuse_ranges()
         if self.judged > MOST_JUDGED_GAMES:
             raise InputError(f"Up to {MOST_JUDGED_GAMES:,} games can be judged: ask for fewer.")
         if self.exact and self.games is not None:

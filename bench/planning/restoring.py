@@ -1,5 +1,6 @@
 """Rebuilds a stored matchup's game and strategies, from the run folder alone."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from ...kernels.game import Game
 from ...kernels.games.user_files.file_game import BESIDE
 from ...kernels.spec import Spec, parse_spec
 from ...reports.folder.manifest import Entry, Matchup
+from ...reports.folder.tuning import read_tuning
 from ...strategies.bots.user_bot import CODE, UserBot
 from ...strategies.clock import TimeControl
 from ...strategies.engines.engine import Engine
@@ -33,7 +35,22 @@ def restore_lineup(folder: Path, matchup: Matchup) -> Lineup:
                 f"{folder} was played with version {entry.version} of {entry.name}, and version "
                 f"{item.version} plays other games: use the Playout that made it."
             )
-    return Lineup(game, strategies, matchup.mirrored, time, matchup.keeps_moves)
+    return Lineup(game, strategies, matchup.mirrored, time, matchup.keeps_moves, matchup.salt)
+
+
+def as_played(folder: Path, matchup: Matchup, index: int) -> Matchup:
+    """With the settings that played this game, if it is one of a tuning's search."""
+    if not (matchup.strategy.part and (tuning := read_tuning(folder))):
+        return matchup
+    own = (each for each in tuning.stretches if each.matchup == matchup.number)
+    if not (stretch := next((each for each in own if each.start <= index < each.stop), None)):
+        raise InputError(f"The search has not reached game {index}: resume it.")
+    players = []
+    for choice, values in stretch.sides:
+        entry, spec = tuning.choices[choice], parse_spec(tuning.choices[choice].spec)
+        text = replace(spec, arguments=spec.arguments | values).text
+        players.append(replace(entry, spec=text, label=text, parameters=entry.parameters | values))
+    return matchup.with_players([*players, *matchup.players[len(players) :]])
 
 
 def _strategy(

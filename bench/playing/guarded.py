@@ -1,6 +1,6 @@
 """Puts a user's bot under a watch."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from ...kernels.plain_game import IllegalMove, PlainGame
 from ...reports.folder.chunks import Forfeit
 from ...strategies.bots.user_bot import BotPlayer, UserBot
 from ...strategies.player import Ask, Player, Policy, Seating, Turn
+from ...strategies.worlds.world import World
 from ..supervision.faults import Forfeited, fault_status
 from ..supervision.guard import Guard, Watch, load_time
 from ..supervision.rooms import Room
@@ -36,19 +37,33 @@ class GuardedPlayer(Player):
     """A bot whose faults forfeit its games, and nothing more."""
 
     def __init__(
-        self, guard: Guard, side: int, strategy: UserBot, game: Game[Any], loaded: Loaded | None
+        self,
+        guard: Guard,
+        side: int,
+        strategy: UserBot,
+        game: Game[Any],
+        loaded: Loaded | None,
+        donor: Callable[[], World | None] = lambda: None,
     ) -> None:
+        """Unless it is `loaded`, `donor` may give it the world of another of its settings."""
         super().__init__(lambda turn: None)
         self._guard, self._side, self._strategy, self._game = guard, side, strategy, game
         self._is_one_game = False
-        self.load(loaded)
+        self.load(loaded, donor)
 
-    def load(self, loaded: Loaded | None = None) -> None:
+    def load(
+        self, loaded: Loaded | None = None, donor: Callable[[], World | None] = lambda: None
+    ) -> None:
         """Afresh, unless it is given."""
         guard, side, strategy = self._guard, self._side, self._strategy
         if loaded is None:
             with guard.loading(side, strategy.move_time, strategy.memory):
-                loaded = Loaded(strategy.load(self._game), guard.rooms[side])
+                bot = (
+                    strategy.load(self._game, world)
+                    if (world := donor())
+                    else strategy.load(self._game)
+                )
+                loaded = Loaded(bot, guard.rooms[side])
         self.loaded, self.bot = loaded, loaded.bot
         self.policy, self.block = self.bot.policy, self.bot.block
         last_lines = getattr(self.bot, "last_lines", None)

@@ -23,6 +23,7 @@ class Lineup:
     mirrored: bool = False  # as in `Matchup`
     time: TimeControl | None = None
     keeps_moves: bool = False
+    salt: int = 0
 
     @property
     def clocked(self) -> TimeControl | None:

@@ -3,6 +3,7 @@
 import gc
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from ...kernels.errors import InputError
@@ -10,6 +11,7 @@ from ...kernels.game import Game
 from ...strategies.bots.user_bot import BotPlayer, UserBot, seat_together
 from ...strategies.player import Player
 from ...strategies.strategy import Strategy
+from ...strategies.worlds.world import World
 from ..supervision.guard import Guard
 from ..supervision.usage import children, end_children
 from .guarded import AbsentPlayer, GuardedPlayer, Loaded
@@ -31,12 +33,12 @@ def take_players(lineup: Lineup, guard: Guard) -> list[Player]:
     players = list[Player]()
     if guard.rulings.careful:  # so that the rules' memory is no bot's
         compile_rules_of(lineup.game)
-    for side, key in enumerate(_keys(lineup)):
+    for side, key in enumerate(keys := _keys(lineup)):
         if side in guard.rulings.absent:
             players.append(AbsentPlayer(guard, side))
         elif isinstance(strategy := key[1], UserBot):
-            idle = _idle_bots.pop(key, None)
-            players.append(GuardedPlayer(guard, side, strategy, lineup.game, idle))
+            idle, donor = _idle_bots.pop(key, None), partial(_spare_world, strategy, keys)
+            players.append(GuardedPlayer(guard, side, strategy, lineup.game, idle, donor))
         else:
             kept = idle_players.pop(key, None)
             players.append(kept or strategy.load(lineup.game))
@@ -91,6 +93,16 @@ def end_strays(guard: Guard) -> None:
     """Before a task. With no bot loaded, a child process is one that a trial has left."""
     if guard.meter and not _idle_bots and children(os.getpid()):
         end_children()
+
+
+def _spare_world(strategy: UserBot, wanted: list[Key]) -> World | None:
+    """That of the idle setting which played last, if it is as it was loaded."""
+    for key, (bot, room) in reversed(_idle_bots.items()):
+        if key not in wanted and isinstance(bot, BotPlayer) and bot.strategy.code == strategy.code:
+            if room.children or not bot.can_make_way_for(strategy):
+                return None
+            return _idle_bots.pop(key).bot.world
+    return None
 
 
 def _seat(players: Sequence[Player]) -> None:

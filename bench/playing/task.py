@@ -42,6 +42,11 @@ class Task:
     stop: int
     seconds: float
     games_per_second: float | None  # if known
+    stored_as: int | None = None  # the matchup's number, where `matchup` names only a part of it
+
+    @property
+    def number(self) -> int:
+        return self.matchup if self.stored_as is None else self.stored_as
 
 
 @dataclass(frozen=True)
@@ -82,12 +87,12 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
     sink: OutcomeFile | RecordFile
     has_ids = game.has_board_ids and task.record != "outcomes"
     if not (has_ids or task.record == "moves" or task.lineup.keeps_moves):
-        sink = OutcomeFile(file, match, task.matchup, task.start)
+        sink = OutcomeFile(file, match, task.number, task.start)
     else:
         import polars  # noqa: F401  (before the clock starts)
 
         sink = RecordFile(
-            file, match, task.matchup, task.start, task.record, task.lineup.keeps_moves
+            file, match, task.number, task.start, task.record, task.lineup.keeps_moves
         )
     deal = task.start // game.players
     last = min(task.stop, task.start + sink.most_games) // game.players
@@ -104,7 +109,7 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
             game.lanes,
             (min(last, fingerprinted) if sampled else last) - deal,
         )
-        deals = Deals(task.seed, deal, count, task.exact)
+        deals = Deals(task.seed ^ task.lineup.salt, deal, count, task.exact)
         rows = match.play(deals, sampled or is_digested or sink.keeps_moves)
         if is_digested:
             notes.digest = ((notes.digest or 0) + _digest(rows, deal * game.players)) % 2**64

@@ -12,7 +12,7 @@ from ...reports.folder.chunks import Forfeit
 from ...reports.folder.manifest import Manifest, Matchup, read_manifest
 from ...reports.folder.short_labels import with_short_labels
 from ...reports.wording.digits import counted
-from ..planning.restoring import restore_lineup
+from ..planning.restoring import as_played, restore_lineup
 from ..playing.lineup import Lineup
 from ..screens import screen_for
 from ..screens._display import Display
@@ -30,7 +30,9 @@ class Replayed:
         deal, self._strategy_seat = divmod(row["game_index"], lineup.game.players)
         labels = [entry.label for entry in (matchup.strategy, matchup.opponent) if entry]
         self.names = labels[::-1] if self._strategy_seat else labels  # in seat order
-        self.single = interruptibly(SingleGame, lineup.game, Deals(seed, deal, 1, matchup.exact))
+        self.single = interruptibly(
+            SingleGame, lineup.game, Deals(seed ^ matchup.salt, deal, 1, matchup.exact)
+        )
 
     def steps(self) -> Iterator[tuple[int, str]]:
         """Makes each move in turn, and yields its seat and its words."""
@@ -79,7 +81,7 @@ def replay(folder: Path, index: int, number: int | None = None, form: str = "tex
             f"Matchup {matchup.number} has no game {index}: "
             f"give an --index from 0 to {matchup.games - 1}."
         )
-    lineup = restore_lineup(folder, matchup)
+    lineup = restore_lineup(folder, matchup := as_played(folder, matchup, index))
     if form not in (formats := ("text", *screen_for(lineup.game).formats)):
         raise InputError(f"{matchup.game.name} has no format {form!r}: use {' or '.join(formats)}.")
     [past] = past_games(folder, manifest.seed, [Wanted(matchup, lineup, [index])], 1, True)

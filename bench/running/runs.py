@@ -176,7 +176,7 @@ def play(
     )
     with (
         worker_pool(jobs, cluster) as pool,
-        _writing(out or Path("results")),
+        writing(out or Path("results")),
         RunFolder(out, re.sub(r"\W+", "-", name)) as folder,
     ):
         asked, held = planned, folder.check(experiment, planned, roll)
@@ -192,7 +192,7 @@ def play(
         where += ["--replace"] * experiment.replace
         resume = f"Finished chunks are kept; resume with: {experiment.command} {shell_line(where)}"
         try:
-            with _writing(folder.path):
+            with writing(folder.path):
                 entered = folder.enter(experiment, planned)
                 store = Store(
                     experiment.seed, experiment.record, folder.commit, folder.scratch, folder.retire
@@ -240,7 +240,7 @@ def checked_jobs(jobs: int | None) -> int:
 
 
 @contextmanager
-def _writing(folder: Path) -> Iterator[None]:
+def writing(folder: Path) -> Iterator[None]:
     """Turns a failure to write into one line."""
     try:
         yield

@@ -23,6 +23,7 @@ def strategy_spec(strategy: Any) -> Spec:
 
 
 def _unswept(spec: Spec) -> Spec:
+    spec.refuse_ranges()
     if spec.sweeps:
         raise InputError(f"{spec.text} is a sweep: give one value, or use `playout run`.")
     return spec

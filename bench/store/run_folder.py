@@ -7,6 +7,7 @@ import itertools
 import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -28,6 +29,7 @@ from ...reports.folder.manifest import (
     read_manifest,
 )
 from ...reports.folder.matchup_table import write_matchup_table
+from ...reports.folder.tuning import FILE_NAME as TUNING
 from ...reports.wording.digits import counted
 from ..planning.experiment import Experiment
 from ..planning.plan import Planned
@@ -43,7 +45,7 @@ from .set_aside import set_aside
 
 C = TypeVar("C", bound=Configurable)
 _LOCK, _SCRATCH = ".lock", ".partial"
-_HARMLESS = {_LOCK, _SCRATCH, ".DS_Store", "Thumbs.db", "lost+found"}
+_HARMLESS = {_LOCK, _SCRATCH, TUNING, ".DS_Store", "Thumbs.db", "lost+found"}
 
 
 class RunFolder:
@@ -87,6 +89,10 @@ class RunFolder:
         self, experiment: Experiment, planned: list[Planned], roll: Roll | None = None
     ) -> Holdings:
         """Refuses an experiment whose games would not belong with those already here."""
+        if (self.path / TUNING).exists():
+            raise InputError(
+                f"{self.path} holds a tuning: resume it with `playout tune`, {ELSEWHERE}."
+            )
         self._held = Holdings(self.path, experiment, planned, roll or Roll())
         self._held.check()
         return self._held
@@ -130,11 +136,8 @@ class RunFolder:
             stored,
             matchups=(*matchups, *map(held.noted, old.values())),
             commands=(*earlier, experiment.command),
-            created=stored.created or datetime.now(UTC).isoformat("T", "seconds"),
-            versions=library_versions(),
-            machine=describe_machine(),
         )
-        self.manifest = with_roll(manifest, held.roll, held.asked, held.places)
+        self.manifest = with_roll(_stamped(manifest), held.roll, held.asked, held.places)
         self._matchups = {matchup.number: matchup for matchup in matchups}
         self.write(FILE_NAME, self.manifest.to_json().encode())
         write_matchup_table(self.path, self.manifest)
@@ -143,6 +146,41 @@ class RunFolder:
         self._copy_inputs(planned)
         rename_records(self.path, held.renamed)
         return list(zip(matchups, lineups, strict=True))
+
+    def reopen(self, stored: Manifest, command: str, files: dict[str, bytes]) -> None:
+        """In place of `check` and `enter`, for a command that will `append` its matchups."""
+        self.scratch.mkdir(exist_ok=True)
+        for name, content in files.items():
+            self.write(name, content)
+        commands = dict.fromkeys((*stored.commands, command))
+        self.manifest = _stamped(dataclasses.replace(stored, commands=tuple(commands)))
+        self._matchups = {each.number: each for each in stored.matchups}
+
+    def append(self, item: Planned) -> Matchup:
+        """Adds it unless it is there, and gives it as the folder holds it."""
+        if known := [each for each in self.manifest.matchups if each.key == item.matchup.key]:
+            return known[0]
+        traits = _traits(item.lineup.game, False, lookups := _Lookups())
+        for name, content in lookups.files.items():
+            self.write(name, content)
+        matchup = dataclasses.replace(item.matchup, number=len(self._matchups), traits=traits)
+        self._matchups[matchup.number] = matchup
+        self.manifest = dataclasses.replace(self.manifest, matchups=tuple(self._matchups.values()))
+        self.write(FILE_NAME, self.manifest.to_json().encode())
+        write_matchup_table(self.path, self.manifest)
+        return matchup
+
+    def extend(self, games: dict[int, int]) -> None:
+        """Sees that these matchups, by their numbers, are to have at least so many games."""
+        if more := {k: {"games": n} for k, n in games.items() if n > self._matchups[k].games}:
+            self.amend(more)
+
+    def copied(self, item: C, entry: Entry) -> C:
+        """A game or a strategy that reads the folder's copies of its files, which it makes."""
+        for name, original in item.files().items():
+            if not (self.path / entry.inputs[name]).exists():
+                self.write(entry.inputs[name], original)
+        return _moved(self.path, item, entry)
 
     def commit(self, number: int, done: TaskResult) -> None:
         folder = chunk_folder(self.path, self._matchups[number])
@@ -165,15 +203,15 @@ class RunFolder:
         self.write(FILE_NAME, self.manifest.to_json().encode())
 
     def write(self, name: str, content: bytes | Path) -> None:
-        partial = self.scratch / "file"
+        unfinished = self.scratch / "file"
         if isinstance(content, Path):
-            shutil.copyfile(content, partial)
+            shutil.copyfile(content, unfinished)
             if content.stat().st_mode & 0o111:
-                partial.chmod(partial.stat().st_mode | 0o111)
+                unfinished.chmod(unfinished.stat().st_mode | 0o111)
         else:
-            partial.write_bytes(content)
+            unfinished.write_bytes(content)
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-        partial.replace(self.path / name)
+        unfinished.replace(self.path / name)
 
     def _make_way(self, held: Holdings, planned: list[Planned]) -> None:
         for line in held.lingering():
@@ -198,15 +236,23 @@ class RunFolder:
 
 def stored_lineup(folder: Path, matchup: Matchup, lineup: Lineup) -> Lineup:
     """The lineup, reading the run folder's copies of its input files."""
-
-    def moved(item: C, entry: Entry) -> C:
-        copies = {name: (folder / copy).resolve() for name, copy in entry.inputs.items()}
-        return item.with_files(copies)
-
-    game, *strategies = matchup.entries
-    players = tuple(map(moved, lineup.strategies, strategies))
-    rules = moved(lineup.game, game)
+    game, *entries = matchup.entries
+    players = tuple(map(partial(_moved, folder), lineup.strategies, entries))
+    rules = _moved(folder, lineup.game, game)
     return Lineup(rules, players, matchup.mirrored, lineup.time, matchup.keeps_moves)
+
+
+def _moved(folder: Path, item: C, entry: Entry) -> C:
+    return item.with_files({name: (folder / copy).resolve() for name, copy in entry.inputs.items()})
+
+
+def _stamped(manifest: Manifest) -> Manifest:
+    return dataclasses.replace(
+        manifest,
+        created=manifest.created or datetime.now(UTC).isoformat("T", "seconds"),
+        versions=library_versions(),
+        machine=describe_machine(),
+    )
 
 
 class _Lookups:

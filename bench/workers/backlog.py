@@ -27,6 +27,7 @@ class Pending:
     tasks: int = 0  # that workers have now
     played: int = 0  # by this command
     seconds: float = 0.0
+    stored_as: int | None = None  # as in `Task`
     left: int = field(init=False)  # not yet stored, whether taken or not
 
     def __post_init__(self) -> None:
@@ -59,12 +60,18 @@ class Backlog:
 
     def __init__(self, matchups: Iterable[Pending], in_order: bool = False) -> None:
         self._in_order = in_order
-        self.matchups = {pending.number: pending for pending in matchups if pending.left}
-        self.games = self.left = sum(pending.left for pending in self.matchups.values())
+        self.matchups: dict[int, Pending] = {}
+        self.games = self.left = 0
         self._queue: list[tuple[float, int, int]] = []  # (rank, stamp, number)
         self._stamps: dict[int, int] = {}  # each matchup's one entry that counts
         self._clock = 0
-        for pending in self.matchups.values():
+        for pending in matchups:
+            self.add(pending)
+
+    def add(self, pending: Pending) -> None:
+        if pending.left:
+            self.matchups[pending.number] = pending
+            self.games, self.left = self.games + pending.left, self.left + pending.left
             self._enqueue(pending)
 
     def take(self, workers: int, seconds: float) -> tuple[Pending, int, int] | None:

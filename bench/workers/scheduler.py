@@ -71,14 +71,20 @@ class Scheduler:
         total, left = (backlog.games, self._seconds_left) if finished is bool else (None, None)
         try:
             with Progress("Playing", total, "games", left) as progress:
-                while backlog.left and not finished():
-                    self._start_workers()
-                    self._hand_out()
-                    for future in wait(self._busy, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                        self._collect(future)
-                    progress.update(backlog.games - backlog.left, note=note())
+                self.drain(
+                    lambda: progress.update(backlog.games - backlog.left, note=note()), finished
+                )
         finally:
-            self._wind_up()
+            self.wind_up()
+
+    def drain(self, tell: Callable[[], None], finished: Callable[[], bool] = bool) -> None:
+        """The workers stay, for what may be added to the backlog, until `wind_up`."""
+        while self._backlog.left and not finished():
+            self._start_workers()
+            self._hand_out()
+            for future in wait(self._busy, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                self._collect(future)
+            tell()
 
     def _seconds_left(self) -> float | None:
         seconds = self._backlog.seconds_left()
@@ -106,6 +112,7 @@ class Scheduler:
                 stop,
                 seconds,
                 pending.games_per_second,
+                pending.stored_as,
             )
             worker = self._idle.pop()
             try:
@@ -139,7 +146,7 @@ class Scheduler:
         self._folder.commit(number, done)
         self._backlog.record(number, task.start, done.stop, task.stop, done.seconds)
         if task.lineup.has_bots:
-            self._fault_log.record(number, bots, range(task.start, done.stop), done.incidents)
+            self._fault_log.record(task.number, bots, range(task.start, done.stop), done.incidents)
         if retirement:
             self._backlog.drop(number)
             self._fault_log.retire(number, bots, retirement)
@@ -156,7 +163,7 @@ class Scheduler:
         if task is not None and task.matchup not in self._retired:
             self._backlog.record(task.matchup, task.start, task.start, task.stop, 0.0)
 
-    def _wind_up(self) -> None:
+    def wind_up(self) -> None:
         """Keeps the chunks that are finished, however the run ends."""
         try:
             for future, (_, task) in self._busy.items():

@@ -29,11 +29,12 @@ class Entry:
     shape: str | None = None  # how a user's bot was read. Format 1 did not say
     cautions: tuple[str, ...] = ()  # from its trial
     reading: str = ""  # its shape in words, and how it did in its trial
+    part: str = ""  # in a tuning: which games these are, or which side of its search
 
     @property
     def key(self) -> str:
         """Equal for entries with the same name and settings, however they were written."""
-        return json.dumps([self.name, self.parameters], sort_keys=True)
+        return json.dumps([self.name, self.parameters, *filter(None, [self.part])], sort_keys=True)
 
     @property
     def code(self) -> dict[str, str]:
@@ -156,6 +157,9 @@ class Matchup:
     repeatable: bool | None = None  # an exact run's games were the same again under other luck
     time: Time | None = None
     keeps_moves: bool = False  # at any record level, since a seed cannot repeat its games
+    salt: int = (
+        0  # its games are those of the seed XOR this, so each part of a tuning has fresh ones
+    )
 
     @property
     def key(self) -> tuple[str, str, str | None]:
@@ -253,6 +257,10 @@ def _matchup(
         time=time and Time(**time),
         **rest,
     )
+
+
+def read_entry(stored: dict[str, Any]) -> Entry:
+    return _record(Entry, stored)
 
 
 def _record(kind: Any, fields: dict[str, Any]) -> Any:

@@ -69,7 +69,7 @@ def repeated_games(results: Sequence[Result]) -> list[str]:
     lines = [
         f"{result.matchup.title}: {distinct_games(result)}, {_cause_and_cure(result)}."
         for result in results
-        if result.repeats or result.variety.has_run_out
+        if (result.repeats or result.variety.has_run_out) and not result.matchup.game.part
     ]
     return first_few(lines, "matchups repeat their games", "matchup repeats its games")
 

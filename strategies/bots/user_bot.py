@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
+from time import perf_counter
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from ...kernels.user_code import loading
 from ..clock import TimeControl
 from ..player import Ask, Player, Policy, Seating
 from ..strategy import Strategy
-from ..worlds.global_chance import chances_for
+from ..worlds.global_chance import chances_for, seed_for_loading
 from ..worlds.working_folder import WorkingFolder
 from ..worlds.world import World
 from .instances import Instances
@@ -25,6 +26,10 @@ from .shape import shapes_for, styles_for
 from .subject import Subject
 
 CODE = "code/"  # starts the names, in `files()`, of the files that stay together
+# An @njit bot has no state, so all its settings share one world, and with that its compiled code.
+_compiled: dict[tuple[Path, ...], World] = {}
+_MOST_COMPILED = 64
+_QUICK_TO_BUILD = 0.005  # seconds
 
 
 class UserBot(Strategy[Game[Any]]):
@@ -72,10 +77,19 @@ class UserBot(Strategy[Game[Any]]):
     def policy(self, game: Game[Any]) -> Policy:
         raise NotImplementedError("a bot is loaded, and plays only under a guard")
 
-    def load(self, game: Game[Any]) -> BotPlayer:
+    def load(self, game: Game[Any], world: World | None = None) -> BotPlayer:
+        """`world` is that of another of its settings, which has not changed it."""
         with loading(self.title):
-            plain = first_game(game)
-            return BotPlayer(self, game, plain, self.subject(game, self.new_world()))
+            plain, key = first_game(game), tuple(map(self._absolute, self.code.values()))
+            if world := world or (_compiled.get(key) if self.shape == "njit" else None):
+                seed_for_loading()
+            else:
+                (world := self.new_world()).remember()
+            if self.shape == "njit":
+                _compiled[key] = world
+                for oldest in list(_compiled)[:-_MOST_COMPILED]:
+                    del _compiled[oldest]
+            return BotPlayer(self, game, plain, self.subject(game, world))
 
     def new_world(self) -> World:
         code = {name: self._absolute(path) for name, path in self.code.items()}
@@ -107,15 +121,27 @@ class BotPlayer(Player):
         self.fit = fit = subject.fit_for(plain, strategy.shape)
         self.block, self.enter = fit.shape.block, self.world.enter
         self.enter()
+        began = perf_counter()
         try:
             self._instances = Instances.of(subject, fit, plain)
             for seat in range(game.players):
                 bot = self._instances.ready(seat)
+            self._build_seconds = perf_counter() - began
             if self.block is None and (self._instances.is_kept or not fit.method):
                 self.policy = fit.shape.policy(game, bot)
                 _rehearse(self.policy, Seating(game, Deals(0, 0, 2), 0))
         finally:
             self.world.folder.leave()
+
+    def can_make_way_for(self, other: UserBot) -> bool:
+        """Whether another setting may take over its world, and gains by that."""
+        own, world = self.strategy, self.world
+        if (own.code, own.attribute) != (other.code, other.attribute) or own.shape == "njit":
+            return False
+        is_worth_it = (
+            self._build_seconds < max(world.load_seconds, _QUICK_TO_BUILD) or world.compiles
+        )
+        return is_worth_it and world.is_as_remembered()
 
     def seed(self, seed: int, game: int, seat: int | None = None) -> None:
         self.world.keyboard.asked = 0

@@ -57,6 +57,29 @@ class World:
         self._draws_in_loading = generator_states() != before
         self._as_loaded: Digest | None = None  # kept if looking is quicker than loading
         self._has_tried_looking = False
+        self._at_first: Digest | None = None
+
+    @property
+    def compiles(self) -> bool:
+        values = (value for module in self._own_modules() for value in vars(module).values())
+        return any(hasattr(type(value), "compile") and callable(value) for value in values)
+
+    def remember(self) -> None:
+        """What it is like now, for `is_as_remembered`."""
+        self._at_first = None if self._draws_in_loading else self._whole_digest()
+
+    def is_as_remembered(self) -> bool:
+        """If so, another setting of the bot can play in it as in a new one."""
+        return self._at_first is not None and self._at_first == self._whole_digest()
+
+    def _whole_digest(self) -> Digest | None:
+        parts = [self._digest(vars(module)) for module in self._own_modules()]
+        return digest(parts) if all(parts) else None
+
+    def _own_modules(self) -> list[ModuleType]:
+        self._modules.activate()
+        names = [name for name in sys.modules if name.partition(".")[0] in self._modules.neighbours]
+        return [self.module, *(sys.modules[name] for name in sorted(names))]
 
     def enter(self) -> None:
         """Before each game, and whenever another bot has been called in between."""
@@ -72,12 +95,9 @@ class World:
 
     def classes(self) -> list[type]:
         """Those that its own files define."""
-        self._modules.activate()
-        names = [name for name in sys.modules if name.partition(".")[0] in self._modules.neighbours]
-        modules = [self.module, *(sys.modules[name] for name in sorted(names))]
         return [
             value
-            for module in modules
+            for module in self._own_modules()
             for value in vars(module).values()
             if isinstance(value, type) and value.__module__ == module.__name__
         ]
@@ -110,7 +130,7 @@ class World:
                 self._as_loaded = state if is_quicker else None
         return True
 
-    def _digest(self) -> Digest | None:
-        namespace = vars(self.module)
+    def _digest(self, namespace: dict[str, Any] | None = None) -> Digest | None:
+        namespace = vars(self.module) if namespace is None else namespace
         state: Any = [item for item in namespace.items() if not item[0].startswith("__")]
         return digest(state, namespace)

@@ -1,0 +1,1 @@
+"""`playout tune`: the search for the best settings of a strategy."""
