@@ -49,4 +49,6 @@ def chunk_files(folder):
 def rows(folder):
     import polars as pl
 
-    return pl.read_parquet(chunk_files(folder)).sort("matchup", "game_index")
+    return pl.concat(map(pl.read_parquet, chunk_files(folder)), how="diagonal").sort(
+        "matchup", "game_index"
+    )

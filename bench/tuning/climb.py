@@ -21,7 +21,8 @@ _REACH = 20.0  # a duel's weight falls by e for each so many squared widths beyo
 _LIKELY_SLOPE, _LIKELY_BEND = 1.5, 0.7  # over one width, in heats
 _PULL_HOME = 0.1
 _SMOOTHING = 0.7  # of the best setting, over rounds
-_CUTS, _SURE, _STEEP = 32, 4.0, 0.2  # places tried for a cliff; its standard errors, and deviations
+_CUTS, _SURE, _STEEP = 32, 4.5, 0.2  # places tried for a cliff; its standard errors, and deviations
+_MOST_OF_IT = 0.5
 _ROUNDING = 2e-3  # a setting may lie this far from where it was drawn
 _MOST_WITH_CROSS_TERMS = 12
 
@@ -76,6 +77,7 @@ class Climb:
         features = np.concatenate([offsets, offsets[..., first] * offsets[..., second]], axis=2)
         beyond = (offsets**2).sum(axis=2).max(axis=1) - size - 2 * np.sqrt(2 * size)
         likely = np.repeat([_LIKELY_SLOPE, _LIKELY_BEND], [size, len(first)])
+        self._bounds = np.array([np.zeros(size), np.ones(size)])  # each fence must be earned again
         while True:
             low, high = self._bounds + np.array([[-_ROUNDING], [_ROUNDING]])
             inside = ((places >= low) & (places <= high)).all(axis=(1, 2))
@@ -97,9 +99,11 @@ class Climb:
         shared = rows.T @ steps
         known = (steps**2).sum(axis=0) - (shared * (fit.covariance @ shared)).sum(axis=0)
         known = known.clip(1e-9 / evidence.noise)
-        drops = -steps.T @ (evidence.targets - rows @ fit.weights) / known
+        missed = evidence.targets - rows @ fit.weights
+        drops = -steps.T @ missed / known
         sureness = drops * np.sqrt(known) * (drops > _STEEP * np.sqrt(evidence.noise))
-        if sureness.max() < _SURE:
+        # A steep ridge is missed too, but no one step accounts for most of that.
+        if sureness.max() ** 2 < max(_SURE**2, _MOST_OF_IT * (missed @ missed - evidence.count)):
             return False
         cut, axis = np.unravel_index(sureness.argmax(), cuts.shape)
         side, before = int(sides[cut, axis] > 0), self._bounds.copy()

@@ -54,6 +54,11 @@ class Evidence:
         self.noise = self._noise(self._leads, centre=0.0)  # the variance of one unit's lead
 
     @property
+    def count(self) -> float:
+        """Of its rows, each as far as it is trusted."""
+        return float(self._trust.sum()) * (1 if self._levels is None else 2)
+
+    @property
     def error(self) -> float:
         """The standard error of a lead over all of them."""
         return float(np.sqrt(self.noise / max(self._trust @ self._units, 1)))

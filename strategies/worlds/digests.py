@@ -2,6 +2,7 @@
 
 import pickle
 from collections import defaultdict
+from io import IOBase
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -40,6 +41,8 @@ class _Digester(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if value is int:
             return NotImplemented
+        if isinstance(value, IOBase) and value.closed:  # as `with open(...) as file` leaves it
+            return int, ()
         if isinstance(value, defaultdict):  # a mere look adds an empty entry
             return int, (), [item for item in value.items() if not _is_empty(item[1])]
         if isinstance(value, FunctionType) and value.__globals__ is self._namespace:
