@@ -20,15 +20,20 @@ def load(folder: str | _os.PathLike[str]) -> pl.LazyFrame:
     """Every stored game, with its matchup's names and parameters and the game's lookup columns.
 
     A column that only some games have is null in the others. A damaged chunk is left out, with
-    a warning.
+    a warning. A tuning's games also have `part` ("pilot", "search" or "answer") and `stage`.
     """
 
+    from .analysis.tuning_parts import with_parts
     from .folder.game_rows import scan_games
+    from .folder.manifest import read_manifest
+    from .folder.tuning import read_tuning
     from .wording.cautions import damaged_chunks
 
     games, left_out = scan_games(_Path(folder))
     for caution in damaged_chunks(left_out):
         _warn(caution, stacklevel=2)
+    if tuning := read_tuning(_Path(folder)):
+        return with_parts(games, read_manifest(_Path(folder)), tuning)
     return games
 
 

@@ -13,9 +13,10 @@ import polars as pl
 from ..errors import ReportError
 from ..folder.chunks import MOST_GAMES, Chunk
 from ..folder.lookup import Lookup
-from ..folder.manifest import Breakdown, Manifest, Matchup, read_manifest
+from ..folder.manifest import FILE_NAME, Breakdown, Manifest, Matchup, read_manifest
 from ..folder.short_labels import with_short_labels
 from ..folder.stored_games import find_chunks, sound_chunks
+from ..folder.tuning import Tuning, read_tuning
 from .blunders import read_judged
 from .breakdowns import OutcomeCounts
 from .claims import claims_of, lead_p_value
@@ -25,6 +26,7 @@ from .results import Result, Totals
 from .roster import Roster, roster_of
 from .sweeps import as_asked, player_sweeps
 from .tournament import tournament
+from .tuning_parts import with_roles
 
 _MOST_THREADS = 4  # each holds a chunk
 _PAIRING_SHARE = 0.2  # of the time for a game, spent reading its outcome again to pair it
@@ -35,22 +37,35 @@ class Analysis:
     folder: Path
     manifest: Manifest  # as it is stored
     results: tuple[Result, ...]  # in the manifest's order, with short labels
-    games: tuple[GameResults, ...]
+    games: tuple[GameResults, ...]  # of a tuning, only its answer's
     left_out: tuple[Chunk, ...]  # damaged, or repeats of others
     problems: tuple[str, ...]  # why a breakdown could not be made
     game_sweeps: tuple[GameSweep, ...] = ()
+    tuning: Tuning | None = None
 
     @cached_property
     def roster(self) -> Roster:
+        if self.tuning:
+            answer = [result for game in self.games for result in game.ranked]
+            return replace(roster_of(self.manifest, answer), is_class=False)
         return roster_of(self.manifest, self.results)
 
 
 def analyse(folder: Path, progress: Callable[[int, int], None] | None = None) -> Analysis:
     """Reads a run folder, a chunk at a time, and calls `progress(games_read, games_total)`."""
-    manifest = read_manifest(folder)
+    tuning = read_tuning(folder)
+    if tuning and not (folder / FILE_NAME).exists():  # it was stopped before its first game
+        manifest = Manifest(tuning.question.get("--seed", 0), "outcomes", ())
+    else:
+        manifest = read_manifest(folder)
     # Listed once, so that a run in progress gives one consistent picture.
     chunks = {each.number: find_chunks(folder, each) for each in manifest.matchups}
-    shown = _analyse(folder, with_short_labels(manifest), chunks, progress)
+    labelled = with_short_labels(manifest)
+    shown = _analyse(folder, with_roles(labelled, tuning) if tuning else labelled, chunks, progress)
+    if tuning:
+        part = tuning.answer and tuning.answer.part
+        games = tuple(each for each in shown.games if each.game.part == part)
+        shown = replace(shown, games=games, game_sweeps=(), tuning=tuning)
     return replace(shown, manifest=manifest)
 
 

@@ -29,7 +29,7 @@ from .layout import (
 )
 from .palette import HEAT, INK, MUTED, ON_HEAT, SERIES
 
-_LETTER = 5.4  # the width of a letter on an axis
+LETTER = 5.4  # the width of a letter on an axis
 _MOST_TICKS = 16
 _LONGEST_TICK = 18  # letters
 
@@ -50,7 +50,7 @@ def draw_sweep(
     series = data.partition_by("series", maintain_order=True)
     names = [wrapped(each["series"][0], LETTERS - 4) for each in series]
     is_text = data[x].dtype == pl.String
-    places, ticks = _ticks(values) if values and is_text else ([], [])
+    places, ticks = short_ticks(values) if values and is_text else ([], [])
     upright = _upright_room(ticks, WIDTH - 62)
     axes = add_axes(figure, left=48, height=170, below=AXIS + upright + key_height(names))
     if not values or (not is_text and suits_log_axis(values)):
@@ -81,11 +81,11 @@ def draw_sweep(
         axes.set_ylim(max(-0.01, bottom), min(1.01, top))
         axes.yaxis.set_major_formatter(as_percent)
     else:
-        axes.yaxis.set_major_formatter(_as_number)
+        axes.yaxis.set_major_formatter(as_number)
     if not values:
         left, right = axes.get_xlim()
         axes.set_xlim(left / 1.3, right * 1.3)
-        axes.xaxis.set_major_locator(_log_ticks(right / left))
+        axes.xaxis.set_major_locator(log_ticks(right / left))
         axes.xaxis.set_major_formatter(lambda seconds, _: duration(seconds))
     elif is_text:
         axes.set_xticks(places, ticks, rotation=90 if upright else 0)
@@ -111,8 +111,8 @@ def draw_heat_map(
     is_share: bool,
 ) -> None:
     """A cell a setting, in steps of one hue. Settings that were not played stay empty."""
-    (x_places, x_ticks), (y_places, y_ticks) = _ticks(xs), _ticks(ys)
-    left = 30 + math.ceil(_LETTER * max(map(len, y_ticks)))
+    (x_places, x_ticks), (y_places, y_ticks) = short_ticks(xs), short_ticks(ys)
+    left = 30 + math.ceil(LETTER * max(map(len, y_ticks)))
     upright = _upright_room(x_ticks, WIDTH - 14 - left)
     height = min(220, max(36 * len(ys), 6 * len(y_label)))
     axes = add_axes(figure, left=left, height=height, below=AXIS + upright + 42)
@@ -176,25 +176,25 @@ def _mark_numbers(axes: Axes, values: Sequence[float]) -> None:
     is_log = axes.get_xscale() == "log"
     places = [math.log(value) for value in values] if is_log else values
     closest = min(b - a for a, b in pairwise(places)) / (places[-1] - places[0])
-    if closest * (WIDTH - 85) > _LETTER * (1 + max(len(_as_number(each)) for each in values)):
+    if closest * (WIDTH - 85) > LETTER * (1 + max(len(as_number(each)) for each in values)):
         axes.set_xticks(values)
     elif is_log:
-        axes.xaxis.set_major_locator(_log_ticks(values[-1] / values[0]))
+        axes.xaxis.set_major_locator(log_ticks(values[-1] / values[0]))
     else:
         whole = all(isinstance(value, int) for value in values)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=whole, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(_as_number)
+    axes.xaxis.set_major_formatter(as_number)
 
 
-def _log_ticks(ratio: float) -> LogLocator:
+def log_ticks(ratio: float) -> LogLocator:
     if ratio > 300:
         return LogLocator(numticks=6)
     return LogLocator(subs=(1, 3) if ratio > 30 else (1, 2, 5))
 
 
-def _ticks(values: Sequence[Any]) -> tuple[list[int], list[str]]:
+def short_ticks(values: Sequence[Any]) -> tuple[list[int], list[str]]:
     """Places and short names for evenly spaced values. Files lose the folder that they share."""
-    texts = [printable(each) if isinstance(each, str) else _as_number(each) for each in values]
+    texts = [printable(each) if isinstance(each, str) else as_number(each) for each in values]
     folder = _shared_start(texts).rfind("/") + 1
     texts = [text[folder:] for text in texts]
     if max(map(len, texts)) > _LONGEST_TICK and (shared := len(_shared_start(texts))) > 4:
@@ -211,9 +211,9 @@ def _shared_start(texts: Sequence[str]) -> str:
 
 def _upright_room(ticks: Sequence[str], width: int) -> int:
     """The further height for ticks that must be turned to fit, or 0."""
-    longest = _LETTER * max(map(len, ticks), default=0)
+    longest = LETTER * max(map(len, ticks), default=0)
     return max(1, math.ceil(longest) - 8) if (longest + 5) * len(ticks) > width else 0
 
 
-def _as_number(value: float, _position: float = 0) -> str:
+def as_number(value: float, _position: float = 0) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 and value % 1 == 0 else f"{value:.4g}"

@@ -10,6 +10,7 @@ from ..charts.game_charts import game_charts
 from ..charts.layout import Chart
 from ..charts.svg import standalone_svg
 from ..charts.sweep_charts import sweep_charts
+from ..charts.tuning_charts import tuning_charts
 from ..errors import ReportError
 from ..folder.whole_file import write_whole
 from .csv_text import csv_text
@@ -28,7 +29,8 @@ def write_figures(analysis: Analysis, folder: Path) -> list[Path]:
         ) from error
     paths: dict[str, Path] = {}
     drawn = list(_charts(analysis))
-    as_stored = with_stored_labels(analysis)  # programs rely on the files' names and data
+    # Programs rely on the files' names and data.
+    as_stored = analysis if analysis.tuning else with_stored_labels(analysis)
     listed = drawn if as_stored is analysis else _charts(as_stored)
     for (_, shown), (parts, chart) in zip(drawn, listed, strict=True):
         name = stem = "--".join(filter(None, map(_safe, (*parts, chart.title))))
@@ -43,6 +45,9 @@ def write_figures(analysis: Analysis, folder: Path) -> list[Path]:
 
 
 def _charts(analysis: Analysis) -> Iterator[tuple[tuple[str, ...], Chart]]:
+    if tuning := analysis.tuning:
+        yield from ((("tuning",), chart) for chart in tuning_charts(tuning))
+        return
     left_out = set()
     for each in analysis.game_sweeps:
         yield from (((each.sweep.subject,), chart) for chart in sweep_charts(each.sweep))

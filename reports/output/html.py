@@ -1,7 +1,7 @@
 """`report.html`: one file that opens offline."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..analysis.breakdowns import ByValue
@@ -12,8 +12,10 @@ from ..analysis.tournament import Tournament
 from ..charts import game_charts as charts
 from ..charts.layout import Chart
 from ..charts.sweep_charts import sweep_charts
+from ..charts.tuning_charts import tuning_charts
 from ..folder.pictures import Picture
 from ..folder.telling_games import TellingGame, read_telling_games
+from ..folder.tuning import Tuning
 from ..folder.whole_file import write_whole
 from ..wording import tables
 from ..wording.cautions import run_warnings
@@ -23,6 +25,7 @@ from ..wording.shell import replay_command
 from ..wording.sweep_sentences import is_command
 from ..wording.text_table import TextTable
 from ..wording.tournaments import cross_table, ratings_table
+from ..wording.tuning import parameter_table, to_paste, tuning_sentences
 from ..wording.verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
 from .entry_parts import entry_parts
 from .page import render_page
@@ -87,6 +90,24 @@ class SweepSection:
         return " ".join(self.verdicts[:2])  # the first only says what was swept
 
 
+@dataclass(frozen=True)
+class AnswerGames:
+    size: str
+    notes: tuple[str, ...]
+    table: TextTable
+
+
+@dataclass(frozen=True)
+class TuningSection:
+    """All that the page has of a tuning. An unfinished one has only a sentence."""
+
+    sentences: list[str]
+    parameters: TextTable | None
+    spec: str
+    answer: list[AnswerGames]  # none, if the search came back to its start
+    charts: list[Chart]
+
+
 def write_report(analysis: Analysis) -> Path:
     path = analysis.folder / FILE_NAME
     write_whole(path, render_report(analysis).encode())
@@ -95,19 +116,21 @@ def write_report(analysis: Analysis) -> Path:
 
 def render_report(analysis: Analysis) -> str:
     names = list(dict.fromkeys(game.game.name for game in analysis.games))
-    roster = analysis.roster
+    roster, tuning = analysis.roster, analysis.tuning
     return render_page(
         "report.html.jinja",
-        subject=", ".join(names),
+        subject=f"tuning for {tuning.game}" if tuning else ", ".join(names),
         games=counted(sum(result.games for result in analysis.results), "game"),
         matchups=counted(len(analysis.results), "matchup"),
         manifest=analysis.manifest,
         folder=analysis.folder,
         warnings=run_warnings(analysis),
-        sections=_sections(analysis),
+        tuning=tuning,
+        tuning_section=tuning and _tuning_section(tuning, analysis),
+        sections=[] if tuning else _sections(analysis),
         is_class=roster.is_class,
         rankings=rankings(roster),
-        parts=entry_parts(analysis.folder, roster) if roster.has_bots else {},
+        parts=entry_parts(analysis.folder, roster) if roster.has_bots and not tuning else {},
         roster_table=roster_table,
         roster_legend=LEGEND,
         is_command=is_command,
@@ -116,6 +139,23 @@ def render_report(analysis: Analysis) -> str:
         replay_command=replay_command,
         most_unfolded=MOST_ROWS_UNFOLDED,
         in_full=MOST_GAMES_IN_FULL,
+    )
+
+
+def _tuning_section(tuning: Tuning, analysis: Analysis) -> TuningSection:
+    answer = tuning.answer
+    return TuningSection(
+        sentences=tuning_sentences(tuning),
+        # On a phone, the columns after the text ones are each shown with their heading.
+        parameters=replace(parameter_table(answer), text_columns=1) if answer else None,
+        spec=to_paste(answer) if answer else "",
+        answer=[
+            AnswerGames(
+                tables.size_of(game), game.traits.notes, tables.ranking_table(game, detailed=True)
+            )
+            for game in analysis.games
+        ],
+        charts=tuning_charts(tuning),
     )
 
 

@@ -13,6 +13,7 @@ from ..analysis.results import Result
 from ..analysis.run_analysis import Analysis, analyse
 from ..analysis.sweeps import as_asked
 from ..analysis.tournament import Tournament, tournament
+from ..analysis.tuning_parts import part_columns
 from ..folder.manifest import as_unicode
 from ..folder.matchup_table import ROLES, matchup_table
 from ..statistics.intervals import Estimate
@@ -77,8 +78,13 @@ def read_frame(folder: Path, frame_of: Callable[[Analysis], pl.DataFrame]) -> pl
 
 
 def summary_frame(analysis: Analysis) -> pl.DataFrame:
-    """The columns of SCHEMA, then one for each parameter: game.lives, strategy.depth, ..."""
+    """The columns of SCHEMA, then one for each parameter: game.lives, strategy.depth, ...
+
+    A tuning has `part` and `stage` between the two.
+    """
     results = pl.DataFrame([_row(result) for result in analysis.results], schema=SCHEMA)
+    if analysis.tuning:
+        results = results.hstack(part_columns(analysis.manifest.matchups))
     return results.hstack(matchup_table(analysis.manifest).drop("matchup", *ROLES))
 
 

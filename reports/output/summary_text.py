@@ -18,6 +18,7 @@ from ..analysis.game_results import GameResults
 from ..analysis.roster import Roster
 from ..analysis.run_analysis import Analysis
 from ..errors import ReportError
+from ..folder.tuning import Tuning
 from ..wording.cautions import run_warnings
 from ..wording.digits import counted
 from ..wording.roster import LEGEND, narrow_roster, rankings, roster_table
@@ -31,6 +32,7 @@ from ..wording.tables import (
 )
 from ..wording.text_table import TextTable
 from ..wording.tournaments import cross_table, ratings_table, tournament_sentences
+from ..wording.tuning import parameter_table, to_paste, tuning_sentences
 from ..wording.user_text import for_latex, for_markdown, printable
 from ..wording.verdicts import sweep_verdicts, verdicts
 from .csv_text import csv_text
@@ -62,6 +64,7 @@ class _Section:
     notes: Sequence[str]
     tables: Sequence[TextTable]
     sentences: Sequence[str]
+    spec: str = ""  # to paste
 
 
 def render_summary(
@@ -85,7 +88,10 @@ def render_summary(
     is_overview = format == "table" and view == "matchups"
     has_roster = view == "roster" or (view == "matchups" and analysis.roster.is_class)
     ranking = _ranking(analysis.roster, format == "table") if has_roster else []
-    if is_overview:
+    tuning = analysis.tuning if view == "matchups" else None
+    if tuning:
+        sections = _tuning_sections(tuning, analysis.games)
+    elif is_overview:
         sections = _overview(analysis.games)
     elif view == "roster":
         sections = []
@@ -93,6 +99,8 @@ def render_summary(
         sections = [each for game in analysis.games if (each := _section(game, view)).tables]
     opening = sweep_verdicts(analysis) if view == "matchups" else []
     closing = LEGEND if view == "roster" else _LEGEND if sections else _NOTHING_TO_SHOW[view]
+    if tuning:
+        opening, closing = tuning_sentences(tuning), ""  # they explain their brackets
     if format == "markdown":
         return _markdown(ranking, run_warnings(analysis), opening, sections, closing)
     if format == "latex":
@@ -123,6 +131,19 @@ def _section(game: GameResults, view: str) -> _Section:
         sentences = list(dict.fromkeys([*sentences, *tournament_sentences(rated)]))
     tables = [table for table in tables if table.rows]
     return _Section(game.game.label, size_of(game), game.traits.notes, tables, sentences)
+
+
+def _tuning_sections(tuning: Tuning, games: Sequence[GameResults]) -> list[_Section]:
+    if not (answer := tuning.answer):
+        return []
+    size, table = f"{counted(answer.games, 'game')} in all", parameter_table(answer)
+    return [
+        _Section(f"Tuned for {tuning.game}", size, (), [table], (), to_paste(answer)),
+        *(
+            _Section("On fresh deals", size_of(game), game.traits.notes, [ranking_table(game)], ())
+            for game in games
+        ),
+    ]
 
 
 def _overview(games: Sequence[GameResults]) -> list[_Section]:
@@ -164,7 +185,7 @@ def _markdown(
     blocks += [
         f"    {printable(each)}" if is_command(each) else for_markdown(each) for each in opening
     ]
-    return "\n\n".join([*blocks, *map(_markdown_section, sections), closing]) + "\n"
+    return "\n\n".join(filter(None, [*blocks, *map(_markdown_section, sections), closing])) + "\n"
 
 
 def _markdown_section(section: _Section) -> str:
@@ -173,6 +194,7 @@ def _markdown_section(section: _Section) -> str:
         *map(for_markdown, section.notes),
         *map(_markdown_table, section.tables),
         "\n".join(f"- {for_markdown(sentence)}" for sentence in section.sentences),
+        section.spec and f"    {printable(section.spec)}",
     ]
     return "\n\n".join(filter(None, blocks))
 
@@ -190,7 +212,7 @@ def _latex(remarks: Sequence[str], sections: Sequence[_Section]) -> str:
     """A float for each table. Sentences are comments, for the author to word."""
 
     def comments(sentences: Sequence[str]) -> str:
-        return "\n".join(f"% {for_latex(sentence)}" for sentence in sentences)
+        return "\n".join(f"% {for_latex(sentence)}" for sentence in sentences if sentence)
 
     blocks = ["% Needs \\usepackage{booktabs}.\n" + comments(remarks)]
     for section in sections:
@@ -199,6 +221,8 @@ def _latex(remarks: Sequence[str], sections: Sequence[_Section]) -> str:
             caption = f"{section.title} ({section.size}). {_LEGEND if has_intervals else ''}"
             blocks.append(_latex_table(table, caption.rstrip()))
         blocks.append(comments([*section.notes, *section.sentences]))
+        if section.spec:  # as it is, since a comment needs no escapes
+            blocks[-1] += f"% {printable(section.spec)}"
     return "\n\n".join(blocks) + "\n"
 
 
@@ -255,7 +279,7 @@ def _terminal(
     for section in sections:
         _print_section(console, section, _MOST_ROWS if is_overview else None)
     console.print(Text(closing, style="dim"))
-    return "".join(line.rstrip() + "\n" for line in text.getvalue().splitlines())
+    return "".join(line.rstrip() + "\n" for line in text.getvalue().rstrip("\n").splitlines())
 
 
 def _print_section(console: Console, section: _Section, most_rows: int | None) -> None:
@@ -271,6 +295,8 @@ def _print_section(console: Console, section: _Section, most_rows: int | None) -
                 console.print(Text(f"... and {more:,} more: --format markdown lists them all."))
             console.print()
     _print_sentences(console, section.sentences)
+    if section.spec:
+        console.print(Text(printable(section.spec)), end="\n\n", soft_wrap=True)
 
 
 def _print_sentences(console: Console, sentences: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ import math
 import textwrap
 
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -62,8 +62,10 @@ def print_table(console: Console, table: TextTable) -> None:
 
     total = sum(widths) + _GAP * (len(widths) - 1)
     grid = Grid(box=None, padding=(0, _GAP // 2), pad_edge=False, width=total)
+    has_numbers = table.text_columns < len(widths)
     for index, (heading, width) in enumerate(zip(rows[0], widths, strict=True)):
-        grid.add_column(heading, justify="right" if index else "left", width=width, overflow="fold")
+        justify: JustifyMethod = "right" if index and has_numbers else "left"
+        grid.add_column(heading, justify=justify, width=width, overflow="fold")
     for row in rows[1:]:
         grid.add_row(*map(Text, row))
     console.print(grid, crop=False)

@@ -1,12 +1,15 @@
 """Warnings about a run: one line each, with the cause and what to do."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..analysis.marks import Player, never_played, players_of
 from ..analysis.results import Result
 from ..analysis.run_analysis import Analysis
+from ..analysis.tuning_parts import BEST, START, part_of
 from ..folder.chunks import Chunk, Forfeit
+from ..folder.tuning import Tuning
 from .digits import counted
 from .timing import Timing, unfair_time
 from .user_text import printable
@@ -24,12 +27,13 @@ _NO_FAIR_SAMPLE = (
 
 
 def run_warnings(analysis: Analysis) -> list[str]:
-    players = players_of(analysis.results)
+    tuning = analysis.tuning
+    players = _tuning_players(analysis.results, tuning) if tuning else players_of(analysis.results)
     timings = [Timing(x.matchup, x.thinking, x.waiting, x.moves) for x in analysis.results]
     unloaded = [f"Left out: {why}" for why in analysis.manifest.unloaded.values()]
     lines = [
         *first_few(unloaded, "failed to load: `playout summary --roster` lists them"),
-        *partial_run(analysis.results),
+        *(_unfinished_tuning(analysis) or partial_run(analysis.results)),
         *damaged_chunks(analysis.left_out),
         *repeated_games(analysis.results),
         *first_few(unfair_time(timings), "bots went over their budgets"),
@@ -38,6 +42,31 @@ def run_warnings(analysis: Analysis) -> list[str]:
         *first_few(analysis.problems, "breakdowns are left out", "breakdown is left out"),
     ]
     return list(dict.fromkeys(lines))
+
+
+def _tuning_players(results: Sequence[Result], tuning: Tuning) -> list[Player]:
+    """Those of each part, labelled to open a sentence. All the settings of a search are one."""
+    by_part: dict[tuple[str, int | None], list[Result]] = defaultdict(list)
+    for result in results:
+        sides = [replace(each, part="") for each in result.matchup.players]
+        matchup = result.matchup.with_players(sides)
+        by_part[part_of(matchup)].append(replace(result, matchup=matchup))
+    names = {BEST: "the best setting", START: "the starting point"}
+    players = []
+    for (part, stage), its_results in by_part.items():
+        where = f"In the {part}" + f" of stage {stage}" * bool(stage and tuning.budgets[1:])
+        for player in players_of(its_results):
+            who = names.get(player.entry.label, player.entry.label)
+            players.append(replace(player, entry=replace(player.entry, label=f"{where}, {who}")))
+    return players
+
+
+def _unfinished_tuning(analysis: Analysis) -> list[str]:
+    tuning = analysis.tuning
+    if not tuning or (tuning.answer and tuning.answer.part.endswith(f" {len(tuning.budgets)}")):
+        return []
+    played = sum(result.games for result in analysis.results)
+    return [f"This tuning has played {played:,} of {counted(max(tuning.budgets), 'game')} so far."]
 
 
 def partial_run(results: Sequence[Result]) -> list[str]:
@@ -138,7 +167,7 @@ def cause_of(forfeit: int) -> str:
 
 
 def _who(player: Player) -> str:
-    games = {result.matchup.game.label for result in player.results}
+    games = {each.matchup.game.label for each in player.results if not each.matchup.game.part}
     return f"{games.pop()}: {player.entry.label}" if len(games) == 1 else player.entry.label
 
 
