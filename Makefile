@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
-.PHONY: bench test lint speed clocks lock bytecode
+.PHONY: bench test lint speed clocks tuning lock bytecode
 
 bench: bytecode
 	@$(BIN)/playout bench
@@ -25,6 +25,9 @@ speed: $(VENV)/has-dev $(VENV)/has-peers
 
 clocks: bytecode
 	@$(BIN)/python tests/speed/clocks.py
+
+tuning: bytecode
+	@$(BIN)/python tests/speed/tuning.py
 
 # Where Python may not cache it, every worker would compile the source again.
 bytecode: $(VENV)/has-playout

@@ -3,7 +3,17 @@
 from functools import partial
 from pathlib import Path
 
-from builders import ENABLE, JSON, SCRABBLE, compile_only, connect_four, playout, script, two_games
+from builders import (
+    ENABLE,
+    HERE,
+    JSON,
+    SCRABBLE,
+    compile_only,
+    connect_four,
+    playout,
+    script,
+    two_games,
+)
 from row import Command, Row, expect
 
 POLISH = Path("/usr/share/dict/polish")  # Debian's wpolish
@@ -65,12 +75,33 @@ def load_words(title, path, least):
     return Command(title, command, expect(games=(least, float("inf"))))
 
 
+def tuning(games):
+    bot = f"{HERE}/bots/fifty_microseconds.py:move"
+    ranges = ", ".join(f"{name}=between(0, 1.0)" for name in "abcde")
+    command = playout("tune", "connect_four", f"{bot}({ranges})", *JSON, "--games")
+    steps = [
+        Command(f"Tuning five parameters in {games:,} games", (*command, games)),
+        connect_four("A plain run of as many", bot, games=games, rate=False),
+    ]
+    return row("tune", steps)
+
+
+def settings(count):
+    bot = f"{HERE.parents[1]}/examples/compiled/careful.py:careful(playouts=range(1, {count + 1}))"
+    command = playout("run", "connect_four", bot, "--against", "random", "--games", 2, *JSON)
+    title = f"{count} {'settings' if count > 1 else 'setting'} of an `@njit` bot, two games each"
+    warm_up = two_games("connect_four", "random")
+    return Command(title, (*command, "--no-report"), expect(count, games=2), warm_up=warm_up)
+
+
 TIME_ROWS = [
     row("help", [Command("`playout --help`", playout("--help"))], rounds=9),
     row("small_run", [with_report("1,000 games", 1000)], rounds=5),
     row("memory", [with_report(f"{n} million games", n * 10**6) for n in (50, 500)]),
     row("bench", [bench("from an empty cache"), bench("compiled")], own_cache=True),
     sweep(),
+    row("settings", [settings(1), settings(20)]),
+    tuning(20_000),
     summary(),
     learner(),
     planner(10, least_wins=63_100),
