@@ -170,11 +170,6 @@ class RunFolder:
         write_matchup_table(self.path, self.manifest)
         return matchup
 
-    def extend(self, games: dict[int, int]) -> None:
-        """Sees that these matchups, by their numbers, are to have at least so many games."""
-        if more := {k: {"games": n} for k, n in games.items() if n > self._matchups[k].games}:
-            self.amend(more)
-
     def copied(self, item: C, entry: Entry) -> C:
         """A game or a strategy that reads the folder's copies of its files, which it makes."""
         for name, original in item.files().items():

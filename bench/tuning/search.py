@@ -66,7 +66,7 @@ class Search:
         space, choice = self._space, self.best.choice
         steps = [each.step for each in space.ranges]
         climb = self._climb = self._climb or Climb(self.best.place, space.start.place, steps)
-        count, total = max(_FEWEST_DUELS, 2 * len(space.ranges)), self._climbed + deals
+        count, total = max(_FEWEST_DUELS, 3 * len(space.ranges) // 2), self._climbed + deals
         rounds = min(_CLIMB_ROUNDS, deals // (4 * count * _FEWEST_DEALS) or 1)
         # While the cloud is still growing, a round is short.
         sizes = (

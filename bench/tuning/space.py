@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ...kernels.spec import Between
@@ -18,7 +19,7 @@ class Range:
     ends: Between
     default: float | None
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         given = self.ends.low, self.ends.high, self.default or 0
         return all(isinstance(each, int) for each in given) and not isinstance(self.default, float)
@@ -34,7 +35,7 @@ class Range:
         return self.place(value + 1) - self.place(value) if self.is_whole else 0.0
 
     def place(self, value: float) -> float:
-        low, high = map(self._stretched, (self.ends.low, self.ends.high))
+        low, high = self._stretched_ends
         return (self._stretched(min(max(value, self.ends.low), self.ends.high)) - low) / (
             high - low
         )
@@ -48,7 +49,11 @@ class Range:
         rounded = round(exact, -math.floor(math.log10(fine))) if fine else exact
         return float(min(max(rounded, self.ends.low), self.ends.high)) + 0.0
 
-    @property
+    @cached_property
+    def _stretched_ends(self) -> tuple[float, float]:
+        return self._stretched(self.ends.low), self._stretched(self.ends.high)
+
+    @cached_property
     def _scale(self) -> float:
         size = abs(self.default or 0)
         return size if self.ends.high - self.ends.low > _WIDE * size else 0.0
@@ -59,7 +64,7 @@ class Range:
         return math.asinh(value / self._scale) if self._scale else value
 
     def _exactly(self, place: float) -> float:
-        low, high = map(self._stretched, (self.ends.low, self.ends.high))
+        low, high = self._stretched_ends
         stretched = low + place * (high - low)
         if self.ends.log:
             return math.exp(stretched)

@@ -54,8 +54,7 @@ class Stages:
         tuning, before = self._tuning, 0
         for stage, budget in enumerate(tuning.budgets, 1):
             kept = int((budget - before) * _FOR_THE_ANSWER)
-            self._begin_search(stage)
-            self._search.spend((budget - self._table.games - kept) // self._games_a_deal)
+            self._search_for(stage, (budget - self._table.games - kept) // self._games_a_deal)
             deals = min(budget - self._table.games, 2 * kept) // self._games_a_deal
             tuning.answer, before = (
                 self._answer(f"{record.ANSWER} {stage}", 2 * stage + 1, deals),
@@ -88,7 +87,7 @@ class Stages:
         self._tuning.opening, self._tuning.game = length, entrants.game_spec.text
         warn(f"{repeat}, so each now opens with random moves: {self._tuning.game}.")
 
-    def _begin_search(self, stage: int) -> None:
+    def _search_for(self, stage: int, deals: int) -> None:
         entrants, self._reached = self._entrants, 0
         entry = entrants.choices[0].entry
         tuned = entrants.spec.ranges.keys() | entrants.spec.sweeps.keys()
@@ -98,9 +97,11 @@ class Stages:
         rival = [entrants.opponent] if entrants.opponent else []
         lineups = [entrants.choices[0]] * (1 + self._is_a_duel) + rival
         self._lanes = [
-            self._enter(f"{record.SEARCH} {stage}", 2 * stage, lineups, 0, entries)
+            self._enter(f"{record.SEARCH} {stage}", 2 * stage, lineups, deals, entries)
             for entries in ([pair] if self._is_a_duel else [[each] for each in pair])
         ]
+        self._search.spend(deals)
+        self._folder.amend({matchup.number: {"games": self._reached} for matchup, _ in self._lanes})
 
     def _play_round(self, pairs: list[tuple[Point, Point]], deals: int) -> list[Duel]:
         """The stored settings come first: another processor may round the search otherwise."""
@@ -134,7 +135,6 @@ class Stages:
                 lineup = replace(lineup, strategies=(*tuned, *lineup.strategies[each_lane:]))
                 stretches.append(stretch)
                 wanted.append(Wanted(matchup, lineup, start, self._reached))
-        self._folder.extend({matchup.number: self._reached for matchup, _ in self._lanes})
         self._save()
         values, lanes = list(map(self._values, self._table.play(wanted))), len(self._lanes)
         points = [space.at(*side) for each in stretches for side in each.sides]

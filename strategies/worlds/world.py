@@ -77,6 +77,8 @@ class World:
         return digest(parts) if all(parts) else None
 
     def _own_modules(self) -> list[ModuleType]:
+        if not self._modules.neighbours:
+            return [self.module]
         self._modules.activate()
         names = [name for name in sys.modules if name.partition(".")[0] in self._modules.neighbours]
         return [self.module, *(sys.modules[name] for name in sorted(names))]
