@@ -20,6 +20,7 @@ from ...kernels.parameters import Configurable
 from ...kernels.spec import Spec
 from ...reports.folder.manifest import Entry, Matchup, as_unicode
 from ...strategies.bots.user_bot import CODE, UserBot
+from ...strategies.engines.engine import Engine
 from ...strategies.strategy import Strategy
 from ..playing.lineup import Lineup
 from ..progress import warn
@@ -219,6 +220,7 @@ def describe(item: Configurable, spec: Spec) -> Entry:
         shape=item.shape if isinstance(item, UserBot) else None,
         reading=getattr(item, "remark", "").removeprefix("is read as "),
         cautions=tuple(f"It {each}." for each in getattr(item, "cautions", ())),
+        installed=item.installed if isinstance(item, Engine) else {},
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...kernels.spec import size_text
 from ...reports.folder.manifest import Entry, Manifest, Matchup
+from ...strategies.engines.commands import hash_of_program
 from ...strategies.strategy import Strategy
 from ..planning.experiment import DEFAULT_MOVE_TIME
 from ..planning.plan import Planned
@@ -18,7 +19,8 @@ from .places import Places, is_pickled
 GONE = "Its file has gone: these are the games of the stored copy."
 FAILING = "It now fails to load: these are the games of the stored copy."
 SUPERSEDED = "Its file has since changed: these are the games of the stored copy."
-NOTES = GONE, FAILING, SUPERSEDED
+REBUILT = "Its program has since changed: these are the games of the earlier one."
+NOTES = GONE, FAILING, SUPERSEDED, REBUILT
 
 
 class Change(NamedTuple):
@@ -54,6 +56,7 @@ class ChangedBots:
         for each in asked.values():
             self._by_file[self._file(each.entry)].append(each)
         self._asked = asked
+        self._programs = {word for each in asked.values() for word in each.entry.installed}
         self._arguments = {
             path: copy for each in asked.values() for path, copy in _arguments(each.entry).items()
         }
@@ -88,6 +91,10 @@ class ChangedBots:
     def _change(self, game: str, entry: Entry) -> Change | None:
         now, namesakes = self.now(game, entry), self._namesakes(entry)
         since = f"since {self._folder} was played"
+        for word, digest in entry.installed.items():
+            if hash_of_program(word) not in ("", digest):
+                note = None if word in self._programs else REBUILT
+                return Change(f"{word} has changed {since}", "put the earlier build on PATH", note)
         if is_pickled(entry.name):
             if now and now.entry.key != entry.key:
                 return Change(f"{entry.label} has changed {since}", "give it another label")

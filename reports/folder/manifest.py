@@ -30,6 +30,7 @@ class Entry:
     cautions: tuple[str, ...] = ()  # from its trial
     reading: str = ""  # its shape in words, and how it did in its trial
     part: str = ""  # in a tuning: which games these are, or which side of its search
+    installed: dict[str, str] = field(default_factory=dict)  # an engine's uncopied program -> hash
 
     @property
     def key(self) -> str:

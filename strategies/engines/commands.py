@@ -1,12 +1,14 @@
 """An engine's command, and the files that it needs, found by reading and never by running."""
 
 import glob
+import hashlib
 import os
 import re
 import shlex
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +32,11 @@ _RUN_BY = {
     ".jl": "julia",
     ".sh": "sh",
 }
+_INTERPRETER = re.compile(
+    r"(python|pypy|node|nodejs|deno|bun|java|dotnet|mono|ruby|lua|luajit|perl|php|julia|Rscript"
+    r"|racket|sh|bash|dash|zsh)([-\d.]+[a-z]?|w)?(\.(exe|EXE))?"
+)
+_LAUNCHERS = "env", "nice", "stdbuf", "taskset", "timeout"  # each runs the rest of its command
 _CLASS_PATH = "-cp", "-classpath", "--class-path"
 _PATH_LIKE = re.compile(r"[\w.][\w./-]{0,200}")
 _MOST_FILES, _MOST_READ = 5000, 1_000_000  # for one engine; bytes of a script
@@ -39,6 +46,7 @@ class Command(NamedTuple):
     main: str  # the file that it is known by, as it was written; else its program
     text: str  # for the folder that holds `files`
     files: dict[str, Path]  # by their paths in that folder
+    installed: dict[str, str]  # the hash of a program that is run where it is, by its word
 
 
 def split_command(text: str) -> list[str]:
@@ -110,7 +118,37 @@ def read_command(
         (*mains, *named, words[0])[0],
         shlex.join([program, *map(moved, words[1:], words)]),
         {path.relative_to(root).as_posix(): path for path in paths},
+        {} if is_own else _installed([program, *words[1:]]),
     )
+
+
+def hash_of_program(word: str) -> str:
+    """Of what this word runs on this machine now. Empty if there is none that can be read."""
+    with suppress(OSError):
+        if found := shutil.which(word):
+            status = (path := Path(found).resolve()).stat()
+            return _hash(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+    return ""
+
+
+@lru_cache(maxsize=64)
+def _hash(path: Path, *_stamp: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _installed(words: list[str]) -> dict[str, str]:
+    """An interpreter is not the engine, and may be upgraded."""
+    for word in words:
+        is_copied = _has_folder(word) and not Path(word).is_absolute()
+        if is_copied or _is_interpreter(Path(word)):
+            break
+        if Path(word).name not in _LAUNCHERS:
+            if digest := hash_of_program(word):
+                return {word: digest}
+            if word == words[0]:
+                break
+    return {}
 
 
 def _is_own(program: str, folder: Path, has_files: bool) -> bool:
@@ -132,7 +170,7 @@ def _is_own(program: str, folder: Path, has_files: bool) -> bool:
 
 
 def _is_interpreter(path: Path) -> bool:
-    return path.name.startswith(("pypy", "python", *(way.split()[0] for way in _RUN_BY.values())))
+    return bool(_INTERPRETER.fullmatch(path.name))
 
 
 def _check_runs(path: Path, name: str) -> None:

@@ -47,6 +47,7 @@ class Engine(UserBot):
     defaults: dict[str, Any] = field(default_factory=dict)
     shape: str | None = SHAPE
     is_repeatable: bool = False
+    installed: dict[str, str] = field(default_factory=dict)  # see `Command`
     log: Path | bool = False  # True is standard error
     evidence: tuple[str, ...] = ()  # for its cautions: lines each way
 

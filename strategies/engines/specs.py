@@ -55,6 +55,7 @@ def make_engine(spec: Spec, **limits: Any) -> Engine:
     return Engine(
         title=spec.name if is_file else command.main,
         code=command.files,
+        installed=command.installed,
         arguments=given | {"command": command.text},
         log=_log_file(folder / user_path(log)) if isinstance(log, str) else bool(log),
         users_folder=Path.cwd(),

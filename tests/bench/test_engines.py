@@ -14,6 +14,7 @@ from playout.bench import ask, run
 from playout.kernels import InputError
 from playout.reports.folder.manifest import read_manifest
 from playout.reports.folder.short_labels import with_short_labels
+from playout.strategies.engines.commands import read_command
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="its engines are shell scripts")
 ROOT = Path(__file__).parents[2]
@@ -320,3 +321,48 @@ def test_bad_specs(shell, write, spec, said):
     write("plain", "#!/bin/sh\necho ready")
     with pytest.raises(InputError, match=said):
         play("connect_four", spec)
+
+
+@pytest.fixture
+def on_path(shell, tmp_path, monkeypatch):
+    """Programs in `tools` are on PATH, for commands run from here on."""
+    monkeypatch.setenv("PATH", f"{tmp_path / 'tools'}{os.pathsep}{os.environ['PATH']}")
+    return lambda name, **parts: shell(f"tools/{name}", **parts)
+
+
+def run_words(*strategies, games=2):
+    options = "--against", "random", "--games", games, "--jobs", 1, "--out", "out", "--no-report"
+    return "run", "tic_tac_toe", *strategies, *options
+
+
+def test_a_program_on_path_is_not_copied_and_a_rebuild_is_refused(on_path):
+    on_path("shrewd")
+    spec = 'engine(command="shrewd")'
+    assert playout(*run_words(spec)).returncode == 0
+    assert playout(*run_words(spec, games=4)).returncode == 0
+    assert not Path("out/inputs").exists()
+    assert read_manifest(Path("out")).matchups[0].strategy.parameters["command"] == "shrewd"
+    on_path("shrewd", start=": rebuilt")
+    assert "shrewd has changed since out was played: add --replace" in refusal(*run_words(spec))
+    assert "but its games still count" in playout(*run_words("random")).stderr
+    assert "old games of 1 matchup" in playout(*run_words(spec), "--replace").stderr
+    assert playout(*run_words(spec, games=6)).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "hashed"),
+    [
+        ("shrewd --book=book.bin", ["shrewd"]),
+        ("env A=1 nice -n 5 shrewd", ["shrewd"]),
+        ("{tools}/shrewd", ["{tools}/shrewd"]),
+        ("node book.bin", []),
+        ("nice python3.12 -m shrewd", []),
+        ("tools/shrewd", []),
+    ],
+)
+def test_which_programs_are_hashed_in_place(on_path, write, tmp_path, command, hashed):
+    write("book.bin", "")
+    for name in "shrewd", "node", "python3.12":
+        on_path(name)
+    found = read_command(command.format(tools=tmp_path / "tools"), Path())
+    assert [*found.installed] == [each.format(tools=tmp_path / "tools") for each in hashed]
