@@ -5,13 +5,13 @@ from typing import Any
 
 from ...kernels.errors import InputError, unknown
 from ...kernels.spec import Spec, size_text
+from ...reports.folder.manifest import DEFAULT_MOVE_TIME as DEFAULT_MOVE_TIME
 from ...reports.folder.manifest import Time
 from ...reports.wording.shell import shell_line
 from ...strategies.clock import TimeControl
 
 DEFAULT_GAMES = 10_000
 JUDGED_GAMES = 100
-DEFAULT_MOVE_TIME = 10.0
 MOST_JUDGED_GAMES = 1_000_000
 MOST_SEED = 2**63 - 1
 RECORD_LEVELS = ("outcomes", "boards", "moves")

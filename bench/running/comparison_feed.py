@@ -121,8 +121,10 @@ class ComparisonFeed:
         return self._gave_up or self._test.is_better is not None
 
     def unfair_time(self, matchups: list[Matchup]) -> list[str]:
-        timed = zip(matchups, self._times, strict=True)
-        return unfair_time([Timing(each, *times.tolist()) for each, times in timed])
+        timed = zip(matchups, self._times, self._reached, strict=True)
+        return unfair_time(
+            [Timing._make([each, *times.tolist(), games]) for each, times, games in timed]
+        )
 
     def progress(self) -> str:
         lower, upper = self._test.bounds

@@ -105,7 +105,7 @@ def try_bot(guard: Guard, game: Game[Any], bot: UserBot, asks: bool = True) -> P
     return Passed(
         " ".join(shape.tags),
         not isinstance(shape, Reading),
-        fit.defaults(),
+        {k: v for k, v in fit.defaults().items() if k != "seconds" or not subject.is_told_seconds},
         _remark(subject, shape, verdict),
         tuple(cautions),
         frozenset(world.folder.read),

@@ -10,6 +10,7 @@ from ..errors import ReportError
 
 FORMAT = 2
 FILE_NAME = "manifest.json"
+DEFAULT_MOVE_TIME = 10.0  # seconds
 _FUNCTION = re.compile(r":[\w.]+\Z")
 
 

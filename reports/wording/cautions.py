@@ -29,14 +29,14 @@ _NO_FAIR_SAMPLE = (
 def run_warnings(analysis: Analysis) -> list[str]:
     tuning = analysis.tuning
     players = _tuning_players(analysis.results, tuning) if tuning else players_of(analysis.results)
-    timings = [Timing(x.matchup, x.thinking, x.waiting, x.moves) for x in analysis.results]
+    timings = [Timing(x.matchup, x.thinking, x.waiting, x.moves, x.games) for x in analysis.results]
     unloaded = [f"Left out: {why}" for why in analysis.manifest.unloaded.values()]
     lines = [
         *first_few(unloaded, "failed to load: `playout summary --roster` lists them"),
         *(_unfinished_tuning(analysis) or partial_run(analysis.results)),
         *damaged_chunks(analysis.left_out),
         *repeated_games(analysis.results),
-        *first_few(unfair_time(timings), "bots went over their budgets"),
+        *first_few(unfair_time(timings), "players went over their budgets"),
         *retired_bots(players),
         *forfeited_games(players),
         *first_few(analysis.problems, "breakdowns are left out", "breakdown is left out"),

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from ..analysis.best_setting import Rematch
 from ..analysis.sweeps import Point, Sweep, setting_text
-from ..folder.manifest import Entry
+from ..folder.manifest import DEFAULT_MOVE_TIME, Entry
 from .digits import counted, number, percent
 from .shell import shell_line
 
@@ -90,7 +90,17 @@ def _command(rematch: Rematch) -> str:
     for opponent in against:
         words += ["--against", _spec(opponent)]
     words += ["--exact"] if like.exact else ["--games", str(like.games)]
+    words += like.time.option if like.time else []
+    words += _limits([*players, *against])
     return shell_line([*words, "--seed", str((seed + 1) % _SEEDS)])
+
+
+def _limits(players: list[Entry]) -> list[str]:
+    """Those of its bots, since they decide who forfeits."""
+    seconds = max(each.move_time or 0 for each in players)
+    words = ["--move-time", f"{seconds:g}"] if seconds not in (0, DEFAULT_MOVE_TIME) else []
+    memory = max(each.memory or 0 for each in players)
+    return [*words, "--memory", f"{memory // 10**6}MB"] if memory else words
 
 
 def _spec(entry: Entry) -> str:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import shlex
 from dataclasses import replace
 
 import pytest
@@ -222,8 +223,52 @@ def test_a_bot_that_goes_by_the_clock_is_replayed_and_judged_from_its_stored_mov
 def test_the_summary_says_when_a_match_was_not_fair():
     bot = Entry("bot.py:move", "bot.py", "bot", {}, move_time=10)
     timed = Matchup(0, bot, bot, replace(bot, name="other"), 10, time=Time(0.01))
-    assert unfair_time([Timing(timed, (1, 0.001), (0.05, 0.05), (100, 100))]) == []
-    assert unfair_time([Timing(replace(timed, time=None), (9, 9), (9, 9), (9, 9))]) == []
-    busy, over = unfair_time([Timing(timed, (1, 2), (0.5, 0), (100, 100))])
+    assert unfair_time([Timing(timed, (1, 0.001), (0.05, 0.05), (100, 100), 10)]) == []
+    assert unfair_time([Timing(replace(timed, time=None), (9, 9), (9, 9), (9, 9), 10)]) == []
+    busy, over = unfair_time([Timing(timed, (1, 2), (0.5, 0), (100, 100), 10)])
     assert "too busy for a fair match" in busy and "50%" in busy
+    assert "one that sleeps is charged too little" in busy
     assert over.startswith("bot took 20 ms a move, on a budget of 10 ms")
+
+
+@pytest.mark.parametrize(
+    ("time", "said"),
+    [
+        (Time(0.01), "took 50 ms a move, on a budget of 10 ms, and a built-in"),
+        (Time(None, 0.1, 0.01), "took 500 ms a game, on a budget of 200 ms, and a built-in"),
+    ],
+)
+def test_a_built_in_of_a_fixed_size_that_overruns_gets_a_warning(time, said):
+    big, quick = (Entry("mcts", label, label, {"size": label}) for label in ("big", "quick"))
+    timed = Matchup(0, quick, big, quick, 1000, time=time)
+    [line] = unfair_time([Timing(timed, (5, 1.1), (0, 0), (100, 100), 10)])
+    assert line.startswith(f"big {said}")
+
+
+SKILL = """
+def move(board, skill=0, seconds=99):
+    return board.get_move_list()[skill]
+"""
+
+
+@pytest.mark.parametrize(
+    "rules", [["--think", "2s"], ["--clock", "4s+10ms", "--move-time", "30", "--memory", "4000MB"]]
+)
+def test_the_command_that_confirms_a_sweep_keeps_its_time_and_limits(write, rules):
+    write("bot.py", SKILL)
+    options = "--against", "random", "--games", 20, "--jobs", 1, "--no-report"
+    done = playout("run", "connect_four", "bot.py(skill=[0, -1])", *options, *rules)
+    [line] = [each for each in done.stdout.splitlines() if each.startswith("  playout run ")]
+    assert shlex.split(line)[-len(rules) - 4 :] == ["--games", "20", *rules, "--seed", "1"]
+
+
+def test_seconds_is_listed_only_if_the_bot_was_not_told_it(write):
+    write("bot.py", SKILL)
+
+    def listed(spec, **time):
+        result = run("connect_four", spec, against="random", games=2, jobs=1, report=False, **time)
+        return read_manifest(result.folder).matchups[0].strategy.parameters
+
+    assert listed("bot.py", think="2s") == {"skill": 0}
+    assert listed("bot.py(seconds=1)", think="2s") == {"skill": 0, "seconds": 1}
+    assert listed("bot.py") == {"skill": 0, "seconds": 99}
