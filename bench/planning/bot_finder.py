@@ -17,7 +17,7 @@ from ...strategies.bots.user_bot import UserBot, how_to_write
 from ...strategies.catalog import one_setting
 from ...strategies.clock import TimeControl
 from ...strategies.engines.engine import Engine
-from ...strategies.engines.specs import by_command, is_engine, title_of
+from ...strategies.engines.specs import by_command, engine_hint, is_engine, title_of
 from ...strategies.strategy import Strategy
 from .. import trials
 from ..progress import warn
@@ -74,6 +74,8 @@ class BotFinder:
         try:
             return self._named(game, spec) if spec.attribute else self._in_file(game, spec, 1)
         except InputError as error:
+            if (hint := engine_hint(spec)) and hint not in str(error):
+                error.args = (f"{error} {hint}",)
             self._fail(spec.name, error)
             return []
 

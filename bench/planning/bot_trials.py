@@ -12,7 +12,7 @@ from typing import Any
 from ...kernels.errors import InputError
 from ...kernels.game import Game
 from ...kernels.parameters import user_path
-from ...kernels.spec import Spec
+from ...kernels.spec import Spec, value_text
 from ...reports.folder.chunks import Forfeit
 from ...reports.wording.user_text import printable
 from ...strategies.bots.user_bot import UserBot
@@ -69,7 +69,8 @@ class BotTrials:
             return passed
         if (key := _key(game, spec)) not in self._outcomes:
             try:
-                self._outcomes[key] = self._try(game, spec)
+                passed = self._try(game, spec)
+                self._outcomes[key] = replace(passed, remark=passed.remark + _tried(spec))
             except InputError as error:
                 self._outcomes[key] = error
         if isinstance(outcome := self._outcomes[key], InputError):
@@ -97,14 +98,16 @@ class BotTrials:
         """Raises its refusal. As with a bot, a sweep's first setting stands for the others."""
         exact, rough = _engine_keys(game, engine := self._untried_engine(game, spec.setting(0)))
         if exact not in self._findings:
-            self._findings[exact] = self._findings[rough] = self._examine(game, engine)
+            found = self._examine(game, engine, _setting(spec))
+            found = replace(found, remark=found.remark + _tried(spec))
+            self._findings[exact] = self._findings[rough] = found
 
     def _untried_engine(self, game: Game[Any], spec: Spec) -> Engine:
         engine = make_engine(spec, move_time=self._move_time, memory=self._memory, time=self._time)
         engine.check_use(game)
         return engine
 
-    def _examine(self, game: Game[Any], engine: Engine) -> Findings:
+    def _examine(self, game: Game[Any], engine: Engine, setting: str) -> Findings:
         """From a copy, as in a run, so that a file which it would lack there is missed now."""
         self._process, printed = self._process or ProcessWorker(), list[str]()
 
@@ -127,6 +130,8 @@ class BotTrials:
                 cause = lost.memory or "had to be killed"
                 raise InputError(f"{engine.title} {cause} in its trial: mend that.") from None
             except InputError as error:
+                if setting:
+                    error.args = (f"{error} It was tried with {setting}.",)
                 for line in printed:
                     error.add_note(printable(f"  [{engine.title}] {line.expandtabs():.200}"))
                 raise
@@ -165,6 +170,16 @@ class BotTrials:
             original=root_of(code),
             users_folder=Path.cwd(),
         )
+
+
+def _setting(spec: Spec) -> str:
+    """The values of a sweep that its trial is given."""
+    first = spec.setting(0).arguments
+    return ", ".join(f"{name}={value_text(first[name])}" for name in spec.sweeps)
+
+
+def _tried(spec: Spec) -> str:
+    return f"; it was tried with {_setting(spec)}" if spec.sweeps else ""
 
 
 def _key(game: Game[Any], spec: Spec) -> tuple[Any, ...]:

@@ -19,7 +19,7 @@ from ...kernels.single_game import plain_games
 from ...reports.wording.user_text import printable
 from ...strategies.clock import TimeControl, new_clocks
 from ...strategies.engines.engine import Engine
-from ...strategies.engines.program import EngineFault
+from ...strategies.engines.program import USE_STDERR, EngineFault
 from ...strategies.game_objects.connect_four_board import ConnectFourBoard
 from ...strategies.player import Ask, Seating
 from ..supervision.faults import Forfeited
@@ -32,8 +32,9 @@ _THINK, _BANK, _INCREMENT = 0.05, 1.0, 0.02  # seconds, at most
 _GAMES, _MOST_MOVES = 4, 40
 _FEWEST_MARKED = 4  # wins and blocks, for a caution
 _LOOK_EVERY = 0.5  # seconds
-_UNFLUSHED = "It waits for input, though its answer has not come."
 
+_FLUSH = "end each answer with a newline, and flush it"
+_SPEAKS_LINES = 'it printed "ready", as in the protocol lines, so leave out protocol'
 _NEVER_RAN = 'see that it runs, and name the files that it needs, as in files="*.bin"'
 
 
@@ -53,6 +54,7 @@ class _Answer:
     cause: str = ""  # if it was no legal move
     is_illegal: bool = False
     lines: str = ""
+    fix: str = ""  # if the fault itself suggests one
 
 
 class _Seat:
@@ -88,12 +90,15 @@ class _Seat:
                 self.has_started = True
             answer = self._call(self._ask, plain, self._limit)
         except EngineFault as fault:
-            return _Answer(cause=str(fault), lines=self.player.last_lines())
+            return _Answer(cause=str(fault), lines=self.player.last_lines(), fix=fault.fix)
         try:
             plain.make_move(answer)
         except IllegalMove:
             cause = f"It answered {answer!r:.60}, which is no legal move."
-            return _Answer(cause=cause, is_illegal=True, lines=self.player.last_lines())
+            is_text = isinstance(answer, str) and sum(map(str.isalpha, answer)) > 1
+            is_stray = is_text and not self.player.strategy.protocol.skips_other_lines
+            lines, fix = self.player.last_lines(), USE_STDERR if is_stray else ""
+            return _Answer(cause=cause, is_illegal=True, lines=lines, fix=fix)
         return _Answer(lines=self.player.last_lines())
 
     def _call(self, function: Callable[[Any], Any], plain: PlainGame, limit: float) -> Any:
@@ -110,12 +115,19 @@ class _Seat:
             with self._looking_out() as deadlock:
                 answer = watch.call(caught, plain)
         except Forfeited:
-            answer, self.is_stuck = EngineFault(f"It gave no answer in {limit:g} s."), True
+            late = f"It did not print {self._awaited} in {limit:g} s."
+            answer, self.is_stuck = EngineFault(late), True
         if deadlock.is_set():
-            answer, self.is_stuck = EngineFault(_UNFLUSHED), True
+            waits = f"It waits for input, but has not printed {self._awaited}."
+            answer, self.is_stuck = EngineFault(waits, _FLUSH if self.has_started else ""), True
         if isinstance(answer, Exception):
             raise answer
         return answer
+
+    @property
+    def _awaited(self) -> str:
+        program = self.player.program
+        return f'"{program.awaited}"' if program and program.awaited else "an answer"
 
     @contextmanager
     def _looking_out(self) -> Iterator[threading.Event]:
@@ -152,16 +164,29 @@ def try_engine(guard: Guard, game: Game[Any], engine: Engine) -> Findings:
             answers = list(_by_positions(seats[0], game))
         else:
             answers = list(_by_games(seats[0], game))
-    advice, faults = engine.protocol.advice(game), [each for each in answers if each.cause]
+    faults = [each for each in answers if each.cause]
     if faults and (len(faults) == len(answers) or _misreads(answers)):
         cause = faults[0].cause[:1].lower() + faults[0].cause[1:].removesuffix(".")
-        fix = advice if seats[0].has_started else engine.protocol.advice_on_starting or advice
+        fix = _advice(engine, game, faults[0], any(seat.has_started for seat in seats))
         fix = fix if faults[0].lines or seats[0].is_stuck else _NEVER_RAN
         error = InputError(f"{engine.title} did not pass its trial ({cause}): {fix}.")
         for line in _shown(faults[0]):
             error.add_note(line)
         raise error
+    advice = _advice(engine, game, faults[0]) if faults else engine.protocol.advice(game)
     return _findings(f"is read as an engine that speaks {engine.protocol.name}", answers, advice)
+
+
+def _advice(engine: Engine, game: Game[Any], fault: _Answer, has_started: bool = True) -> str:
+    protocol = engine.protocol
+    heard = [line[2:] for line in fault.lines.splitlines() if line.startswith("<")]
+    if protocol.name != "lines" and heard[:1] == ["ready"] and "ugiok" not in heard:
+        return _SPEAKS_LINES
+    if not has_started:
+        return fault.fix or protocol.advice_on_starting(game, fault.lines)
+    if fault.fix:
+        return protocol.advice_after(game, fault.fix)
+    return (fault.is_illegal and protocol.advice_on_illegal) or protocol.advice(game)
 
 
 def _misreads(answers: list[_Answer]) -> bool:
@@ -176,7 +201,9 @@ def _findings(remark: str, answers: list[_Answer], advice: str) -> Findings:
     if faults := [each for each in answers if each.cause]:
         doubt = f"gave no legal move in {len(faults)} of {len(answers)} positions of its trial"
         doubt += f". {faults[0].cause.removesuffix('.')}"
-        if faults[0].is_illegal or 2 * len(faults) > len(answers):
+        if faults[0].fix:
+            doubt += f": {advice}"
+        elif faults[0].is_illegal or 2 * len(faults) > len(answers):
             doubt += f". It may misread its lines: {advice}"
         return Findings(remark, (doubt,), _shown(faults[0]))
     is_blind = all(2 * sum(each) <= len(each) for each in (wins, blocks) if each)

@@ -22,6 +22,7 @@ _WHOLE_LINE, _MOST_KNOWN = re.compile(rb"\S.*\n"), 4096
 _KEPT, _WIDEST = 5, 400  # of the last lines: how many each way, and characters of each
 _TIME_TO_EXIT = 0.2  # seconds
 _MARK = "PLAYOUT_ENGINE"  # in the environment of all that it starts
+USE_STDERR = "print only its move to standard output, and all else to standard error"
 _numbers = count()
 
 Log = Callable[[int, str, str], None]  # gets its ID, then ">" and lines sent or "<" and one read
@@ -29,6 +30,11 @@ Log = Callable[[int, str, str], None]  # gets its ID, then ">" and lines sent or
 
 class EngineFault(Exception):
     """Its message is one sentence about the engine, such as "It exited with code 1." """
+
+    def __init__(self, message: str, fix: str = "") -> None:
+        """`fix` is a clause for its trial to give, where the fault shows what to do."""
+        super().__init__(message)
+        self.fix = fix
 
 
 class Program:
@@ -41,6 +47,7 @@ class Program:
         self._whole_lines: set[bytes] = set()  # answers that are known to be just that
         self._lines: deque[bytes] = deque()
         self._rest, self._received = b"", 0
+        self.awaited = ""  # the word of an `expect` that has not been met
         pipe, environment = subprocess.PIPE, os.environ | {_MARK: self._mark}
         try:
             self._process = subprocess.Popen(
@@ -99,7 +106,7 @@ class Program:
         self._take(start)
         answer = self.receive()
         if self._lines:
-            raise EngineFault("It answered with more than one line.")
+            raise EngineFault("It answered with more than one line.", USE_STDERR)
         if _WHOLE_LINE.fullmatch(start) and len(self._whole_lines) < _MOST_KNOWN and not self._log:
             self._whole_lines.add(start)
         return answer.encode()
@@ -115,7 +122,8 @@ class Program:
     def _take(self, data: bytes) -> None:
         self._received += len(data)
         if self._received > MOST_OUTPUT:
-            raise EngineFault(f"It wrote over {MOST_OUTPUT // 10**6} MB without an answer.")
+            flood = f"It wrote over {MOST_OUTPUT // 10**6} MB without an answer."
+            raise EngineFault(flood, USE_STDERR)
         *whole, self._rest = (self._rest + data).split(b"\n")
         self._lines.extend(filter(bytes.strip, whole))
 
@@ -134,10 +142,13 @@ class Program:
             self._log(self.pid, "<", text)
         return text
 
-    def expect(self, word: str) -> list[str]:
+    def expect(self, word: str, skipped: list[list[str]] | None = None) -> list[str]:
         """Skips to a line that starts with this word, and gives the words after that."""
+        self.awaited = word
         while (words := self.receive().split())[:1] != [word]:
-            pass
+            if skipped is not None:
+                skipped.append(words)
+        self.awaited = ""
         return words[1:]
 
     def last_lines(self) -> str:

@@ -3,6 +3,8 @@
 import ast
 import math
 import os
+import re
+import shlex
 import warnings
 from contextlib import suppress
 from dataclasses import replace
@@ -14,11 +16,13 @@ from ...kernels.parameters import declared_parameters, user_path
 from ...kernels.spec import Spec, parse_spec
 from ..worlds.source_file import SUFFIXES
 from .commands import is_binary, is_script, read_command
-from .engine import OURS, Engine, find_protocol
+from .engine import OURS, Engine, find_protocol, protocol_names
 
 NAME = "engine"
 SPEC_FILE = "engine.txt"  # holds a spec, whose paths start beside it
 _EXAMPLE = 'engine(command="./bot")'
+_READS = re.compile(rb"\bstdin\b|\binput\(|\bfileinput\b")
+_SPEAKS = re.compile(rb"""["'](ready|ugiok)(\\n)?["']|\b(bestmove|place_disc) """)
 
 
 def is_engine(spec: Spec) -> bool:
@@ -26,14 +30,36 @@ def is_engine(spec: Spec) -> bool:
     if spec.name == NAME and (spec.arguments or not os.path.exists(spec.path)):  # noqa: PTH110
         return "command" in spec.arguments or not spec.path.is_dir()
     path = spec.path
+    if path.suffix == ".py" and "protocol" in spec.arguments and not spec.attribute:
+        is_known = spec.setting(0).arguments["protocol"] in protocol_names()
+        return os.path.isfile(path) and (is_known or _runs_itself(path))  # noqa: PTH113
     if path.suffix in (*SUFFIXES, ".pickle") or not os.path.isfile(path):  # noqa: PTH113
         return False
-    if path.name == SPEC_FILE or is_binary(path) or (is_script(path) and os.access(path, os.X_OK)):
+    if path.name == SPEC_FILE or is_binary(path) or _runs_itself(path):
         return True
     with suppress(OSError, SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
         nodes = ast.walk(ast.parse(path.read_bytes()))
         return not any(isinstance(node, ast.FunctionDef | ast.Lambda) for node in nodes)
     return True
+
+
+def engine_hint(spec: Spec) -> str:
+    """For a Python file that failed as a bot, if it looks like an engine."""
+    if spec.path.suffix != ".py" or spec.attribute:
+        return ""
+    try:
+        code = spec.path.read_bytes()
+    except OSError:
+        return ""
+    runs = _runs_itself(spec.path)
+    if not (_READS.search(code) and (runs or _SPEAKS.search(code))):
+        return ""
+    command = shlex.join([spec.name] if runs else ["python3", spec.name])
+    return f"If it is an engine, write {shlex.quote(Spec(NAME, {'command': command}).text)}."
+
+
+def _runs_itself(path: Path) -> bool:
+    return is_script(path) and os.access(path, os.X_OK)
 
 
 def make_engine(spec: Spec, **limits: Any) -> Engine:

@@ -366,3 +366,66 @@ def test_which_programs_are_hashed_in_place(on_path, write, tmp_path, command, h
         on_path(name)
     found = read_command(command.format(tools=tmp_path / "tools"), Path())
     assert [*found.installed] == [each.format(tools=tmp_path / "tools") for each in hashed]
+
+
+UGI = """\
+#!/usr/bin/env python3
+import sys
+
+def main():
+    for line in sys.stdin:
+        word, *rest = line.split()
+        if word == "position":
+            free = [cell for cell in "012345678" if cell not in rest]
+        answers = {"ugi": "option name Hash type spin\\nugiok", "isready": "readyok"}
+        print("bestmove " + free[0] if word == "go" else answers.get(word, ""), flush=True)
+
+main()
+"""
+
+
+def test_a_python_file_with_a_protocol_is_an_engine_whose_options_are_checked(write):
+    write("x.py", UGI).chmod(0o755)
+    assert play("tic_tac_toe", "./x.py(protocol=ugi, Hash=1)")["forfeit"].to_list() == [0] * 4
+    with pytest.raises(InputError, match=r"\(it has no option Hsh\): write Hash, or leave"):
+        play("tic_tac_toe", "./x.py(protocol=ugi, Hsh=1)")
+
+
+@pytest.mark.parametrize(("mode", "command"), [(0o755, "./x.py"), (0o644, "python3 ./x.py")])
+def test_a_python_engine_that_is_read_as_a_bot_gets_a_hint(write, mode, command):
+    write("x.py", UGI).chmod(mode)
+    with pytest.raises(InputError) as refused:
+        play("tic_tac_toe", "./x.py")
+    assert str(refused.value).endswith(f"""an engine, write 'engine(command="{command}")'.""")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells what a process waits for")
+@pytest.mark.parametrize(
+    ("parts", "more", "said"),
+    [
+        ({}, "(protocol=ugi)", "as in the protocol lines, so leave out protocol"),
+        ({}, "(protocol=riddles)", "as in the protocol lines, so leave out protocol"),
+        ({"start": "cat >/dev/null"}, "(protocol=ugi)", 'printed "ugiok"): have it answer ugi'),
+        ({"start": "cat >/dev/null"}, "", 'has not printed "ready"): have it print "ready"'),
+        ({"fault": "move='thinking hard'"}, "", "and all else to standard error."),
+        ({"fault": 'move="3 nodes\n$move"'}, "", "and all else to standard error."),
+        ({"fault": "move=9"}, "", "one of the moves that its line lists after COUNT."),
+        ({"fault": "continue"}, "", "with a newline, and flush it."),
+        ({"fault": "move=9"}, "(n=[3, 4])", "It was tried with n=3."),
+    ],
+)
+def test_the_trial_gives_the_advice_that_fits(shell, parts, more, said):
+    with pytest.raises(InputError) as refused:
+        play("connect_four", shell(**parts) + more)
+    line = str(refused.value)
+    assert said in line
+    assert "FEN" not in line
+    assert ("flush" in line) == ("flush" in said or "have it" in said)
+
+
+def test_the_trial_names_the_setting_of_a_sweep_that_it_tried(shell, write, capsys):
+    write("first.py", "def move(board, k=0):\n    return board.get_move_list()[k]\n")
+    play("connect_four", shell() + "(n=[3, 4], m=1)", "first.py(k=[-1, 0])", against="random")
+    engine, bot = (each for each in capsys.readouterr().err.splitlines() if "is read as" in each)
+    assert engine.endswith("; it was tried with n=3.")
+    assert bot.endswith("; it was tried with k=-1.")

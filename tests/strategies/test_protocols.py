@@ -53,6 +53,28 @@ def test_ugi_greets_and_sends_options_before_it_asks_for_readiness():
     assert not program.answers
 
 
+LISTING = "option name hash type spin default 1", "option name Move Overhead type spin", "ugiok"
+
+
+def test_ugi_sends_an_option_as_the_engine_spells_it():
+    program = Scripted(*LISTING, "readyok", "readyok")
+    Ugi().greet(program, STANDARD, {"Hash": "16", "move_overhead": "5"})
+    assert program.sent[1:3] == [
+        "setoption name hash value 16",
+        "setoption name Move Overhead value 5",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "fix"),
+    [("Hsah", "write hash,"), ("dept", "write depth,"), ("zzz", "one of hash, Move_Overhead")],
+)
+def test_ugi_refuses_an_option_that_the_engine_does_not_list(name, fix):
+    with pytest.raises(EngineFault, match=f"It has no option {name}") as refused:
+        Ugi().greet(Scripted(*LISTING), STANDARD, {name: "1"})
+    assert fix in refused.value.fix
+
+
 def test_ugi_catches_an_engine_that_ignores_the_position_and_allows_one_with_no_queries():
     Ugi().greet(Scripted("ugiok", "readyok", "unknown command", "readyok"), STANDARD, {})
     with pytest.raises(EngineFault, match="ignores `position startpos moves 3`"):

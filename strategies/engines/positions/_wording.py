@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from ..program import EngineFault
+from ..program import USE_STDERR, EngineFault
 
 NOTHING = "-"  # stands for an empty word
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
@@ -49,4 +49,4 @@ def read_number(word: str) -> int:
 
 
 def unreadable(word: str) -> EngineFault:
-    return EngineFault(f"It answered {word[:60]!r}, which is not a move.")
+    return EngineFault(f"It answered {word[:60]!r}, which is not a move.", USE_STDERR)

@@ -9,7 +9,7 @@ from ....kernels.game import Game
 from ....kernels.games.boards.plain import PlainBoard
 from ....kernels.plain_game import PlainGame
 from ...clock import Clock, TimeControl
-from ..program import EngineFault, Program
+from ..program import USE_STDERR, EngineFault, Program
 from ._boards import board_of, milliseconds, no_move, number_in
 from ._protocol import START_UP, Mover, Options, Protocol
 
@@ -83,5 +83,6 @@ class FourInARow(Protocol):
 def read_disc(line: str) -> int | str:
     command, word, *_ = *line.split(), "", ""
     if command != "place_disc" or not word:
-        raise EngineFault(f"It answered {no_move(line)!r}, and not place_disc with a column.")
+        fix = "" if command in ("place_disc", "no_moves") else USE_STDERR
+        raise EngineFault(f"It answered {no_move(line)!r}, and not place_disc with a column.", fix)
     return no_move(word) if (column := number_in(word)) is None else column

@@ -37,7 +37,8 @@ class Protocol(Configurable, ABC):
     takes_any_position: ClassVar[bool] = True
     # With no line that says ready: the seconds of a process's first move that are not charged.
     allowance: ClassVar[float] = 0.0
-    advice_on_starting: ClassVar[str] = ""  # in place of `advice`, if the handshake fails
+    skips_other_lines: ClassVar[bool] = False  # so text on standard output does no harm
+    advice_on_illegal: ClassVar[str] = ""  # in place of `advice`, for a move that is not legal
 
     def check_use(self, game: Game[Any], time: TimeControl | None, options: Options) -> None:
         """Raises `InputError` for a game, openings, a time control or options that it cannot do."""
@@ -67,3 +68,11 @@ class Protocol(Configurable, ABC):
     def advice(self, game: Game[Any]) -> str:
         """What to try with an engine that fails its trial: a clause, with no full stop."""
         return "check that this is the protocol that it speaks"
+
+    def advice_on_starting(self, game: Game[Any], lines: str) -> str:
+        """In place of `advice`, if it never began a game. `lines` are the last each way."""
+        return self.advice(game)
+
+    def advice_after(self, game: Game[Any], fix: str) -> str:
+        """For a fault that suggests `fix`, but may come of the wrong protocol or settings."""
+        return f"{fix}, or {self.advice(game)}"

@@ -25,9 +25,7 @@ from ._protocol import Mover, Options, Protocol
 class Lines(Protocol):
     """Playout's own, for every game: one line a move, and one line back."""
 
-    advice_on_starting: ClassVar = (
-        'have it first print "ready" and flush, or name the protocol that it speaks'
-    )
+    advice_on_illegal: ClassVar = "answer with one of the moves that its line lists after COUNT"
 
     def check_use(self, game: Game[Any], time: TimeControl | None, options: Options) -> None:
         _words_for(game.name, game.families)
@@ -63,7 +61,16 @@ class Lines(Protocol):
         return True  # by the end of its input
 
     def advice(self, game: Game[Any]) -> str:
-        return "check how it reads each line, and that it answers with one flushed line"
+        return "check how it reads the moves and the position in each line"
+
+    def advice_on_starting(self, game: Game[Any], lines: str) -> str:
+        return (
+            'have it print "ready" and flush before it reads, or name the protocol that it '
+            "speaks, as in protocol=ugi"
+        )
+
+    def advice_after(self, game: Game[Any], fix: str) -> str:
+        return fix
 
 
 @cache

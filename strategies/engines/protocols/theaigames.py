@@ -14,6 +14,7 @@ class TheAiGames(FourInARow):
     size_keys: ClassVar = "field_columns", "field_rows"
     site_increment: ClassVar = 0.5
     other_dialect: ClassVar = "riddles"
+    skips_other_lines: ClassVar = True
 
     def updates(self, plain: PlainBoard, has_moved: bool) -> list[str]:
         """The field after the bot's own move waits until now, since it may exit after its last."""

@@ -1,13 +1,15 @@
 """The Universal Game Interface. It leaves the names of moves and positions to each engine."""
 
+from difflib import get_close_matches
+from itertools import takewhile
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, ClassVar
 
 from ....kernels.errors import InputError
 from ....kernels.game import Game
 from ....kernels.games.boards.board import Board
 from ....kernels.games.boards.plain import PlainBoard
-from ....kernels.parameters import parameter
+from ....kernels.parameters import declared_parameters, parameter
 from ....kernels.plain_game import PlainGame
 from ...clock import Clock, TimeControl
 from ..program import EngineFault, Program
@@ -21,6 +23,8 @@ _SIZES = "depth", "nodes", "movetime"
 
 class Ugi(Protocol):
     """UGI, for the board games."""
+
+    skips_other_lines: ClassVar = True
 
     start: str = parameter(default="startpos", help="the empty board: startpos, or its FEN")
     moves: str = parameter(default="from_0", help="how moves are named", choices=_NAMINGS)
@@ -43,8 +47,16 @@ class Ugi(Protocol):
 
     def greet(self, program: Program, game: Game[Any], options: Options) -> None:
         program.send("ugi")
-        program.expect("ugiok")
-        settings = [f"setoption name {name} value {_tidy(text)}" for name, text in options.items()]
+        program.expect("ugiok", greeting := list[list[str]]())
+        listed = [
+            " ".join(takewhile(lambda word: word != "type", words[2:]))
+            for words in greeting
+            if words[:2] == ["option", "name"]
+        ]
+        settings = [
+            f"setoption name {_as_listed(name, listed)} value {_tidy(text)}"
+            for name, text in options.items()
+        ]
         program.send("\n".join([*settings, "isready"]))
         program.expect("readyok")
         self._check_that_it_follows(program, board_of(game, self.name))
@@ -74,6 +86,14 @@ class Ugi(Protocol):
             fen = _empty_fen(board_of(game, self.name))
             tries.append(f'give the empty board in its own FEN, such as start="{fen}"')
         return ", or ".join([*tries, f"try {others}", "check that it plays this board"])
+
+    def advice_on_starting(self, game: Game[Any], lines: str) -> str:
+        if "> position " in lines or "> uginewgame" in lines:
+            return self.advice(game)
+        return (
+            "have it answer ugi with ugiok and isready with readyok, and flush, "
+            "or name the protocol that it speaks"
+        )
 
     @property
     def _sizes(self) -> list[str]:
@@ -108,6 +128,23 @@ class Ugi(Protocol):
         while (words := program.receive().split())[:1] != ["readyok"]:
             if words == ["response", "true"]:
                 raise EngineFault(f"It ignores `{position}`, and says that player 1 is to move.")
+
+
+def _as_listed(name: str, listed: list[str]) -> str:
+    """In the engine's spelling, whatever its case, and with a space for `_`."""
+    if not listed or name in listed:
+        return name
+    written = {each.replace(" ", "_"): each for each in listed}
+    by_lower = {each.lower(): each for each in written}
+    if name.lower() in by_lower:
+        return written[by_lower[name.lower()]]
+    by_lower = {each: each for each in declared_parameters(Ugi)} | by_lower
+    close = get_close_matches(name.lower(), by_lower, 1)
+    others = f"use one of {', '.join(written):.300}"
+    raise EngineFault(
+        f"It has no option {name}.",
+        f"write {by_lower[close[0]]}, or leave it out" if close else f"leave it out, or {others}",
+    )
 
 
 def move_names(board: Board, naming: str) -> list[str]:
