@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from ...reports.analysis.run_analysis import Analysis
 
 
-def analyse_with_progress(folder: Path) -> Analysis:
+def analyse_with_progress(folder: Path, told: set[str] | None = None) -> Analysis:
+    """It shows the run's warnings, and adds them to `told`."""
     from ...reports.analysis.run_analysis import analyse
     from ...reports.wording.cautions import run_warnings
 
@@ -19,6 +20,8 @@ def analyse_with_progress(folder: Path) -> Analysis:
         analysis = analyse(folder, progress.update)
     for line in run_warnings(analysis):
         warn(line)
+        if told is not None:
+            told.add(line)
     return analysis
 
 

@@ -42,26 +42,28 @@ class Run:
     """A finished run. It can stand for its folder, as in `playout.reports.load(run)`."""
 
     folder: Path
+    # The warnings that have been shown, so that none is shown twice.
+    _told: set[str] = dataclasses.field(default_factory=set, init=False, repr=False, compare=False)
 
     @property
     def summary(self) -> pl.DataFrame:
-        from ...reports import summarize
+        from ...reports.output.summary import read_frame, summary_frame
 
-        return summarize(self.folder)
+        return read_frame(self.folder, summary_frame, self._told)
 
     @property
     def ratings(self) -> pl.DataFrame:
         """One row a rating, with the keys of `summary --ratings --format json`."""
         from ...reports.output.summary import ratings_frame, read_frame
 
-        return read_frame(self.folder, ratings_frame)
+        return read_frame(self.folder, ratings_frame, self._told)
 
     @property
     def differences(self) -> pl.DataFrame:
         """One row a paired difference, with the keys of `summary --differences --format json`."""
         from ...reports.output.summary import differences_frame, read_frame
 
-        return read_frame(self.folder, differences_frame)
+        return read_frame(self.folder, differences_frame, self._told)
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -134,10 +136,10 @@ def run(
         replace,
         time=TimeControl.of(think, clock),
     )
-    folder = play(experiment, jobs, path, cluster, report)
+    result = Run(play(experiment, jobs, path, cluster, report))
     if report:
-        write_report(analyse_with_progress(folder))
-    return Run(folder)
+        write_report(analyse_with_progress(result.folder, result._told))
+    return result
 
 
 def specs_of(given: Any, out: Path | None) -> tuple[Spec, ...]:

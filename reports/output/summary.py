@@ -69,11 +69,15 @@ ROSTER_SCHEMA = pl.Schema(
 )
 
 
-def read_frame(folder: Path, frame_of: Callable[[Analysis], pl.DataFrame]) -> pl.DataFrame:
-    """For a public function, whose caller gets the run's warnings."""
-    analysis = analyse(folder)
+def read_frame(
+    folder: Path, frame_of: Callable[[Analysis], pl.DataFrame], told: set[str] | None = None
+) -> pl.DataFrame:
+    """For a public function, whose caller gets the warnings not yet in `told`, which gains them."""
+    analysis, told = analyse(folder), set() if told is None else told
     for caution in run_warnings(analysis):
-        warn(caution, stacklevel=3)
+        if caution not in told:
+            warn(caution, stacklevel=3)
+            told.add(caution)
     return frame_of(analysis)
 
 

@@ -36,3 +36,13 @@ def test_settings_that_play_alike_show_no_trend(tmp_path, ends):
     assert len(ratings) == 10 and np.ptp(ratings["elo"].to_numpy()) < 3
     assert (ratings["elo_low"] <= 0).all() and (ratings["elo_high"] >= 0).all()
     assert "9 settings cannot be told from it" in str(result)
+
+
+@pytest.mark.parametrize("report", [True, False])
+def test_a_warning_is_shown_once_from_python(write, capsys, recwarn, report):
+    write("first.py", "def move(board):\n    return board.get_move_list()[0]\n")
+    result = run("connect_four", "first.py", games=200, jobs=1, report=report)
+    assert result.summary["games"].to_list() == [200]
+    assert result.differences.is_empty()
+    shown = [*capsys.readouterr().err.splitlines(), *(str(each.message) for each in recwarn)]
+    assert sum("distinct" in line for line in shown) == 1
