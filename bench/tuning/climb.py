@@ -9,6 +9,7 @@ a parameter that does nothing. A sudden drop, which no quadratic fits, is fenced
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import lsq_linear
 
 from .duels import Duel, Evidence, Fit, Floats
@@ -35,7 +36,7 @@ class Climb:
         size = len(start)
         self.best = self._centre = np.array(start)
         self._home, self._blur = np.array(home), np.diag((0.3 * np.array(steps)) ** 2)
-        self._precision = np.eye(size) / _FIRST_WIDTH**2
+        self._precision: Floats = np.eye(size) / _FIRST_WIDTH**2
         self._bounds = np.array([np.zeros(size), np.ones(size)])
         is_few = size <= _MOST_WITH_CROSS_TERMS
         self._pairs = np.triu_indices(size) if is_few else np.diag_indices(size)
@@ -54,8 +55,8 @@ class Climb:
 
         own = root.T @ self._precision @ root  # in widths, as the weights are
         wanted = (1 - _RATE) * own + _RATE * (root.T @ home @ root + bend + bend.T)
-        wanted = _clipped(wanted, 1 / _MOST_CHANGE, _MOST_CHANGE * own.diagonal().max())
-        self._precision = _clipped(whiten.T @ wanted @ whiten, _WIDEST**-2, 1e12)
+        allowed = _clipped(wanted, 1 / _MOST_CHANGE, _MOST_CHANGE * own.diagonal().max())
+        self._precision = _clipped(whiten.T @ allowed @ whiten, _WIDEST**-2, 1e12)
 
         slope = whiten.T @ weights[:size] - _PULL_HOME * home @ (self._centre - self._home)
         root, room = self._root, self._bounds - self._centre + [[0], [1e-12]]
@@ -88,7 +89,7 @@ class Climb:
                 return fit.weights / heat
 
     def _fence(
-        self, places: Floats, inside: Floats, evidence: Evidence, rows: Floats, fit: Fit
+        self, places: Floats, inside: NDArray[np.bool_], evidence: Evidence, rows: Floats, fit: Fit
     ) -> bool:
         """Looks for a step down along one range that the fit has missed, and keeps out of it."""
         tried = places[inside].reshape(-1, places.shape[2])

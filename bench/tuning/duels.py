@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 
 class Point(NamedTuple):
@@ -96,3 +96,7 @@ class Evidence:
         between /= max(self._trust @ self._units, 1e-9)
         within = self._trust @ moments[:, 1] / max(self._trust @ (self._units - 1), 1e-9)
         return float(max(within, between / 10) or 1.0)
+
+
+def sides(duels: Sequence[Duel]) -> tuple[list[Point], list[Point]]:
+    return [each.one for each in duels], [each.other for each in duels]

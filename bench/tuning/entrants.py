@@ -70,14 +70,19 @@ class Entrants:
             self.choices = [self._made(self._with(each | values)) for each in choices]
             known = {each.name: each.default for each in ranges if each.default is not None}
             self.start = self._start(self._with(usual | values | known), first)
-            self.opponent = against and self._made(self._named(against))
+            self.holds_start = usual in choices and all(
+                each.ends.low <= known.get(each.name, each.ends.low) <= each.ends.high
+                for each in ranges
+            )
+            self.holds_start &= self.start.spec.arguments.keys() == spec.arguments.keys()
+            self.opponent = self._made(self._named(against)) if against else None
         for each in ranges if not isinstance(first, UserBot) else ():
             for end in 0, 1:  # so that a value which it refuses is met now
                 self.choices[0].with_values({each.name: each.value(end)}).strategy.load(self.game)
 
     @property
     def everyone(self) -> list[Entrant]:
-        return [self.start, *self.choices, *filter(None, [self.opponent])]
+        return [self.start, *self.choices, *([self.opponent] if self.opponent else [])]
 
     @property
     def deals_vary(self) -> bool:

@@ -13,7 +13,7 @@ from scipy.special import chdtrc
 from ...kernels.spec import value_text
 from ...reports.folder.tuning import Profile
 from ...reports.statistics.intervals import Z
-from .duels import Duel, Evidence, Fit, Floats, Point
+from .duels import Duel, Evidence, Fit, Floats, Point, sides
 from .space import Range, Space
 
 _KNOTS, _SHOWN, _MOST_WITH_PRODUCTS = 7, 25, 12
@@ -24,7 +24,7 @@ def profiles(space: Space, duels: Sequence[Duel], best: Point, scale: float) -> 
     """`scale` turns a duel's values into the unit of the gain."""
     model = _Model(space, best)
     evidence = Evidence(duels)
-    rows = evidence.rows(*(model.features([each[k] for each in duels]) for k in (0, 1)))
+    rows = evidence.rows(*map(model.features, sides(duels)))
     weights, covariance = evidence.fit(rows, np.eye(rows.shape[1]) / evidence.noise)
     misfit = ((evidence.targets - rows @ weights) ** 2).sum() / max(len(rows) - len(weights), 1)
     fit = Fit(weights * scale, covariance * max(misfit, 1) * scale**2)
@@ -35,12 +35,14 @@ def profiles(space: Space, duels: Sequence[Duel], best: Point, scale: float) -> 
         margin, rank = Z * np.sqrt(spread.diagonal().clip(0)), np.linalg.matrix_rank(gaps)
         surprise = strength @ np.linalg.pinv(spread, rcond=1e-9, hermitian=True) @ strength
         matters = bool(rank and chdtrc(rank, surprise) < _MATTERS)
-        lines = (each.tolist() for each in (strength, strength - margin, strength + margin))
-        return Profile(name, kind, list(tried), *lines, matters, matters and edge)  # type: ignore[call-arg, arg-type]
+        low, high = (strength - margin).tolist(), (strength + margin).tolist()
+        return Profile(
+            name, kind, list(tried), strength.tolist(), low, high, matters, matters and edge
+        )
 
     found = []
     for axis, each in enumerate(space.ranges):
-        seen = [duel[k].place[axis] for duel in duels for k in (0, 1)]
+        seen = [point.place[axis] for side in sides(duels) for point in side]
         places = [best.place[axis], *np.linspace(min(seen), max(seen), _SHOWN)]
         tried = {
             value: best._replace(
@@ -53,12 +55,12 @@ def profiles(space: Space, duels: Sequence[Duel], best: Point, scale: float) -> 
         )
     own = space.choices[best.choice]
     for name in own:
-        tried = {
+        others = {
             value_text(choice[name]): best._replace(choice=number)
             for number, choice in enumerate(space.choices)
             if choice | {name: own[name]} == own
         }
-        found.append(profile(name, "choice", tried))
+        found.append(profile(name, "choice", others))
     return found
 
 

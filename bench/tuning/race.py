@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .duels import Duel, Evidence, Fit, Point
+from .duels import Duel, Evidence, Fit, Point, sides
 
 ROUNDS = 12
 _HOPE, _CLEARLY = 1.0, 3.5  # standard errors
@@ -51,7 +51,7 @@ class Race:
         if not (own := [each for each in duels if each.one in known and each.other in known]):
             return
         evidence, identity = Evidence(own), np.eye(size)
-        rows = evidence.rows(*(identity[[known[each[k]] for each in own]] for k in (0, 1)))
+        rows = evidence.rows(*(identity[[known[each] for each in side]] for side in sides(own)))
         spread = evidence.noise / 25
         for _ in range(4):
             self.fit = evidence.fit(rows, identity / spread)

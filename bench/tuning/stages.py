@@ -6,7 +6,6 @@ A resumed command goes through it all again, and plays only the games that the f
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -29,7 +28,8 @@ from .search import Search
 from .table import Table, Wanted
 
 _FOR_THE_ANSWER = 0.2  # of a stage's games
-_PILOT_DEALS, _VARIED = 16, 0.75
+_FEWEST_PILOT_DEALS, _MOST_PILOT_DEALS, _VARIED = 16, 256, 0.75
+_BUDGET_A_PILOT_DEAL = 100
 _MOST_DEALS_AT_ONCE = 1 << 22
 
 
@@ -66,19 +66,23 @@ class Stages:
         """Where every game has the same start, a few show whether the players vary them."""
         entrants, start = self._entrants, self._entrants.start
         sides = [start, entrants.opponent or start][: self._players]
-        matchup, lineup = self._enter(record.PILOT, 1, sides, _PILOT_DEALS, keeps_moves=True)
+        count = self._tuning.budgets[0] // _BUDGET_A_PILOT_DEAL
+        count = min(max(count, _FEWEST_PILOT_DEALS), _MOST_PILOT_DEALS)
+        matchup, lineup = self._enter(record.PILOT, 1, sides, count, keeps_moves=True)
         [rows] = self._table.play([Wanted(matchup, lineup, 0, matchup.games)], ["moves"])
         games = list(map(tuple, rows["moves"].to_list()))
         deals = set(
             zip(games[:: self._players], games[self._players - 1 :: self._players], strict=True)
         )
-        if len(deals) >= _VARIED * _PILOT_DEALS:
+        if len(deals) >= _VARIED * count:
             return
         repeat = f"Only {len(set(games))} of the first {len(games)} games were distinct"
         length = self._tuning.opening or entrants.longest_opening(
             float(rows["turns"].to_numpy().mean())
         )
         if not length:
+            if len(deals) >= _VARIED * _FEWEST_PILOT_DEALS:  # some chance, and no more to be had
+                return
             raise InputError(
                 f"{repeat}, and {entrants.game.name} has too few random openings to mend that: "
                 "give the game or the strategy some chance."
@@ -163,7 +167,9 @@ class Stages:
                 rows = self._table.play([Wanted(*lane, *games) for lane in lanes])
                 gain.add(list(map(self._values, rows)))
             estimate = gain.estimate()
-        ends: Any = (each if math.isfinite(each) else None for each in vars(estimate).values())
+        gain_value, low, high = (
+            each if math.isfinite(each) else None for each in vars(estimate).values()
+        )
         tuned = [name for name in entrants.spec.arguments if name in space.settings(search.best)]
         return Answer(
             best.spec.text,
@@ -172,7 +178,10 @@ class Stages:
             {name: start.spec.arguments[name] for name in tuned if name in start.spec.arguments},
             self._table.games,
             self._table.games - before,
-            *ends,
+            gain_value,
+            low,
+            high,
+            keeps_start=entrants.holds_start and estimate.high < 0,
             part=part,
             path=[
                 (deals * self._games_a_deal, space.settings(each)) for deals, each in search.path

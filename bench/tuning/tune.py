@@ -156,7 +156,7 @@ def _asked(entrants: Entrants, rules: Experiment, metric: str | None) -> Tuning:
 
 
 def _fingerprint(entries: list[manifest.Entry], *more: str) -> str:
-    facts = [[each.key, each.version, each.inputs, each.shape] for each in entries]
+    facts = [[each.key, each.version, each.inputs, each.shape, each.installed] for each in entries]
     return hashlib.sha256(json.dumps([facts, more], sort_keys=True).encode()).hexdigest()[:16]
 
 

@@ -160,7 +160,10 @@ def _draw_range(
         axes.plot(start, 0, "D", color=SERIES[2], markersize=5, transform=foot, clip_on=False)
         shown.append(start)
     draw_key(figure, names)
+    room = max(max(strength) - min(strength), least_span) / 2  # for a band where few games were
     bottom, top = axes.get_ylim()
+    if room:
+        bottom, top = max(bottom, min(strength) - room), min(top, max(strength) + room)
     axes.set_ylim(min(bottom, top - least_span), top)
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(as_number)

@@ -53,6 +53,7 @@ class Answer:
     part: str  # of those games
     path: list[tuple[int, dict[str, Any]]]  # the best setting after so many games of the search
     profiles: list[Profile]
+    keeps_start: bool = False  # it is among the settings searched, and it beat the winner
 
 
 @dataclass

@@ -19,8 +19,12 @@ def tuning_record(tuning: Tuning) -> dict[str, Any]:
     answer = tuning.answer
     assert answer
     names = "best", "parameters", "games", "gain", "gain_low", "gain_high", "start", "answer_games"
+    record = {name: getattr(answer, name) for name in names}
+    if answer.keeps_start:
+        record |= {"best": answer.start, "parameters": answer.start_parameters}
+        record |= dict.fromkeys(("gain", "gain_low", "gain_high"), 0.0)
     return {
-        **{name: getattr(answer, name) for name in names},
+        **record,
         "metric": tuning.unit,
         "game": tuning.game,
         "against": tuning.against,
@@ -43,7 +47,7 @@ def tuning_text(tuning: Tuning, width: int = 100) -> str:
 
 
 def to_paste(answer: Answer) -> str:
-    return shell_line([answer.best])
+    return shell_line([answer.start if answer.keeps_start else answer.best])
 
 
 def parameter_table(answer: Answer) -> TextTable:
@@ -63,7 +67,13 @@ def parameter_table(answer: Answer) -> TextTable:
         for name, value in answer.parameters.items()
     ]
     return TextTable(
-        ("Parameter", "Searched as", "Start", "Best", "Matters"),
+        (
+            "Parameter",
+            "Searched as",
+            "Start",
+            "Winner" if answer.keeps_start else "Best",
+            "Matters",
+        ),
         tuple(tuple(map(Shown, row)) for row in rows),
         text_columns=5,
     )
@@ -109,7 +119,10 @@ def _verdict(tuning: Tuning, answer: Answer) -> str:
         return f"The best setting gains {_amount(tuning, gain)}{against} over the starting point."
     if high < 0:
         lost = _amount(tuning, -gain)
-        return f"No gain was found: keep {answer.start}, which leads the winner by {lost}{against}."
+        lead = f"leads the winner by {lost}{against}"
+        if answer.keeps_start:
+            return f"No gain was found: keep {answer.start}, which {lead}."
+        return f"No gain was found: {answer.start} was not among those searched, and {lead}."
     lead = _amount(tuning, gain, "+")
     return f"No gain was found: the winner's lead over the starting point{against} is {lead}."
 

@@ -158,6 +158,13 @@ def test_games_that_would_repeat_get_openings(tmp_path):
     assert done.stdout.splitlines()[-1].startswith("'lookahead(max_depth=")
 
 
+def test_a_start_that_was_not_searched_is_not_offered_as_the_best(tmp_path):
+    spec = "mcts(simulations=[1, 30])"
+    found = tune("tic_tac_toe", spec, games=1000, jobs=1, out=tmp_path / "t", report=False)
+    assert found.parameters == {"simulations": 30} and found.gain_high < 0
+    assert "was not among those searched" in found.sentence
+
+
 def test_a_game_that_cannot_vary_is_refused(write):
     game = """
     class Once:

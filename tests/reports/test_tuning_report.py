@@ -18,6 +18,7 @@ from playout.reports.output.figures import write_figures
 from playout.reports.output.html import render_report
 from playout.reports.output.summary_text import FORMATS, render_summary
 from playout.reports.wording.cautions import run_warnings
+from playout.reports.wording.tuning import tuning_record, tuning_text
 
 MARKUP = "<b>$x$ \\ y</b>"
 BEST = {"weight": 100.0, "style": MARKUP}
@@ -155,3 +156,12 @@ def test_a_thousand_choices_make_a_small_chart_and_a_whole_csv(run):
     assert [each.name for each in figures] == ["tuning--strength-by-n.svg", "tuning--path-of-n.svg"]
     data = pl.read_csv(figures[0].with_suffix(".csv").read_bytes())
     assert data["strength"].to_list() == pytest.approx(100 * strength)
+
+
+def test_a_start_that_beats_the_winner_is_the_spec_to_paste(run):
+    lost = replace(ANSWER, gain=-50.0, gain_low=-80.0, gain_high=-20.0, keeps_start=True)
+    tuning = tuned(run, answer=lost).tuning
+    record = tuning_record(tuning)
+    assert (record["best"], record["parameters"], record["gain"]) == (ANSWER.start, START, 0)
+    assert f"keep {ANSWER.start}, which leads the winner by 50" in record["sentence"]
+    assert tuning_text(tuning).endswith(f"'{ANSWER.start}'")
