@@ -1,5 +1,6 @@
 """`playout replay`: one game of a run, from its stored moves, or else from the seed."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,12 @@ from ...kernels.errors import InputError
 from ...kernels.game import DRAWN, LOST, WON, Deals
 from ...kernels.games.objects.object_game import ObjectGame
 from ...kernels.single_game import SingleGame
+from ...reports.folder.bot_records import read_faults
 from ...reports.folder.chunks import Forfeit
 from ...reports.folder.manifest import Manifest, Matchup, read_manifest
 from ...reports.folder.short_labels import with_short_labels
 from ...reports.wording.digits import counted
+from ...reports.wording.user_text import printable
 from ..planning.restoring import as_played, restore_lineup
 from ..playing.lineup import Lineup
 from ..screens import screen_for
@@ -86,6 +89,8 @@ def replay(folder: Path, index: int, number: int | None = None, form: str = "tex
         raise InputError(f"{matchup.game.name} has no format {form!r}: use {' or '.join(formats)}.")
     [past] = past_games(folder, manifest.seed, [Wanted(matchup, lineup, [index])], 1, True)
     row, stored = past.rows.row(0, named=True), next(past.stored.iter_rows(named=True), None)
+    if stored and "moves" in stored:
+        _tell_kept_fault(folder, matchup, index)
     game = Replayed(manifest.seed, matchup, lineup, row)
     mismatch = (
         _mismatch(stored, row | _refereed(manifest.seed, matchup, lineup, row)) if stored else None
@@ -107,6 +112,14 @@ def replay(folder: Path, index: int, number: int | None = None, form: str = "tex
     elif not mismatch:
         show.line("This matches the stored row.", style="green")
     return mismatch
+
+
+def _tell_kept_fault(folder: Path, matchup: Matchup, index: int) -> None:
+    """Stored moves run no bot, so what went wrong comes from the run's record."""
+    for name in {entry.name for entry in (matchup.strategy, matchup.opponent) if entry}:
+        for fault in read_faults(folder, name):
+            if (fault.matchup, fault.game_index) == (matchup.number, index):
+                print(*map(printable, fault.detail.splitlines()), sep="\n", file=sys.stderr)
 
 
 def _refereed(seed: int, matchup: Matchup, lineup: Lineup, row: Row) -> Row:

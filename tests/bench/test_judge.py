@@ -77,17 +77,19 @@ def test_the_interval_covers_a_rate_that_varies_from_pair_to_pair(pairs, mean):
     assert np.mean(covered) >= 0.92
 
 
-@pytest.mark.parametrize("record", ["moves", "outcomes"])
-def test_only_the_games_that_were_stored_are_judged(tmp_path, record, capsys):
+@pytest.mark.parametrize("is_noticed", [True, False])
+def test_only_the_games_that_were_stored_are_judged(tmp_path, is_noticed, capsys, monkeypatch):
     """This bot's chance has no seed, so it never plays the same again."""
+    if not is_noticed:
+        monkeypatch.setattr("playout.bench.playing.lineup.Lineup.is_repeatable", True)
     bot, out = tmp_path / "bot.py", tmp_path / "run"
     bot.write_text(
         "import secrets\ndef choose_action(state):\n"
         "    return secrets.choice([c for c in range(9) if state['board'][c] == '-'])"
     )
-    options = {"games": 60, "record": record, "judge": True, "jobs": 1, "report": False}
+    options = {"games": 60, "judge": True, "jobs": 1, "report": False}
     run("tic_tac_toe", str(bot), against="random", out=out, **options)
     judged = pl.read_parquet(out / "judged/0000.parquet").group_by("game_index").len()
     both = judged.join(load(out).collect(), on="game_index")
     assert both["len"].to_list() == both["turns"].to_list()
-    assert (len(both) == 60) == (record == "moves") != ("not judged" in capsys.readouterr().err)
+    assert (len(both) == 60) == is_noticed != ("not judged" in capsys.readouterr().err)

@@ -73,7 +73,7 @@ def test_a_search_is_the_same_whatever_the_other_card_and_the_coming_dice(name):
         real = first_play(spec, deal)
         if name == "pig":  # at the start, nothing is at stake
             real.make_move(0)
-        moves = [Mcts(simulations=3).choose(real.game, real, Luck(k)) for k in range(8)]
+        moves = [Mcts(simulations=3).choose(real.game, real, Luck(k), None) for k in range(8)]
         assert chosen.setdefault(real.state.text(real.seat_to_move, Luck(0)), moves) == moves
     assert len(chosen) <= 6
 
