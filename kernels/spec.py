@@ -228,7 +228,9 @@ def _argument(text: str, folder: Path) -> Any:
     if call := _RANGE_CALL.fullmatch(text):
         return _between(_split(call[1]))
     if text.startswith("[") and text.endswith("]"):
-        values: Sequence[Any] = [_value(item) for item in _split(text[1:-1])]
+        if any(map(_RANGE_CALL.fullmatch, items := _split(text[1:-1]))):
+            raise _Malformed("give a parameter either between() or a list of choices")
+        values: Sequence[Any] = [_value(item) for item in items]
     elif call := _SWEEP_CALL.fullmatch(text):
         values = _swept(call[1], [_value(item) for item in _split(call[2])], folder)
     else:

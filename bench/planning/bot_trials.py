@@ -81,6 +81,8 @@ class BotTrials:
         """For one setting of a spec that has passed."""
         if is_engine(spec):
             exact, rough = _engine_keys(game, engine := self._untried_engine(game, spec))
+            if rough not in self._findings:
+                self.try_engine(game, spec)
             return replace(engine, **vars(self._findings.get(exact) or self._findings[rough]))
         bot, passed = self._untried(spec), self._outcomes[_key(game, spec)]
         assert isinstance(passed, Passed)

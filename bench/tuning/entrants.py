@@ -60,6 +60,11 @@ class Entrants:
             self.spec = replace(spec, name=named.name)
             first = self._made(named.setting(0)).strategy
             defaults = {k: v for k, v in _defaults(first).items() if k in spec.arguments}
+            for name in spec.ranges:
+                if isinstance(default := defaults.get(name), str):
+                    raise InputError(
+                        f"{name} is text, like {default!r}: give it choices, as in {name}=[a, b]."
+                    )
             ranges = [Range(k, ends, _number(defaults.get(k))) for k, ends in spec.ranges.items()]
             choices = [{k: each.arguments[k] for k in spec.sweeps} for each in spec.settings()]
             usual = choices[0] | {

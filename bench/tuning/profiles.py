@@ -4,6 +4,7 @@ The model has a broken line for each range, a product for each two, and a level 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -17,7 +18,7 @@ from .duels import Duel, Evidence, Fit, Floats, Point, sides
 from .space import Range, Space
 
 _KNOTS, _SHOWN, _MOST_WITH_PRODUCTS = 7, 25, 12
-_MATTERS, _EDGE = 0.01, 0.03  # a p-value; a share of a range
+_MATTERS, _EDGE, _TRIED = 0.01, 0.03, 0.7  # a p-value; shares of a range
 
 
 def profiles(space: Space, duels: Sequence[Duel], best: Point, scale: float) -> list[Profile]:
@@ -50,9 +51,8 @@ def profiles(space: Space, duels: Sequence[Duel], best: Point, scale: float) -> 
             )
             for value in sorted(set(map(each.value, places)))
         }
-        found.append(
-            profile(each.name, _kind(each), tried, not _EDGE < best.place[axis] < 1 - _EDGE)
-        )
+        along = profile(each.name, _kind(each), tried, not _EDGE < best.place[axis] < 1 - _EDGE)
+        found.append(replace(along, is_partial=bool(max(seen) - min(seen) < _TRIED)))
     own = space.choices[best.choice]
     for name in own:
         others = {

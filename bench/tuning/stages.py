@@ -30,6 +30,7 @@ from .table import Table, Wanted
 _FOR_THE_ANSWER = 0.2  # of a stage's games
 _FEWEST_PILOT_DEALS, _MOST_PILOT_DEALS, _VARIED = 16, 256, 0.75
 _BUDGET_A_PILOT_DEAL = 100
+_PILOTED = "moves", "forfeit"
 _MOST_DEALS_AT_ONCE = 1 << 22
 
 
@@ -69,7 +70,12 @@ class Stages:
         count = self._tuning.budgets[0] // _BUDGET_A_PILOT_DEAL
         count = min(max(count, _FEWEST_PILOT_DEALS), _MOST_PILOT_DEALS)
         matchup, lineup = self._enter(record.PILOT, 1, sides, count, keeps_moves=True)
-        [rows] = self._table.play([Wanted(matchup, lineup, 0, matchup.games)], ["moves"])
+        [rows] = self._table.play([Wanted(matchup, lineup, 0, matchup.games)], _PILOTED)
+        if rows["forfeit"].ne(0).all():
+            raise InputError(
+                f"Each of the first {len(rows)} games of {start.spec.text} ended in a forfeit: "
+                "mend the fault above."
+            )
         games = list(map(tuple, rows["moves"].to_list()))
         deals = set(
             zip(games[:: self._players], games[self._players - 1 :: self._players], strict=True)
@@ -181,7 +187,7 @@ class Stages:
             gain_value,
             low,
             high,
-            keeps_start=entrants.holds_start and estimate.high < 0,
+            holds_start=entrants.holds_start,
             part=part,
             path=[
                 (deals * self._games_a_deal, space.settings(each)) for deals, each in search.path

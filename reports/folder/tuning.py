@@ -35,6 +35,7 @@ class Profile:
     high: list[float]
     matters: bool  # the games show that it does
     at_edge: bool  # it matters, and its best value is at an end of its range
+    is_partial: bool = False  # the search left much of its range untried
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,11 @@ class Answer:
     part: str  # of those games
     path: list[tuple[int, dict[str, Any]]]  # the best setting after so many games of the search
     profiles: list[Profile]
-    keeps_start: bool = False  # it is among the settings searched, and it beat the winner
+    holds_start: bool = True  # the starting point is among the settings that could be searched
+
+    @property
+    def keeps_start(self) -> bool:
+        return self.holds_start and self.gain_high is not None and self.gain_high < 0
 
 
 @dataclass

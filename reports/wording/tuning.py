@@ -102,7 +102,16 @@ def tuning_sentences(tuning: Tuning) -> list[str]:
         )
     if edges := [each.name for each in answer.profiles if each.at_edge]:
         sentences.append(f"The best {_listed(edges)} is at the edge of its range: try a wider one.")
-    if idle := [each.name for each in answer.profiles if not each.matters]:
+    if partial := [each for each in answer.profiles if each.is_partial]:
+        tried = [f"{each.name} from {each.values[0]} to {each.values[-1]}" for each in partial]
+        sentences.append(f"The search tried only {_listed(tried)}: more --games look further.")
+    has_gained = answer.gain_low is not None and answer.gain_low > 0
+    if not (has_gained or answer.holds_start) and answer.start_parameters:
+        sentences.append(f"The starting point lies outside what was searched: {answer.start}.")
+    idle = [each.name for each in answer.profiles if not each.matters]
+    if has_gained and len(idle) == len(answer.profiles):
+        sentences.append("The search had too few games to show what the gain comes from.")
+    elif idle:
         sentences.append(f"These games show no effect of {_listed(idle, 'or')}.")
     return list(map(printable, sentences))
 
@@ -119,10 +128,8 @@ def _verdict(tuning: Tuning, answer: Answer) -> str:
         return f"The best setting gains {_amount(tuning, gain)}{against} over the starting point."
     if high < 0:
         lost = _amount(tuning, -gain)
-        lead = f"leads the winner by {lost}{against}"
-        if answer.keeps_start:
-            return f"No gain was found: keep {answer.start}, which {lead}."
-        return f"No gain was found: {answer.start} was not among those searched, and {lead}."
+        start = f"keep {answer.start}, which" if answer.keeps_start else "the starting point"
+        return f"No gain was found: {start} leads the winner by {lost}{against}."
     lead = _amount(tuning, gain, "+")
     return f"No gain was found: the winner's lead over the starting point{against} is {lead}."
 

@@ -283,7 +283,7 @@ def test_time_a_move_counts_the_moves_asked_and_not_the_setting_up():
 
 def test_a_built_in_beside_a_plain_bot_is_charged_only_for_its_lane(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(player, "_own_time", lambda: now[0])
+    monkeypatch.setattr(player, "own_time", lambda: now[0])
 
     def policy(turn):
         now[0] += 60 + 4 * len(turn.moves)

@@ -162,7 +162,17 @@ def test_a_start_that_was_not_searched_is_not_offered_as_the_best(tmp_path):
     spec = "mcts(simulations=[1, 30])"
     found = tune("tic_tac_toe", spec, games=1000, jobs=1, out=tmp_path / "t", report=False)
     assert found.parameters == {"simulations": 30} and found.gain_high < 0
-    assert "was not among those searched" in found.sentence
+    assert "lies outside what was searched" in str(found)
+
+
+def test_defaults_that_cannot_be_searched_from_are_refused(write):
+    write(
+        "bot.py", "def move(board, k=0.0, style='a'): return board.get_move_list()[0] + int(0 / k)"
+    )
+    with pytest.raises(InputError, match="ended in a forfeit"):
+        tune("connect_four", "bot.py:move(k=between(0, 5))", games=500, jobs=1)
+    with pytest.raises(InputError, match="style is text"):
+        tune("connect_four", "bot.py:move(k=1, style=between(0, 5))", games=500, jobs=1)
 
 
 def test_a_game_that_cannot_vary_is_refused(write):
@@ -218,6 +228,7 @@ def test_a_function_from_python_and_an_engines_options_are_tuned(write):
     ("arguments", "words"),
     [
         (["tune", "connect_four", "mcts"], "nothing to tune"),
+        (["tune", "connect_four", "mcts(exploration=[between(0, 1), 3])"], "either between()"),
         (["tune", "connect_four", "mcts(exploration=between(2, 1))"], "the lower end first"),
         (["tune", "connect_four", "mcts(exploration=between(0, 1, log=True))"], "above 0"),
         (["tune", "connect_four", "mcts(exploration=between(0, 500))"], "from 0 to 100"),

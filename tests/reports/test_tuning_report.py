@@ -159,9 +159,16 @@ def test_a_thousand_choices_make_a_small_chart_and_a_whole_csv(run):
 
 
 def test_a_start_that_beats_the_winner_is_the_spec_to_paste(run):
-    lost = replace(ANSWER, gain=-50.0, gain_low=-80.0, gain_high=-20.0, keeps_start=True)
+    lost = replace(ANSWER, gain=-50.0, gain_low=-80.0, gain_high=-20.0)
     tuning = tuned(run, answer=lost).tuning
     record = tuning_record(tuning)
     assert (record["best"], record["parameters"], record["gain"]) == (ANSWER.start, START, 0)
     assert f"keep {ANSWER.start}, which leads the winner by 50" in record["sentence"]
     assert tuning_text(tuning).endswith(f"'{ANSWER.start}'")
+
+
+def test_a_search_says_what_it_could_not_see(run):
+    unseen = replace(WEIGHT, matters=False, at_edge=False, is_partial=True)
+    text = tuning_text(tuned(run, answer=replace(ANSWER, profiles=[STYLE, unseen])).tuning)
+    assert "tried only weight from 0.1 to 100.0" in text
+    assert "too few games to show what the gain comes from" in text and "no effect" not in text
