@@ -14,7 +14,6 @@ from ..charts.layout import Chart
 from ..charts.sweep_charts import sweep_charts
 from ..charts.tuning_charts import tuning_charts
 from ..folder.pictures import Picture
-from ..folder.telling_games import TellingGame, read_telling_games
 from ..folder.tuning import Tuning
 from ..folder.whole_file import write_whole
 from ..wording import tables
@@ -29,6 +28,7 @@ from ..wording.tuning import parameter_table, to_paste, tuning_sentences
 from ..wording.verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
 from .entry_parts import entry_parts
 from .page import render_page
+from .viewer import Viewer, Viewers
 
 FILE_NAME = "report.html"
 MOST_GAMES_IN_FULL = 12  # the others have no charts
@@ -65,7 +65,7 @@ class Section:
     hardest: list[Hardest]
     blunders: TextTable
     pictures: list[Picture]
-    telling_games: list[TellingGame]
+    viewer: Viewer
 
     @property
     def answer(self) -> str:
@@ -161,17 +161,17 @@ def _tuning_section(tuning: Tuning, analysis: Analysis) -> TuningSection:
 
 def _sections(analysis: Analysis) -> list[Section | SweepSection]:
     swept = {id(game): each for each in analysis.game_sweeps for game in each.games}
-    telling = read_telling_games(analysis.folder)
+    viewers = Viewers(analysis.folder)
     sections: list[Section | SweepSection] = []
     for game in analysis.games:
         if not (sweep := swept.get(id(game))):
-            sections.append(_section(game, telling, in_full=len(sections) < MOST_GAMES_IN_FULL))
+            sections.append(_section(game, viewers, in_full=len(sections) < MOST_GAMES_IN_FULL))
         elif game is sweep.games[0]:
-            sections.append(_sweep_section(sweep, telling))
+            sections.append(_sweep_section(sweep, viewers))
     return sections
 
 
-def _sweep_section(swept: GameSweep, telling: list[TellingGame]) -> SweepSection:
+def _sweep_section(swept: GameSweep, viewers: Viewers) -> SweepSection:
     games = swept.games
     results = [result for game in games for result in game.ranked]
     size = counted(sum(result.games for result in results), "game")
@@ -184,14 +184,14 @@ def _sweep_section(swept: GameSweep, telling: list[TellingGame]) -> SweepSection
         charts=sweep_charts(swept.sweep),
         results=tables.settings_table(results, "Setting", swept.sweep.measure),
         settings=[
-            _section(game, telling, in_full=in_full)
+            _section(game, viewers, in_full=in_full)
             for game in games
             if len(games) <= MOST_SETTINGS
         ],
     )
 
 
-def _section(game: GameResults, telling: list[TellingGame], *, in_full: bool) -> Section:
+def _section(game: GameResults, viewers: Viewers, *, in_full: bool) -> Section:
     numbers = {result.matchup.number for result in game.ranked}
     sweeps = game.sweeps[:MOST_SWEEPS] if in_full else ()
     return Section(
@@ -210,7 +210,7 @@ def _section(game: GameResults, telling: list[TellingGame], *, in_full: bool) ->
         hardest=_hardest(game) if in_full else [],
         blunders=tables.blunder_table(game),
         pictures=_blunder_pictures(game) if in_full else [],
-        telling_games=[each for each in telling if in_full and each.matchup in numbers],
+        viewer=viewers.of(numbers if in_full else ()),
     )
 
 
