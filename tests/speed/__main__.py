@@ -12,8 +12,9 @@ from rounds import measure_row
 from row import WrongResult
 from tables import tables
 from time_rows import TIME_ROWS
+from wait_rows import WAIT_ROWS
 
-ROWS = RATE_ROWS + TIME_ROWS
+ROWS = RATE_ROWS + WAIT_ROWS + TIME_ROWS
 
 
 @click.command(help=__doc__)

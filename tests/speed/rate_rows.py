@@ -26,6 +26,7 @@ BOTS, EXAMPLES = HERE / "bots", ROOT / "examples"
 KAGGLE_BOT, SEARCHING_BOT = BOTS / "kaggle_random.py", EXAMPLES / "bots/connect_four_move.py"
 LESSON = SHARED / "hangman_baseline.py"
 WRITE_WORDS, WORDS = script("built_in_words.py"), "../words.txt"
+BUILD_ENGINE = script("build_engine.py", EXAMPLES / "engines/any_move.c", "any_move")
 RANDOM_THREE = {"mean_turns": (7.6, 7.65)}
 RANDOM_FOUR = {"mean_turns": (21.1, 21.5)}
 OTHELLO = {"mean_turns": (58, 64)}
@@ -110,17 +111,16 @@ def lifted(function, built_in, games):
 
 
 def engine(games):
-    build = script("build_engine.py", EXAMPLES / "engines/any_move.c", "any_move")
     same = {"games": games, **RANDOM_FOUR}
     ours = connect_four("Connect four, a trivial C engine", "../any_move", **same)
     theirs = peer("a bare loop", "bare_engine.py", "../any_move", **same)
-    return Row("engine", [ours], [theirs], prepare=[build], agree=["wins", "draws"])
+    return Row("engine", [ours], [theirs], prepare=[BUILD_ENGINE], agree=["wins", "draws"])
 
 
-def two_jobs(games):
-    ours = connect_four("Connect four, `random`, `--jobs 2`", "random", "--jobs", 2, games=games)
-    half = connect_four("two runs of one job", "random", "--jobs", 1, games=games // 2)
-    return Row("two_jobs", [ours], [replace(half, copies=2, count=games)], cores=2)
+def two_jobs(name, title, *match, games, **more):
+    ours = connect_four(f"Connect four, {title}, `--jobs 2`", *match, "--jobs", 2, games=games)
+    half = connect_four("two runs of one job", *match, "--jobs", 1, games=games // 2)
+    return Row(f"two_jobs_{name}", [ours], [replace(half, copies=2, count=games)], cores=2, **more)
 
 
 RATE_ROWS = [
@@ -151,6 +151,11 @@ RATE_ROWS = [
         [run("Scrabble, `highest_score`", SCRABBLE, "highest_score", games=3500)],
         needs=[ENABLE],
     ),
+    Row(
+        "scrabble_equity",
+        [run("Scrabble, `equity`", SCRABBLE, "equity", games=3500)],
+        needs=[ENABLE],
+    ),
     mcts(100, games=12_000, peer_games=100, mean_turns=(27, 32)),
     mcts(1000, games=800, peer_games=20, mean_turns=(28, 36)),
     Row("alphabeta", [connect_four("Connect four, `alphabeta`", "alphabeta", games=250_000)]),
@@ -178,5 +183,7 @@ RATE_ROWS = [
     lifted("tactical", "tactical", games=15_000_000),
     lifted("anything", "random", games=50_000_000),
     engine(games=80_000),
-    two_jobs(games=120_000_000),
+    two_jobs("built_in", "`random`", "random", games=400_000_000),
+    two_jobs("bot", "a plain bot", BOTS / "any_column.py", games=100_000),
+    two_jobs("engine", "a C engine", "../any_move", games=120_000, prepare=[BUILD_ENGINE]),
 ]

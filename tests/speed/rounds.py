@@ -56,9 +56,12 @@ def _round(row, source, home, commands):
     with tempfile.TemporaryDirectory(dir=home) as name:
         folder = Path(name)
         cache = shutil.copytree(home / "cache", folder / "cache") if row.own_cache else source.cache
+        seconds = {"": 0}
         for command in commands:
             options = {"cores": row.cores, "copies": command.copies, "stdin": command.stdin}
             measurement = measure(command.arguments, folder, source.environment(cache), **options)
+            seconds[command.title] = own = measurement.seconds - seconds[command.beyond]
+            measurement = measurement._replace(seconds=own)
             label = f"{row.name} ({source.name}): {command.title}"
             print(f"{label}: {measurement.seconds:.2f} s", file=sys.stderr)
             try:

@@ -18,6 +18,7 @@ class Command:
     warm_up: Sequence = ()  # arguments that compile the same code, off the clock
     stdin: str = ""
     copies: int = 1  # run side by side; `count` is their total
+    beyond: str = ""  # the title of an earlier step, whose time is taken off this one's
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,6 @@ def settings(count):
 
 TIME_ROWS = [
     row("help", [Command("`playout --help`", playout("--help"))], rounds=9),
-    row("small_run", [with_report("1,000 games", 1000)], rounds=5),
     row("memory", [with_report(f"{n} million games", n * 10**6) for n in (50, 500)]),
     row("bench", [bench("from an empty cache"), bench("compiled")], own_cache=True),
     sweep(),
