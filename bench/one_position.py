@@ -1,17 +1,15 @@
 """`solve` and `ask`: what the solver, or a strategy, makes of a position."""
 
-import json
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from types import SimpleNamespace
 from typing import Any
 
 from ..kernels.errors import InputError
-from ..kernels.game import Deals
+from ..kernels.game import Deals, Game
 from ..kernels.games.boards.board_game import BoardGame
 from ..kernels.games.boards.notation import move_number, moves_in
 from ..kernels.single_game import SingleGame
-from ..kernels.word_lists.position_lines import positions_in
 from . import solving
 from .planning.catalog import make_game
 from .planning.experiment import DEFAULT_MOVE_TIME, check_move_time, check_seed
@@ -27,14 +25,19 @@ def solve(
     explain: bool = False,
     score_only: bool = False,
     no_book: bool = False,
+    missed: str | None = None,
+    lives: int | None = None,
+    by: str | None = None,
+    rack: str | None = None,
+    turn: int | None = None,
 ) -> Any:
     """Answers as `playout solve` does, with the keys of its JSON as attributes.
 
     A list of positions gives a list. Bad input raises `ValueError`.
     """
-    options = solving.Options(explain, score_only, book=not no_book)
+    options = solving.Options(explain, score_only, not no_book, missed, lives, by, rack, turn)
     rules = make_game(game_spec(game))
-    solutions = solving.solve(rules, _texts(position, solving.takes_scores(rules)), options)
+    solutions = solving.solve(rules, _texts(rules, position), options)
     answers = [SimpleNamespace(**solution.record) for solution in solutions]
     return answers if _is_many(position) else answers[0]
 
@@ -54,7 +57,7 @@ def ask(
         raise InputError(f"{rules.name} has no board positions: use connect_four or tic_tac_toe.")
     if SingleGame(rules, deals).moves:
         raise InputError(f"A position starts from the empty board: give {rules.name} no openings.")
-    games = [(text, moves_in(rules.board, text)) for text in _texts(position)]
+    games = [(text, moves_in(rules.board, text)) for text in _texts(rules, position)]
     spec, answers = strategy_spec(strategy), []
     with closing(Strategies(rules, move_time)) as strategies:
         for text, moves in games:
@@ -70,15 +73,6 @@ def _is_many(position: Any) -> bool:
     return isinstance(position, Iterable) and not isinstance(position, str | bytes | Mapping)
 
 
-def _texts(position: Any, scores: bool = True) -> list[str]:
-    return [_text(each, scores) for each in (position if _is_many(position) else [position])]
-
-
-def _text(position: Any, scores: bool) -> str:
-    if isinstance(position, Mapping):  # Scrabble's
-        return json.dumps(dict(position), default=repr)
-    if not isinstance(position, str):
-        raise InputError(f'A position is text such as "4453", not {type(position).__name__}.')
-    if len(texts := list(positions_in((position.strip() or '""').splitlines(), scores))) != 1:
-        raise InputError(f"That text holds {len(texts)} positions: give one on a line, or a list.")
-    return texts[0]
+def _texts(game: Game[Any], position: Any) -> list[str]:
+    positions = position if _is_many(position) else [position]
+    return [solving.read_value(game, each) for each in positions]

@@ -10,14 +10,21 @@ _SEATS = ("first", "second")
 @click.argument("strategy", required=False)
 @click.option("--seat", type=click.Choice(_SEATS), default="first", help="Yours.  [default: first]")
 @click.option("--seed", type=int, help="Fixes the deal and all chance.  [default: a new one]")
-@click.option("--word", help="The word to guess, in hangman.")
+@click.option(
+    "--word",
+    "--words",
+    "words",
+    metavar="WORD",
+    multiple=True,
+    help="The word to guess in hangman, or those in Words, with commas between.",
+)
 @click.option("--hints", metavar="STRATEGY", help="Who answers `hint`.  [default: a strong one]")
 def command(
     game: str,
     strategy: str | None,
     seat: str,
     seed: int | None,
-    word: str | None,
+    words: tuple[str, ...],
     hints: str | None,
 ) -> None:
     """Plays one GAME against STRATEGY, or with none against a second person.
@@ -30,6 +37,7 @@ def command(
       playout play tic_tac_toe perfect --seat second
       playout play hangman --word jazz
       playout play words --seed 7
+      playout play words --words planet,jazz,orchard
       playout play scrabble highest_score
     """
     from ..planning.catalog import make_game
@@ -40,6 +48,6 @@ def command(
         None if strategy is None else parse_spec(strategy),
         seat=_SEATS.index(seat),
         seed=seed,
-        word=word,
+        word=",".join(words) if words else None,
         hints=None if hints is None else parse_spec(hints),
     )

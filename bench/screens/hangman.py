@@ -1,6 +1,5 @@
 """Hangman."""
 
-import unicodedata
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -8,7 +7,6 @@ from rich.text import Text
 from ...kernels.errors import InputError
 from ...kernels.games.hangman.game import Hangman
 from ...kernels.single_game import SingleGame
-from ...kernels.word_lists.entries import strip_accents
 from ...reports.folder.pictures import Picture
 from ...strategies.hints import hangman_hint
 from ...strategies.strategy import Strategy
@@ -24,7 +22,7 @@ class HangmanScreen(Screen[Hangman]):
     adviser: ClassVar = "candidates"
 
     def with_word(self, word: str) -> Hangman:
-        return self.game.with_word(self._as_listed(word))
+        return self.game.with_word(self.game.as_listed(word))
 
     def instructions(self) -> str:
         return "Type a letter. A wrong one costs a life, also when it is repeated."
@@ -53,7 +51,7 @@ class HangmanScreen(Screen[Hangman]):
         return lines
 
     def read(self, single: SingleGame, typed: str) -> int:
-        letter, alphabet = self._as_listed(typed), self.game.alphabet
+        letter, alphabet = self.game.as_listed(typed), self.game.alphabet
         if len(letter) != 1 or letter not in alphabet:
             raise InputError(f"{typed[:40]!r} is not a move: type one letter of {alphabet}.")
         return alphabet.index(letter)
@@ -84,10 +82,6 @@ class HangmanScreen(Screen[Hangman]):
 
     def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
         return hangman_hint(single, strategy, self.policy(strategy))
-
-    def _as_listed(self, typed: str) -> str:
-        text = unicodedata.normalize("NFC", typed.strip().lower())
-        return strip_accents(text) if self.game.accents == "strip" else text
 
     def _word(self, single: SingleGame) -> str:
         words, index = self.game.targets, int(single.batch.word_index[0])

@@ -17,6 +17,9 @@ from ._screen import Screen
 class WordsScreen(Screen[Words]):
     adviser: ClassVar = "candidates"
 
+    def with_word(self, word: str) -> Words:
+        return self.game.with_words(self.game.as_listed(word).replace(",", " ").split())
+
     def instructions(self) -> str:
         return "Type a word's number, a position and a letter, as in 32a or 3 2 a; r reveals one."
 
@@ -44,7 +47,7 @@ class WordsScreen(Screen[Words]):
 
     def read(self, single: SingleGame, typed: str) -> int:
         view = single.batch.view()
-        move = self.game.parse_move(typed, view.lengths[0].tolist())
+        move = self.game.parse_move(self.game.as_listed(typed), view.lengths[0].tolist())
         check_useful(move == REVEAL, view.attempts[0], view.reveals[0])
         return move
 

@@ -39,10 +39,12 @@ def read_text(path: Path, what: str, encoding: str | None = None) -> str:
 
 
 def read_lines(stream: io.BufferedReader, subject: str) -> Iterator[str]:
-    """Each line as soon as it has come, for a pipe or a terminal. Stray bytes become U+FFFD."""
+    """Each line as soon as it has come, for a pipe or a terminal. Stray bytes are Latin-1."""
     if head := stream.peek():
         encoding = _marked_encoding(head) or _wide_encoding(head) or "UTF-8"
-        for line in io.TextIOWrapper(stream, encoding, errors="replace"):
+        errors = "surrogateescape" if encoding == "UTF-8" else "replace"
+        for line in io.TextIOWrapper(stream, encoding, errors=errors):
+            line = _stray_as_western(line)
             yield from decode(line.encode(), subject)[0].splitlines()
 
 
@@ -128,6 +130,10 @@ def _wide_encoding(head: bytes) -> str | None:
     return None if stray or min(even, odd) * 3 > max(even, odd) else name
 
 
+def _stray_as_western(text: str) -> str:
+    return re.sub("[\udc80-\udcff]", lambda byte: _WESTERN[ord(byte[0]) - 0xDC00], text)
+
+
 def _narrow_text(data: bytes, subject: str) -> tuple[str, str]:
     try:
         return data.decode(), "UTF-8"
@@ -137,8 +143,7 @@ def _narrow_text(data: bytes, subject: str) -> tuple[str, str]:
     stray = len(text) - len(data.decode(errors="ignore"))
     mixed = len(data) - len(text) >= stray / 4
     if mixed:
-        text = re.sub("[\udc80-\udcff]", lambda byte: _WESTERN[ord(byte[0]) - 0xDC00], text)
-        return text, "UTF-8 mixed with Latin-1"
+        return _stray_as_western(text), "UTF-8 mixed with Latin-1"
     text = codecs.charmap_decode(data, "strict", {code: code for code in range(128)} | _WESTERN)[0]
     garbled = _GARBLED.findall(text)
     if len(garbled) > stray / 50:

@@ -1,12 +1,13 @@
 """What the word games share: a word list, and the options that say how to read one."""
 
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..game import Game, View
 from ..parameters import parameter
-from .entries import ListOptions
+from .entries import ListOptions, strip_accents
 from .word_list import WordList, read_word_list
 
 
@@ -36,10 +37,19 @@ class WordGame(Game[View]):
             )
         super().__post_init__()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A deal that a person chose goes with the game, to the process of a bot that hints."""
+        return super().__getstate__() | vars(self).get("_chosen", {})
+
     def read_list(self, path: Path | None) -> WordList:
         """A list, read with this game's options. None is the built-in one."""
         options = ListOptions(self.proper_names, self.accents, self.column, self.encoding)
         return read_word_list(path, options)
+
+    def as_listed(self, typed: str) -> str:
+        """What a person typed, in the case and with the accents that a list's words get."""
+        text = unicodedata.normalize("NFC", typed.strip().lower())
+        return strip_accents(text) if self.accents == "strip" else text
 
     def list_notes(self, path: Path | None, words: WordList) -> tuple[str, ...]:
         """How a list was understood, unless it is plain, and what was left out, for the summary."""

@@ -12,7 +12,7 @@ from ...kernels.games.scrabble.game import Scrabble
 from ...kernels.games.scrabble.moves import AS_BLANK, EXCHANGE, KIND_SHIFT, TILE_BITS
 from ...kernels.games.scrabble.plays import find_plays
 from ...kernels.games.scrabble.search import Search, list_choices, new_search
-from ...kernels.games.scrabble.tiles import RACK_SIZE, TILE_SETS
+from ...kernels.games.scrabble.tiles import RACK_SIZE, SYMBOLS, TILE_SETS
 from ...kernels.games.scrabble.word_map import WordMap
 from ...kernels.jit.compiling import inlined, kernel
 from ...kernels.parameters import parameter
@@ -39,12 +39,24 @@ class Equity(Strategy[Scrabble]):
     def policy(self, game: Scrabble) -> Policy:
         return equity_policy(game, read_leaves(self.leaves or BUILT_IN).values)
 
+    def bonuses(self, game: Scrabble, board: Array, rack: Array, in_bag: int) -> dict[str, int]:
+        """What it adds to a move's score, in hundredths, by the sorted tiles that the move uses.
+
+        Of two exchanges that are worth the same, it makes the one listed first.
+        """
+        known = _known(game, read_leaves(self.leaves or BUILT_IN).values)
+        _value_choices(known, board, rack, in_bag, np.zeros(MOST_PARTS, np.int64))
+        search, found = known[-1], {}
+        for choices, count in zip(search.choices, search.counts, strict=True):
+            for slots, bonus in choices[["slots", "bonus"]][:count].tolist():
+                used = (tile for slot, tile in enumerate(search.rack) if slots >> slot & 1)
+                found["".join(SYMBOLS[tile] for tile in used)] = bonus
+        return found
+
 
 def equity_policy(game: Scrabble, values: Array) -> Policy:
     """Puts each move's "value", and the "parts" of its leave (then -1s), in the turn's memory."""
-    words, points, search = game.word_map, game.points, new_search(per_point=PER_POINT)
-    worths = np.rint(values * PER_POINT).astype(np.int64)
-    known = words, points, worths, int(points @ TILE_SETS[game.tiles].counts), search
+    known = _known(game, values)
 
     def play(turn: Turn[ScrabbleView]) -> None:
         value = turn.memory["value"] = np.zeros(len(turn.moves), np.int64)
@@ -52,6 +64,22 @@ def equity_policy(game: Scrabble, values: Array) -> Policy:
         _choose(known, turn.view, turn.over, turn.moves, value, parts)
 
     return play
+
+
+def _known(game: Scrabble, values: Array) -> _Known:
+    words, points, search = game.word_map, game.points, new_search(per_point=PER_POINT)
+    worths = np.rint(values * PER_POINT).astype(np.int64)
+    return words, points, worths, int(points @ TILE_SETS[game.tiles].counts), search
+
+
+@kernel
+def _value_choices(known: _Known, board: Array, rack: Array, in_bag: int, parts: Array) -> None:
+    words, points, worths, all_points, search = known
+    size = list_choices(words, points, rack, search)
+    if in_bag:
+        _value_leaves(worths, size, False, search, parts)
+    else:
+        _value_endings(points, all_points, board, size, search)
 
 
 @kernel

@@ -93,7 +93,7 @@ def test_a_bots_fault_is_an_error(write, fault, said):
 @pytest.mark.parametrize(
     ("function", "arguments", "cause"),
     [
-        (solve, ("hangman", ""), "no solver"),
+        (solve, ("hangman", ""), "has 0 letters"),
         (solve, ("connect_four", 4453), "is text"),
         (solve, ("connect_four", "44\n45"), "2 positions"),
         (solve, ("connect_four(columns=[5, 6])", ""), "sweep"),

@@ -66,7 +66,7 @@ def test_explain_draws_the_board_and_values_each_move():
         (["connect_four", "4", "4444444"], "full"),
         (["connect_four(columns=10, rows=8)", ""], "the limit is 79"),
         (["connect_four", "4", "--explian"], "--explain"),
-        (["hangman", "cat"], "no solver"),
+        (["hangman", "cat"], "nothing to guess"),
     ],
 )
 def test_a_fault_gets_one_line(arguments, fault):

@@ -108,7 +108,9 @@ class Hangman(WordGame[HangmanView]):
             )
         if strange := [letter for letter in word if letter not in self.alphabet]:
             raise InputError(f"No listed word has {strange[0]!r}: spell it with {self.alphabet}.")
-        return self.with_lists(self.targets.spell([word]), self.known_words)
+        game = self.with_lists(self.targets.spell([word]), self.known_words)
+        vars(game)["_chosen"] = {"_lists": game._lists}
+        return game
 
     def exact_games(self) -> int:
         return len(self.targets)

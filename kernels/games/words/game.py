@@ -26,16 +26,18 @@ from .batch import (
     WordsView,
     guess_parts,
 )
-from .plain import POINTS_A_REVEAL, Guess, PlainWords, deal_words, read_move
+from .plain import POINTS_A_REVEAL, Guess, PlainWords, deal_words, guess_text, read_move
 
 if TYPE_CHECKING:
     import polars as pl
+
+MOST_WORDS = 100
 
 
 class Words(WordGame[WordsView]):
     """Uncover several words at once, a letter at a position; a right guess earns a bonus letter."""
 
-    count: int = parameter(default=5, help="different words in a game", low=1, high=100)
+    count: int = parameter(default=5, help="different words in a game", low=1, high=MOST_WORDS)
     hide: float = parameter(
         default=0.7, help="the share of each word that starts hidden, at least", low=0, high=1
     )
@@ -114,6 +116,33 @@ class Words(WordGame[WordsView]):
         vars(game).update(_always_dealt=targets, known_words=known)
         return game
 
+    def with_words(self, words: Sequence[str]) -> Words:
+        """The same game, always dealing these words, which need not be in the list."""
+        if not 1 <= len(words) <= MOST_WORDS:
+            raise InputError(
+                f"There are {len(words):,} words: give 1 to {MOST_WORDS}, as in cat,horse."
+            )
+        known = replace(self, count=1).known_words
+        for number, word in enumerate(words):
+            self.check_length(word)
+            if word in words[:number]:
+                raise InputError(f"{word!r} comes twice: give different words.")
+            if strange := [letter for letter in word if letter not in known.alphabet]:
+                raise InputError(
+                    f"No listed word has {strange[0]!r}: spell the words with {known.alphabet}."
+                )
+        game = self.with_lists(targets := known.spell(words), known)
+        vars(game)["_chosen"] = {"_always_dealt": targets, "known_words": known}
+        return game
+
+    def check_length(self, word: str) -> None:
+        if not self.min_length <= len(word) <= self.max_length:
+            bound = "min_length" if len(word) < self.min_length else "max_length"
+            raise InputError(
+                f"{word[:LONGEST_WORD]!r} has length {len(word)}, and this game has words of "
+                f"{self._lengths_text}: change it, or use 'words({bound}={len(word)})'."
+            )
+
     def notes(self) -> tuple[str, ...]:
         dealt = f"Games are dealt from {len(self.known_words):,} words of {self._lengths_text}."
         return dealt, *self.list_notes(self.words, self._whole_list)
@@ -130,6 +159,8 @@ class Words(WordGame[WordsView]):
         known = self.known_words.as_strings
         settings = self.hide, self.reveals_at_start, self.attempts_divisor, known
         keys = deals.keys().tolist()
+        if chosen := self._always_dealt:
+            return (PlainWords(chosen.as_strings(), key, *settings) for key in keys)
         return (PlainWords(deal_words(known(), self.count, key), key, *settings) for key in keys)
 
     def move_codes(self, moves: Sequence[Guess | str]) -> list[int]:
@@ -161,8 +192,7 @@ class Words(WordGame[WordsView]):
         word, position, letter = guess_parts(move)
         if not (0 <= word < self.count and letter < len(self.alphabet)):
             return None
-        gap = " " if max(word, position) + 1 >= 10 else ""
-        return gap.join([str(word + 1), str(position + 1), self.alphabet[letter]])
+        return guess_text(word, position, self.alphabet[letter])
 
     @cached_property
     def _always_dealt(self) -> WordList | None:

@@ -131,6 +131,12 @@ def read_move(typed: str, lengths: Sequence[int]) -> Guess | str:
     return word - 1, position - 1, match[3]
 
 
+def guess_text(word: int, position: int, letter: str) -> str:
+    """As `read_move` reads it."""
+    gap = " " if max(word, position) + 1 >= 10 else ""
+    return gap.join([str(word + 1), str(position + 1), letter])
+
+
 def check_useful(is_reveal: bool, attempts: int, reveals: int) -> None:
     """Refuses a person's move that would change nothing."""
     if is_reveal and not reveals:
