@@ -56,8 +56,18 @@ class Solver:
         """The score and the moves that keep it: quicker than scoring every move."""
         limit = 1 if weak else self.board.cells
         best = self._within(mine, theirs, -limit, limit)
+        if weak:
+            return best, self.moves_worth(mine, theirs, best)
         scores = self._moves_within(mine, theirs, best - 1, best)
         return best, [move for move, score in scores.items() if score == best]
+
+    def moves_worth(self, mine: int, theirs: int, value: int) -> list[int]:
+        """The moves that get at least this result: +1, 0 or -1."""
+        if value < 0:
+            free = playable(self.board, mine | theirs)
+            return [move for move, cells in enumerate(self._reaches) if free & cells]
+        scores = self._moves_within(mine, theirs, value - 1, value)
+        return [move for move, score in scores.items() if score == value]
 
     def _moves_within(self, mine: int, theirs: int, floor: int, ceiling: int) -> dict[int, int]:
         scores, free = {}, playable(self.board, mine | theirs)
