@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -26,10 +28,18 @@ class UnusableBreakdown(Exception):
 class ByValue:
     """Results at each value of a column: in order of value, or the hardest first."""
 
-    rows: pl.DataFrame  # value, games, wins, draws, losses; and `deals`, if `Column` has them
+    # value, games, wins, draws, losses; and `deals`, if `Column` has them
+    columns: Mapping[str, Integers | pl.Series]
     values_met: int  # `rows` may keep fewer
     never_scored: int  # values at which every game was lost
     tied: int = 0  # of the hardest: values left out of `rows` that score the same as its last
+    is_by_value: bool = False  # `rows` are to be sorted so
+
+    @cached_property
+    def rows(self) -> pl.DataFrame:
+        """Made on demand: a large tournament shows few of its matchups' breakdowns."""
+        rows = pl.DataFrame(dict(self.columns))
+        return rows.sort("value") if self.is_by_value else rows
 
 
 class Column:
@@ -57,8 +67,8 @@ class Column:
         groups = self.lookup.grouping(self.name).group_of_row if self.lookup else None
         return self._stored(games) if groups is None else groups.take(self._stored(games))
 
-    def values(self, codes: Integers) -> pl.Series:
-        return self.lookup.values(self.name, codes) if self.lookup else pl.Series(codes)
+    def values(self, codes: Integers) -> Integers | pl.Series:
+        return self.lookup.values(self.name, codes) if self.lookup else codes
 
     def deals(self, codes: Integers) -> Integers | None:
         """How many rows of the lookup table have each value, if values are groups of them."""
@@ -143,12 +153,19 @@ class OutcomeCounts:
             kept = self._hardest(kept) if is_hardest else self._commonest(kept)
         losses, draws, wins = self._counts[kept].astype(np.int64).T
         counts = {"games": losses + draws + wins, "wins": wins, "draws": draws, "losses": losses}
-        rows = pl.DataFrame({"value": self.column.values(kept + self._first), **counts})
+        rows = {"value": self.column.values(kept + self._first), **counts}
         if is_hardest:
             return ByValue(rows, met, never_scored, self._left_out_ties(kept))
         if self.breakdown.kind == "score" and (deals := self.column.deals(kept)) is not None:
-            rows = rows.with_columns(deals=deals)
-        return ByValue(rows.sort("value"), met, never_scored)
+            rows["deals"] = deals
+        return ByValue(rows, met, never_scored, is_by_value=True)
+
+    def lost_shares(self, most: int) -> tuple[Integers, NDArray[np.float64]]:
+        """The codes of at most so many values that came up, evenly spaced, and each one's."""
+        met = np.flatnonzero(self._counts.any(axis=1))
+        met = met[:: -(-len(met) // most) or 1]
+        counts = self._counts[met].astype(np.float64)
+        return met + self._first, counts[:, 0] / counts.sum(axis=1)
 
     def _left_out_ties(self, kept: Integers) -> int:
         if len(kept) < HARDEST_KEPT:
@@ -176,7 +193,9 @@ class OutcomeCounts:
         if before or after:
             if len(self._counts) + before + after > MOST_VALUES:
                 raise UnusableBreakdown(f"`{self.column.name}` spans over {MOST_VALUES:,} values")
-            self._counts = np.pad(self._counts, ((before, after), (0, 0)))
+            held = self._counts
+            self._counts = np.zeros((before + len(held) + after, 3), held.dtype)
+            self._counts[before : before + len(held)] = held
             self._first -= before
 
 

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import combinations, pairwise
 from typing import Literal
 
 from ..folder.manifest import Entry
-from ..folder.stored_games import read_columns
 from ..statistics.intervals import ALPHA, Estimate, bounded_mean, mean_of, open_mean, p_value
 from ..statistics.significance import holm, open_p_value
 from ..statistics.tally import Numbers, Spread, divided, widened
@@ -24,11 +24,17 @@ class Difference:
     ahead: Result
     behind: Result
     games: int
-    gap: Estimate  # its interval is for this comparison alone
-    p: float  # likewise
+    estimate: Callable[[], Estimate]  # makes `gap`, of which a large tournament shows few
+    p: float  # for this comparison alone
     adjusted_p: float  # by Holm's method, within its field
     comparisons: int  # that the adjustment allows for
     is_identical: bool  # every deal gave both the same result
+
+    @cached_property
+    def gap(self) -> Estimate:
+        """Its interval is for this comparison alone."""
+        gap = self.estimate()
+        return -gap if gap.value < 0 else gap
 
     @property
     def is_clear(self) -> bool:
@@ -70,8 +76,8 @@ def paired_differences(
     adjusted = holm([p for _, p in tests], comparisons)
     differences = []
     for (one, other, counts), (gap, p), adjusted_p in zip(tallies, tests, adjusted, strict=True):
-        if gap.value < 0:
-            one, other, gap = other, one, -gap
+        if mean_of(counts.tally()) < 0:
+            one, other = other, one
         games, same = unit * counts.units, set(counts.tally()) == {0}
         differences.append(Difference(one, other, games, gap, p, adjusted_p, comparisons, same))
     return tuple(differences)
@@ -79,14 +85,14 @@ def paired_differences(
 
 def _test(
     one: Result, other: Result, counts: Spread, unit: int, measure: Measure
-) -> tuple[Estimate, float]:
+) -> tuple[Callable[[], Estimate], float]:
     tally = divided(counts.tally(), 2 * unit if measure == "outcome" else unit)
     if one.matchup.exact and is_deterministic(one.matchup) and is_deterministic(other.matchup):
         gap = mean_of(tally)
-        return Estimate.exactly(gap), 0.0 if gap else 1.0
+        return partial(Estimate.exactly, gap), 0.0 if gap else 1.0
     if measure == "points":
-        return open_mean(tally), open_p_value(tally)
-    return bounded_mean(tally, -1, 1), p_value(tally, -1, 1)
+        return partial(open_mean, tally), open_p_value(tally)
+    return partial(bounded_mean, tally, -1, 1), p_value(tally, -1, 1)
 
 
 def _tally_gaps(
@@ -117,7 +123,7 @@ class _UnitReader:
     """A matchup's outcomes or points, summed over each unit, holding one chunk at a time."""
 
     def __init__(self, result: Result, on_read: Callable[[int], None], measure: Measure) -> None:
-        self._measure = measure
+        self._result, self._measure = result, measure
         self._unit = games_per_unit(result.matchup)
         self._chunks = list(reversed(result.chunks))
         self._held: Numbers | None = None
@@ -132,7 +138,7 @@ class _UnitReader:
             return None
         chunk = self._chunks[-1]
         if self._held is None:
-            values = read_columns(chunk, [self._measure])[self._measure].to_numpy()
+            values = self._result.read(chunk, self._measure)
             if self._measure == "points":  # their sums and gaps may outgrow the stored type
                 values = widened(values)
             self._held = values if self._unit == 1 else values[0::2] + values[1::2]

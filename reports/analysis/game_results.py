@@ -8,6 +8,7 @@ from ..folder.manifest import Breakdown, Entry, Traits
 from .breakdowns import ByValue
 from .claims import Claims
 from .differences import Field, is_round_robin
+from .losses.openings import Openings
 from .results import Result
 from .sweeps import Sweep, as_asked, score_sweep
 from .tournament import Tournament
@@ -27,6 +28,7 @@ class GameResults:
     claims: Claims
     tournament: Tournament | None = None
     sweeps: tuple[Sweep, ...] = ()  # over the parameters of strategies and opponents
+    openings: Openings | None = None  # where they are listed
 
     @property
     def ranked(self) -> tuple[Result, ...]:

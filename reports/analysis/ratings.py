@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from ..folder.chunks import Chunk
 from ..folder.manifest import Entry
-from ..folder.stored_games import read_columns
 from ..statistics.bradley_terry import Floats, Indexes, RatingModel, graph_of
 from ..statistics.intervals import Estimate
 from .differences import comparable
@@ -118,7 +117,7 @@ def _scatter(results: Sequence[Result], sides: Indexes, players: int) -> Floats:
         for number, chunk in due:
             totals = held.pop(chunk, None)
             if totals is None:
-                outcomes = read_columns(chunk, ["outcome"])["outcome"].to_numpy()
+                outcomes = results[number].read(chunk, "outcome")
                 totals = outcomes[0::2] + outcomes[1::2]
             else:
                 held_pairs -= len(totals)

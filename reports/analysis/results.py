@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,7 @@ from ..folder.manifest import Breakdown, Matchup
 from ..folder.stored_games import read_columns
 from ..statistics.elo import elo_estimate
 from ..statistics.intervals import Estimate, bounded_mean, mean_of, open_mean, win_rate
-from ..statistics.tally import count_values, divided
-from .blunders import Judged
+from ..statistics.tally import Numbers, Tally, count_values, divided
 from .breakdowns import (
     ByValue,
     Column,
@@ -27,10 +27,14 @@ from .breakdowns import (
     UnusableBreakdown,
     start_breakdown,
 )
+from .losses.blunders import Judged
+from .losses.lost_words import Feature
+from .losses.openings import Pairs, count_pairs, is_countable
 from .variety import Variety
 
 POINTS = Breakdown("mean", "points", "Points", "points")
 _SLICE = 1 << 19  # games added at a time: even, and few enough to stay in the processor's cache
+FEW_GAMES = 1 << 12  # of a matchup, for its outcomes to be kept: a read costs more than they do
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class Result:
     mean_turns: float | None
     points: Estimate | None
     first_player_wins: int | None
-    first_player_score: Estimate | None
+    first_player_pairs: Tally  # by the score of whoever moved first
     seconds: float
     thinking: tuple[float, ...]  # seconds, for the strategy and its opponent
     moves: tuple[int, ...]  # that each chose in that time
@@ -57,6 +61,20 @@ class Result:
     means: Mapping[Breakdown, Estimate]
     judged: tuple[Judged, ...] = ()  # the strategy's moves and the opponent's, if graded
     waiting: tuple[float, ...] = (0.0, 0.0)  # seconds for a core, under a clock
+    pairs: Pairs = field(default_factory=Pairs)
+    lost_features: tuple[Feature, ...] = ()  # of a solo game's "hardest" words
+    held: Mapping[Chunk, Numbers] = field(default_factory=dict)  # the outcomes, if they are few
+
+    def read(self, chunk: Chunk, column: str) -> Numbers:
+        if column == "outcome" and chunk in self.held:
+            return self.held[chunk]
+        return read_columns(chunk, [column])[column].to_numpy()
+
+    @cached_property
+    def first_player_score(self) -> Estimate | None:
+        if not (self.games and self.first_player_pairs):
+            return None
+        return for_all_deals(bounded_mean(self.first_player_pairs, 0, 1), self.matchup, self.games)
 
     @property
     def elo(self) -> Estimate | None:
@@ -149,6 +167,9 @@ class Totals:
         self.deals: list[int] = []
         self.breakdowns: dict[Breakdown, UnitTotals | OutcomeCounts] = {}
         self.unusable: dict[Breakdown, str] = {}
+        self.held: dict[Chunk, Numbers] = {}
+        self.openings = lookup if is_countable(matchup, lookup) else None
+        self.by_opening = np.zeros((self.openings.rows if self.openings else 0, 9), np.int64)
         if matchup.traits.points:
             self.breakdowns[POINTS] = UnitTotals(Column("points", None), self.unit)
         for breakdown in matchup.traits.breakdowns:
@@ -158,10 +179,23 @@ class Totals:
             except UnusableBreakdown as reason:
                 self.unusable[breakdown] = str(reason)
 
-    def add(self, chunk: Chunk) -> None:
+    @property
+    def columns(self) -> set[str]:
         declared = {each.column.stored_as for each in self.breakdowns.values()}
-        games = read_columns(chunk, {"outcome", "turns", "forfeit"} | declared)
-        for part in games.iter_slices(_SLICE):
+        return {
+            "outcome",
+            "turns",
+            "forfeit",
+            *declared,
+            *([self.openings.key] if self.openings else []),
+        }
+
+    def add(self, chunk: Chunk, games: pl.DataFrame | None = None) -> None:
+        """`games` are the chunk's `columns`, if they have been read."""
+        games = read_columns(chunk, self.columns) if games is None else games
+        if chunk.stop <= FEW_GAMES:
+            self.held[chunk] = games["outcome"].to_numpy().copy()
+        for part in games.iter_slices(_SLICE) if len(games) > _SLICE else [games]:
             self._add_games(part)
         notes = chunk.notes()
         self.chunks.append(chunk)
@@ -179,6 +213,8 @@ class Totals:
         self.chunks = sorted(self.chunks + other.chunks)
         self.outcomes.update(other.outcomes)
         self.forfeits.update(other.forfeits)
+        self.held |= other.held
+        self.by_opening += other.by_opening
         self.turns += other.turns
         self.seconds += other.seconds
         self.fingerprints += other.fingerprints
@@ -197,6 +233,8 @@ class Totals:
         if self.unit == 2:
             outcomes = 3 * outcomes[0::2] + outcomes[1::2]
         self.outcomes.update(count_values(outcomes))
+        if self.openings:
+            self.by_opening += count_pairs(games, outcomes, self.openings)
         self.forfeits.update(count_values(games["forfeit"].to_numpy()))
         self.turns += int(games["turns"].to_numpy().sum(dtype=np.int64))
         self._for_each_breakdown(lambda _, sums: sums.add(games))
@@ -211,14 +249,15 @@ class Totals:
 
     def finish(self) -> Result:
         games = self.unit * self.outcomes.total()
-        score = first_player_score = first_player_wins = None
+        score = first_player_wins = None
+        first_player_quarters = Counter[int]()
         if self.unit == 1:
             outcomes = self.outcomes
             if games:
                 score = win_rate(outcomes[1], outcomes[0], outcomes[-1])
         else:
             outcomes = Counter[int]()
-            quarters, first_player_quarters = Counter[int](), Counter[int]()
+            quarters = Counter[int]()
             first_player_wins = 0
             for first in (-1, 0, 1):
                 for second in (-1, 0, 1):
@@ -230,7 +269,6 @@ class Totals:
                     first_player_wins += pairs * ((first == 1) + (second == -1))
             if games:
                 score = bounded_mean(divided(quarters, 4), 0, 1)
-                first_player_score = bounded_mean(divided(first_player_quarters, 4), 0, 1)
 
         by_value, means = {}, {}
         for breakdown, sums in self.breakdowns.items() if games else ():
@@ -250,8 +288,7 @@ class Totals:
             mean_turns=self.turns / games if games else None,
             points=means.get(POINTS),
             first_player_wins=first_player_wins,
-            first_player_score=first_player_score
-            and for_all_deals(first_player_score, self.matchup, games),
+            first_player_pairs=divided(first_player_quarters, 4),
             seconds=self.seconds,
             thinking=tuple(self.thinking),
             moves=tuple(self.moves),
@@ -259,6 +296,8 @@ class Totals:
             variety=Variety.of(self.fingerprints, self.deals, is_deterministic(self.matchup)),
             by_value=by_value,
             means=means,
+            pairs=Pairs.of(self.outcomes) if self.unit == 2 else Pairs(),
+            held=self.held,
         )
 
     def _mean(self, sums: UnitTotals, games: int) -> Estimate:

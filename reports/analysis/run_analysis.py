@@ -15,20 +15,23 @@ from ..folder.chunks import MOST_GAMES, Chunk
 from ..folder.lookup import Lookup
 from ..folder.manifest import FILE_NAME, Breakdown, Manifest, Matchup, read_manifest
 from ..folder.short_labels import with_short_labels
-from ..folder.stored_games import find_chunks, sound_chunks
+from ..folder.stored_games import find_chunks, read_together, sound_chunks
 from ..folder.tuning import Tuning, read_tuning
-from .blunders import read_judged
 from .breakdowns import OutcomeCounts
 from .claims import claims_of, lead_p_value
 from .differences import Field, by_points, paired_differences
 from .game_results import GameResults, GameSweep, game_sweeps
-from .results import Result, Totals
+from .losses.blunders import read_judged
+from .losses.lost_words import MOST_WORDS, Feature, Spellings
+from .losses.openings import OpeningTotals
+from .results import FEW_GAMES, Result, Totals
 from .roster import Roster, roster_of
 from .sweeps import as_asked, player_sweeps
 from .tournament import tournament
 from .tuning_parts import with_roles
 
 _MOST_THREADS = 4  # each holds a chunk
+_MOST_TOGETHER = 128  # matchups of few games, read at once
 _PAIRING_SHARE = 0.2  # of the time for a game, spent reading its outcome again to pair it
 
 
@@ -117,6 +120,8 @@ class _Reading:
         self._limit = 0  # of `_read`, until the current field is finished
         self._leads: dict[int, float] = {}  # of the current game, as in `Claims`
         self._lookups: dict[str, Lookup] = {}  # only the latest: one may be large
+        self._spellings: dict[str, Spellings] = {}  # of that table, by column
+        self._openings = OpeningTotals()  # of the current game
 
     def game(self, matchups: Sequence[Matchup]) -> GameResults:
         by_opponent: dict[str | None, list[Matchup]] = defaultdict(list)
@@ -126,15 +131,24 @@ class _Reading:
         lookup = self._lookup(first.traits.lookup)
         most_games = self._stored(matchups)
         pooled: dict[Breakdown, OutcomeCounts] = {}
-        self._leads = {}
+        self._leads, self._openings = {}, OpeningTotals()
         fields = [self._field(each, lookup, most_games, pooled) for each in by_opponent.values()]
         hardest = {breakdown: counts.finish() for breakdown, counts in pooled.items()}
         results = [result for field in fields for result in field.ranked]
         claims = claims_of(fields, self._leads)
         rated = tournament(as_asked(results), claims)
         sweeps = player_sweeps(fields, rated, claims, self._seed)
+        openings = self._openings.finish(lookup)
         return GameResults(
-            first.game, first.traits, first.exact, tuple(fields), hardest, claims, rated, sweeps
+            first.game,
+            first.traits,
+            first.exact,
+            tuple(fields),
+            hardest,
+            claims,
+            rated,
+            sweeps,
+            openings,
         )
 
     def _field(
@@ -146,10 +160,15 @@ class _Reading:
     ) -> Field:
         self._limit += self._stored(matchups)
         pairing = _PAIRING_SHARE if len(matchups) > 1 else 0
-        results = [
-            self._result(self._totals(matchup, lookup, most_games, 1 - pairing), pooled)
-            for matchup in matchups
-        ]
+        results = []
+        for start in range(0, len(matchups), _MOST_TOGETHER):
+            batch = matchups[start : start + _MOST_TOGETHER]
+            small = [each for each in batch if each.games <= FEW_GAMES]
+            chunks = [chunk for each in small for chunk in self._chunks[each.number]]
+            read = read_together(chunks, Totals(batch[0], lookup, 0).columns) if small[1:] else {}
+            for matchup in batch:
+                totals = self._totals(matchup, lookup, most_games, 1 - pairing, read)
+                results.append(self._result(totals, pooled))
         results.sort(key=lambda result: -result.score.value if result.score else 1)
         differences = paired_differences(results, lambda games: self._advance(games * pairing))
         in_points = paired_differences(by_points(results), lambda _: None, "points")
@@ -157,7 +176,12 @@ class _Reading:
         return Field(matchups[0].opponent, tuple(results), differences, in_points)
 
     def _totals(
-        self, matchup: Matchup, lookup: Lookup | None, most_games: int, share: float
+        self,
+        matchup: Matchup,
+        lookup: Lookup | None,
+        most_games: int,
+        share: float,
+        read: Mapping[Chunk, pl.DataFrame],
     ) -> Totals:
         """Threads take the chunks in turn, each into sums of its own."""
         threads = min(pl.thread_pool_size(), _MOST_THREADS, self._stored([matchup]) // MOST_GAMES)
@@ -165,14 +189,17 @@ class _Reading:
         chunks = sound_chunks(self._chunks[matchup.number], self.left_out)
         with ThreadPoolExecutor(len(parts)) as pool:
             while taken := list(islice(chunks, len(parts))):
-                list((pool.map if others else map)(Totals.add, parts, taken))
+                list((pool.map if others else map)(Totals.add, parts, taken, map(read.get, taken)))
                 self._advance(sum(chunk.stop - chunk.start for chunk in taken) * share)
         for other in others:
             first.merge(other)
         return first
 
     def _result(self, totals: Totals, pooled: dict[Breakdown, OutcomeCounts]) -> Result:
-        result = replace(totals.finish(), judged=read_judged(self._folder, totals.matchup))
+        judged = read_judged(self._folder, totals.matchup, totals.chunks)
+        result = replace(totals.finish(), judged=judged, lost_features=self._lost_features(totals))
+        if totals.openings:
+            self._openings.add(totals.matchup, totals.by_opening)
         if (p := lead_p_value(result, totals)) is not None:
             self._leads[result.matchup.number] = p
         for breakdown, reason in totals.unusable.items():
@@ -186,10 +213,21 @@ class _Reading:
                     pooled[breakdown] = counts
         return result
 
+    def _lost_features(self, totals: Totals) -> tuple[Feature, ...]:
+        """Where a solo game asks for the hardest values of a column of text."""
+        for breakdown, counts in totals.breakdowns.items() if totals.unit == 1 else ():
+            lookup, name = counts.column.lookup, breakdown.column
+            is_text = lookup is not None and lookup.schema[name] == pl.String
+            if lookup and is_text and breakdown.kind == "hardest":
+                assert isinstance(counts, OutcomeCounts)
+                spellings = self._spellings.setdefault(name, Spellings(lookup, name))
+                return spellings.features_of(*counts.lost_shares(MOST_WORDS))
+        return ()
+
     def _lookup(self, name: str | None) -> Lookup | None:
         if name and name not in self._lookups:
             try:
-                self._lookups = {name: Lookup(self._folder, name)}
+                self._lookups, self._spellings = {name: Lookup(self._folder, name)}, {}
             except ReportError as error:  # the scores do not need it
                 self.problems.append(str(error))
         return self._lookups.get(name) if name else None

@@ -12,9 +12,10 @@ from ..analysis.game_results import GameResults
 from ..analysis.results import Result, for_all_deals, games_per_unit
 from ..folder.manifest import Breakdown
 from ..statistics.intervals import Estimate, win_rate
+from ..wording.digits import number, percent
 from ..wording.tables import capitalized, players
+from .chart import Chart
 from .drawing import draw_intervals, draw_lines
-from .layout import Chart
 from .palette import SERIES
 
 MOST_ROWS = 24
@@ -98,7 +99,7 @@ def breakdown_chart(game: GameResults, breakdown: Breakdown) -> Chart | None:
         y_label, caption = "Share of games", ""
     draw = partial(draw_lines, x_label=capitalized(breakdown.label), y_label=y_label)
     captions = (caption, binning, _the_first(len(shown), len(results)))
-    return Chart(breakdown.title, data, draw, " ".join(filter(None, captions)))
+    return Chart(breakdown.title, data, draw, " ".join(filter(None, captions)), is_plain=True)
 
 
 def blunder_chart(game: GameResults) -> Chart | None:
@@ -124,7 +125,7 @@ def blunder_chart(game: GameResults) -> Chart | None:
         draw_lines, x_label="The player's own move, from its first", y_label="Blunder rate"
     )
     caption = "A blunder throws away a win or a draw. Bands are 95% intervals."
-    return Chart("Blunders by move number", data, draw, caption)
+    return Chart("Blunders by move number", data, draw, caption, is_plain=True)
 
 
 def _interval_chart(
@@ -160,7 +161,8 @@ def _named_intervals(
     caption = "Bars are 95% intervals, some narrower than their dots. " + _the_first(
         len(rows), len(known)
     )
-    return Chart(title, data, draw, caption.rstrip())
+    fact = None if known[1:] else (label, (percent if is_share else number)(known[0][1]))
+    return Chart(title, data, draw, caption.rstrip(), is_plain=True, fact=fact)
 
 
 def _the_first(shown: int, total: int) -> str:

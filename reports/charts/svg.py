@@ -6,11 +6,8 @@ import warnings
 from typing import Any
 from xml.etree import ElementTree
 
-import matplotlib
-from matplotlib.figure import Figure
-
 from ..wording.user_text import printable
-from .layout import Chart
+from .chart import Chart
 from .palette import COLORS, GRID, INK, MUTED
 
 _STYLE: dict[Any, Any] = {
@@ -36,6 +33,11 @@ _VARIABLES = {light: f"var(--{name})" for name, (light, _) in COLORS.items()}
 
 def standalone_svg(chart: Chart, salt: str = "") -> str:
     """A whole SVG file in the light colours. `salt` sets its IDs apart from other charts'."""
+    if chart.is_plain:
+        return f"{chart.draw(chart.data)}\n"
+    import matplotlib
+    from matplotlib.figure import Figure
+
     text = io.StringIO()
     with matplotlib.rc_context(), warnings.catch_warnings():
         # The reader's fonts draw the text, so a glyph that matplotlib's lack is no loss.

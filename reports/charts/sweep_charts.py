@@ -9,7 +9,7 @@ from itertools import combinations
 import polars as pl
 
 from ..analysis.sweeps import Point, Sweep, setting_text
-from .layout import Chart
+from .chart import Chart
 from .palette import SERIES
 from .sweep_drawing import draw_heat_map, draw_sweep
 

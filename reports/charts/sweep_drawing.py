@@ -16,17 +16,8 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from ..statistics.intervals import Estimate
 from ..wording.digits import duration, number, percents_alike
 from ..wording.user_text import printable
-from .layout import (
-    AXIS,
-    LETTERS,
-    MARKERS,
-    WIDTH,
-    add_axes,
-    as_percent,
-    draw_key,
-    key_height,
-    wrapped,
-)
+from .chart import AXIS, LETTERS, WIDTH, as_percent, key_height, wrapped
+from .layout import MARKERS, add_axes, draw_key
 from .palette import HEAT, INK, MUTED, ON_HEAT, SERIES
 
 LETTER = 5.4  # the width of a letter on an axis

@@ -13,8 +13,10 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from ..folder.manifest import as_unicode
 from ..folder.tuning import Answer, Profile, Tuning
 from ..wording.user_text import printable
+from .canvas import Canvas
+from .chart import AXIS, Chart, key_height
 from .drawing import draw_intervals
-from .layout import AXIS, Chart, add_axes, draw_key, key_height
+from .layout import add_axes, draw_key
 from .palette import SERIES
 from .sweep_drawing import LETTER, as_number, log_ticks, short_ticks
 
@@ -76,7 +78,7 @@ def _along_range(
 
 
 def _among_choices(profile: Profile, data: pl.DataFrame, label: str) -> Chart:
-    def draw(figure: Figure, data: pl.DataFrame) -> None:
+    def draw(data: pl.DataFrame) -> Canvas:
         marked = data.filter(pl.col("start") | pl.col("best"))
         others = data.filter(~pl.col("start") & ~pl.col("best")).head(MOST_CHOICES - len(marked))
         rows = pl.concat([marked, others]).sort("strength", descending=True, maintain_order=True)
@@ -86,14 +88,14 @@ def _among_choices(profile: Profile, data: pl.DataFrame, label: str) -> Chart:
         ]
         rows = rows.select("low", "high", value="strength", name=pl.Series(names))
         anchor = next((name for name in names if " (best)" in name), None)
-        draw_intervals(figure, rows, label=label, is_share=False, even=0, anchor=anchor)
+        return draw_intervals(rows, label=label, is_share=False, even=0, anchor=anchor)
 
     caption = f"{_finding(profile)} Bars are 95% intervals."
     if len(data) > MOST_CHOICES:
         caption += f" Of {len(data):,} choices, these are the strongest"
         caption += " and the start." if data["start"].any() else "."
     ranked = data.sort("strength", descending=True, maintain_order=True)
-    return Chart(f"Strength by {profile.name}", ranked, draw, caption)
+    return Chart(f"Strength by {profile.name}", ranked, draw, caption, is_plain=True)
 
 
 def _finding(profile: Profile) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,7 +34,7 @@ class Entry:
     part: str = ""  # in a tuning: which games these are, or which side of its search
     installed: dict[str, str] = field(default_factory=dict)  # an engine's uncopied program -> hash
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Equal for entries with the same name and settings, however they were written."""
         return json.dumps([self.name, self.parameters, *filter(None, [self.part])], sort_keys=True)

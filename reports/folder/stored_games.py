@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from ..errors import ReportError
-from .chunks import Chunk, list_chunks
+from .chunks import Chunk, chunk_name, list_chunks
 from .manifest import Matchup
 
 
@@ -55,6 +57,30 @@ def read_columns(chunk: Chunk, columns: Collection[str]) -> pl.DataFrame:
     if games.height != chunk.stop - chunk.start:
         raise _foreign(chunk)
     return games
+
+
+def read_together(chunks: Sequence[Chunk], columns: Collection[str]) -> dict[Chunk, pl.DataFrame]:
+    """`read_columns` for many small chunks, in a fraction of the time.
+
+    Empty if anything is amiss with one, which reading them singly will then explain.
+    """
+    try:
+        contents = [chunk.path.read_bytes() for chunk in chunks]
+        names = (
+            chunk_name(c.start, c.stop, held) for c, held in zip(chunks, contents, strict=True)
+        )
+        if len(chunks) < 2 or list(names) != [chunk.path.name for chunk in chunks]:
+            return {}
+        wanted = pl.selectors.by_name(*{"game_index", *columns}, require_all=False)
+        games = pl.scan_parquet(contents).select(wanted).collect()
+        indexes = np.concatenate([np.arange(chunk.start, chunk.stop) for chunk in chunks])
+        if not np.array_equal(games["game_index"].to_numpy(), indexes):
+            return {}
+    except (OSError, pl.exceptions.PolarsError):
+        return {}
+    sizes = [chunk.stop - chunk.start for chunk in chunks]
+    starts = accumulate(sizes, initial=0)
+    return dict(zip(chunks, map(games.slice, starts, sizes), strict=True))
 
 
 def _unreadable(error: OSError) -> ReportError:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..analysis.run_analysis import Analysis, with_stored_labels
+from ..charts.chart import Chart
 from ..charts.game_charts import game_charts
-from ..charts.layout import Chart
 from ..charts.svg import standalone_svg
 from ..charts.sweep_charts import sweep_charts
 from ..charts.tuning_charts import tuning_charts

@@ -1,6 +1,5 @@
 """`report.html`: one file that opens offline."""
 
-import itertools
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,15 +9,14 @@ from ..analysis.run_analysis import Analysis
 from ..analysis.sweeps import Sweep
 from ..analysis.tournament import Tournament
 from ..charts import game_charts as charts
-from ..charts.layout import Chart
-from ..charts.sweep_charts import sweep_charts
-from ..charts.tuning_charts import tuning_charts
-from ..folder.pictures import Picture
+from ..charts.chart import Chart
 from ..folder.tuning import Tuning
 from ..folder.whole_file import write_whole
 from ..wording import tables
+from ..wording.answers import answer, headline
 from ..wording.cautions import run_warnings
-from ..wording.digits import counted
+from ..wording.digits import Shown, counted
+from ..wording.losses import Explained, loss_sentences, loss_tables
 from ..wording.roster import LEGEND, rankings, roster_table
 from ..wording.shell import replay_command
 from ..wording.sweep_sentences import is_command
@@ -28,6 +26,7 @@ from ..wording.tuning import parameter_table, to_paste, tuning_sentences
 from ..wording.verdicts import MOST_SWEEPS, game_sweep_verdicts, verdicts
 from .entry_parts import entry_parts
 from .page import render_page
+from .ranking_bars import RankingBars, ranking_bars
 from .viewer import Viewer, Viewers
 
 FILE_NAME = "report.html"
@@ -35,7 +34,8 @@ MOST_GAMES_IN_FULL = 12  # the others have no charts
 MOST_SETTINGS = 12  # of a swept game, for each to have a part of its own
 MOST_SETTINGS_IN_FULL = 3  # and for those parts to have charts
 MOST_ROWS_UNFOLDED = 12
-MOST_PICTURES = 8
+MOST_RANKED = 15  # rows of a ranking, with the rest folded away
+MOST_LOSS_SENTENCES = 3
 
 
 @dataclass(frozen=True)
@@ -54,24 +54,28 @@ class Section:
     size: str
     is_solo: bool
     notes: tuple[str, ...]
-    verdicts: list[str]
-    sweeps: list[tuple[str, list[Chart]]]  # by subject
+    answer: str  # to be read alone
+    sentences: list[str]
+    verdicts: list[str]  # the others
+    rankings: list[RankingBars]
+    facts: list[tuple[str, Shown]]  # what would be charts of one row
+    sweeps: list[tuple[str, list[Chart], bool]]  # by subject, and whether it is unfolded
     round_robin: Tournament | None
     ranking: TextTable
     differences: TextTable
     point_differences: TextTable
     speed: TextTable
-    charts: list[Chart]  # the ranking first
+    charts: list[Chart]
+    loss_sentences: list[str]
+    loss_tables: list[Explained]
     hardest: list[Hardest]
     blunders: TextTable
-    pictures: list[Picture]
     viewer: Viewer
 
     @property
-    def answer(self) -> str:
-        """The first verdict, which must not be read alone if the ratings are in doubt."""
-        in_doubt = self.round_robin and self.round_robin.fits_badly
-        return self.verdicts[0] + (" The ratings fit some matchups badly." if in_doubt else "")
+    def is_ranked(self) -> bool:
+        """Else the table of results comes first."""
+        return bool(self.rankings) or self.ranking.size > MOST_ROWS_UNFOLDED
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,7 @@ class SweepSection:
     charts: list[Chart]
     results: TextTable
     settings: list[Section]  # none, if they are many
+    rankings: tuple[RankingBars, ...] = ()
 
     @property
     def answer(self) -> str:
@@ -138,11 +143,14 @@ def render_report(analysis: Analysis) -> str:
         ratings_table=ratings_table,
         replay_command=replay_command,
         most_unfolded=MOST_ROWS_UNFOLDED,
+        most_ranked=MOST_RANKED,
         in_full=MOST_GAMES_IN_FULL,
     )
 
 
 def _tuning_section(tuning: Tuning, analysis: Analysis) -> TuningSection:
+    from ..charts.tuning_charts import tuning_charts  # and matplotlib
+
     answer = tuning.answer
     return TuningSection(
         sentences=tuning_sentences(tuning),
@@ -181,7 +189,7 @@ def _sweep_section(swept: GameSweep, viewers: Viewers) -> SweepSection:
         title=f"{swept.sweep.subject} by {' and '.join(swept.sweep.own_axes)}",
         size=f"{partial}{size} at {len(games):,} settings",
         verdicts=game_sweep_verdicts(swept),
-        charts=sweep_charts(swept.sweep),
+        charts=_sweep_charts(swept.sweep),
         results=tables.settings_table(results, "Setting", swept.sweep.measure),
         settings=[
             _section(game, viewers, in_full=in_full)
@@ -193,38 +201,50 @@ def _sweep_section(swept: GameSweep, viewers: Viewers) -> SweepSection:
 
 def _section(game: GameResults, viewers: Viewers, *, in_full: bool) -> Section:
     numbers = {result.matchup.number for result in game.ranked}
-    sweeps = game.sweeps[:MOST_SWEEPS] if in_full else ()
+    sentences, bars = answer(game), ranking_bars(game)
+    # The ranking's own chart is for --figures, unless there is no ranking to stand in for it.
+    drawn = charts.game_charts(game)[bool(bars or not game.ranked[1:]) :] if in_full else []
+    most = TextTable.MOST_ON_A_PAGE
     return Section(
         title=game.game.label,
         size=tables.size_of(game),
         is_solo=game.is_solo,
         notes=game.traits.notes,
-        verdicts=verdicts(game),
-        sweeps=[(_sweep_title(sweep), sweep_charts(sweep)) for sweep in sweeps],
+        answer=headline(game, sentences),
+        sentences=sentences,
+        verdicts=[each for each in verdicts(game) if each not in sentences],
+        rankings=bars,
+        facts=[chart.fact for chart in drawn if chart.fact],
+        sweeps=_sweeps(game) if in_full else [],
         round_robin=game.round_robin,
-        ranking=tables.ranking_table(game, detailed=True),
-        differences=tables.differences_table(game),
-        point_differences=tables.differences_table(game, points=True),
+        ranking=tables.ranking_table(game, detailed=True, most=most),
+        differences=tables.differences_table(game, most=most),
+        point_differences=tables.differences_table(game, points=True, most=most),
         speed=tables.speed_table(game),
-        charts=charts.game_charts(game) if in_full else [],
+        charts=[chart for chart in drawn if not chart.fact],
+        loss_sentences=loss_sentences(game, MOST_LOSS_SENTENCES),
+        loss_tables=loss_tables(game),
         hardest=_hardest(game) if in_full else [],
         blunders=tables.blunder_table(game),
-        pictures=_blunder_pictures(game) if in_full else [],
         viewer=viewers.of(numbers if in_full else ()),
     )
 
 
+def _sweeps(game: GameResults) -> list[tuple[str, list[Chart], bool]]:
+    """Two settings in a round robin have no chart: the ranking says as much."""
+    sweeps = [each for each in game.sweeps if each.points[2:] or not game.round_robin]
+    is_open = not (game.round_robin and sweeps[1:])
+    return [(_sweep_title(each), _sweep_charts(each), is_open) for each in sweeps[:MOST_SWEEPS]]
+
+
+def _sweep_charts(sweep: Sweep) -> list[Chart]:
+    from ..charts.sweep_charts import sweep_charts  # and matplotlib, which most reports can spare
+
+    return sweep_charts(sweep)
+
+
 def _sweep_title(sweep: Sweep) -> str:
     return f"Settings of {'the opponent, ' * (sweep.role == 'opponent')}{sweep.subject}"
-
-
-def _blunder_pictures(game: GameResults) -> list[Picture]:
-    """One for each strategy before a second for any, and no board twice."""
-    examples: dict[str, list[Picture]] = {}
-    for side in (side for result in game.ranked for side in result.judged):
-        examples.setdefault(side.player.key, []).extend(side.examples)
-    in_turn = filter(None, itertools.chain(*itertools.zip_longest(*examples.values())))
-    return list({picture.rows: picture for picture in in_turn}.values())[:MOST_PICTURES]
 
 
 def _hardest(game: GameResults) -> list[Hardest]:

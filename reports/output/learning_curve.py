@@ -1,15 +1,14 @@
 """The report of a training: how the score has grown with the games learnt from."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
-from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, MaxNLocator
 
+from ..charts.chart import Chart
 from ..charts.drawing import draw_lines
-from ..charts.layout import Chart
-from ..charts.palette import MUTED, SERIES
+from ..charts.palette import SERIES
 from ..folder.whole_file import write_whole
 from ..statistics.intervals import Estimate, bounded_mean
 from ..wording.digits import counted, percent
@@ -102,7 +101,9 @@ def curve_chart(history: History) -> Chart:
     caption = "Bands are 95% intervals, some narrower than their lines. A draw counts half."
     if len(curves) > len(SERIES):
         caption += f" These are the first {len(SERIES)} of {len(curves)} opponents."
-    return Chart("Learning curve", pl.DataFrame(rows, columns, orient="row"), _draw, caption)
+    data = pl.DataFrame(rows, columns, orient="row")
+    draw = partial(draw_lines, x_label="Games learnt from", y_label="Score", even=0.5)
+    return Chart("Learning curve", data, draw, caption, is_plain=True)
 
 
 def write_report(history: History, path: Path) -> Path:
@@ -117,12 +118,3 @@ def write_report(history: History, path: Path) -> Path:
     )
     write_whole(path, page.encode())
     return path
-
-
-def _draw(figure: Figure, data: pl.DataFrame) -> None:
-    draw_lines(figure, data, x_label="Games learnt from", y_label="Score")
-    axes = figure.axes[0]
-    axes.axhline(0.5, color=MUTED, linewidth=1, linestyle=":")
-    axes.set_ylim(max(0, data.select(pl.col("low").min()).item() - 0.05), axes.get_ylim()[1])
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))

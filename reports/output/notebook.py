@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from ..analysis.run_analysis import Analysis
+from ..wording.answers import answer
 from ..wording.cautions import run_warnings
 from ..wording.roster import rankings, roster_table
 from ..wording.tables import ranking_table, size_of
 from ..wording.text_table import TextTable
-from ..wording.verdicts import verdicts
+from ..wording.tournaments import ratings_table
 
 
 def notebook_html(analysis: Analysis) -> str:
@@ -19,7 +20,8 @@ def notebook_html(analysis: Analysis) -> str:
     parts.append(_each("p", run_warnings(analysis)))
     for game in analysis.games:
         parts += [_each("h4", [f"{game.game.label} ({size_of(game)})"])]
-        parts += [_table(ranking_table(game)), _each("ul", [_each("li", verdicts(game))])]
+        table = ratings_table(game.round_robin) if game.round_robin else ranking_table(game)
+        parts += [_table(table), _each("ul", [_each("li", answer(game))])]
     return str(Markup("\n").join(parts))
 
 

@@ -9,6 +9,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import polars as pl
 from rich.console import Console
@@ -17,11 +18,15 @@ from rich.text import Text
 from ..analysis.game_results import GameResults
 from ..analysis.roster import Roster
 from ..analysis.run_analysis import Analysis
+from ..analysis.standings import standings_of
 from ..errors import ReportError
 from ..folder.tuning import Tuning
+from ..wording.answers import ORDER_KEY, answer, headline, order_line
 from ..wording.cautions import run_warnings
 from ..wording.digits import counted
+from ..wording.losses import loss_sentences
 from ..wording.roster import LEGEND, narrow_roster, rankings, roster_table
+from ..wording.shell import detail_command
 from ..wording.sweep_sentences import is_command
 from ..wording.tables import (
     blunder_table,
@@ -34,7 +39,7 @@ from ..wording.text_table import TextTable
 from ..wording.tournaments import cross_table, ratings_table, tournament_sentences
 from ..wording.tuning import parameter_table, to_paste, tuning_sentences
 from ..wording.user_text import for_latex, for_markdown, printable
-from ..wording.verdicts import sweep_verdicts, verdicts
+from ..wording.verdicts import MOST_VERDICTS, sweep_verdicts, verdicts
 from .csv_text import csv_text
 from .summary import differences_frame, ratings_frame, ratings_of, roster_frame, summary_frame
 from .terminal_table import print_table, side_by_side
@@ -53,7 +58,10 @@ _NOTHING_TO_SHOW = {
     "game, or met the same opponent (--against).",
 }
 _LEGEND = "Brackets hold 95% intervals."
-_MOST_ROWS = 40  # of a table in the terminal's overview
+_INDENT = "  "
+_MOST_GAMES_IN_FULL = 3  # in the terminal's overview: with more, each has only its answer
+_MOST_RANKED, _MOST_BLUNDER_ROWS, _MOST_LOSS_SENTENCES = 12, 4, 2  # of one game there
+_MOST_ROWS = 40  # of its table of a game's settings
 _MOST_SETTINGS = 8  # of one game, each with a section of its own there
 
 
@@ -65,6 +73,8 @@ class _Section:
     tables: Sequence[TextTable]
     sentences: Sequence[str]
     spec: str = ""  # to paste
+    is_cut: bool = False  # --detail has more
+    is_compact: bool = False  # sentences only, indented under the title
 
 
 def render_summary(
@@ -74,10 +84,12 @@ def render_summary(
     view: str = "matchups",
     width: int | None = None,
     color: bool = False,
+    detail: bool = False,
 ) -> str:
     """Ends with a newline. `view` is "matchups", "ratings", "differences" or "roster".
 
-    `width` (by default the terminal's) and `color` apply to "table".
+    `width` (by default the terminal's) and `color` apply to "table", whose matchups are summed
+    up unless `detail` is asked for.
     """
     if format not in FORMATS:
         raise ReportError(f"There is no format {format!r}: use one of {', '.join(FORMATS)}.")
@@ -86,13 +98,14 @@ def render_summary(
     if format == "csv":
         return csv_text(_FRAMES[view](analysis))
     is_overview = format == "table" and view == "matchups"
+    width = width or shutil.get_terminal_size().columns
     has_roster = view == "roster" or (view == "matchups" and analysis.roster.is_class)
     ranking = _ranking(analysis.roster, format == "table") if has_roster else []
     tuning = analysis.tuning if view == "matchups" else None
     if tuning:
         sections = _tuning_sections(tuning, analysis.games)
     elif is_overview:
-        sections = _overview(analysis.games)
+        sections = _overview(analysis.games, detail, width)
     elif view == "roster":
         sections = []
     else:
@@ -105,8 +118,10 @@ def render_summary(
         return _markdown(ranking, run_warnings(analysis), opening, sections, closing)
     if format == "latex":
         return _latex([*run_warnings(analysis), *opening, closing], [*ranking, *sections])
-    width = width or shutil.get_terminal_size().columns
-    return _terminal(ranking, opening, sections, closing, width, color, is_overview)
+    if any(each.is_compact and each.sentences[1:] for each in sections):
+        closing = f"{closing} {ORDER_KEY}"
+    more = f"In detail: {detail_command(analysis.folder)}" * any(each.is_cut for each in sections)
+    return _terminal(ranking, opening, sections, closing, more, width, color)
 
 
 def _ranking(roster: Roster, is_narrow: bool) -> list[_Section]:
@@ -146,22 +161,68 @@ def _tuning_sections(tuning: Tuning, games: Sequence[GameResults]) -> list[_Sect
     ]
 
 
-def _overview(games: Sequence[GameResults]) -> list[_Section]:
+def _answer_section(game: GameResults) -> _Section:
+    if game.round_robin:
+        tables = [ratings_table(game.round_robin)]
+    else:
+        tables = [ranking_table(game, most=_MOST_RANKED)]
+    blunders = blunder_table(game)
+    if 0 < len(blunders.rows) <= _MOST_BLUNDER_ROWS:
+        tables.append(blunders)
+    sentences, losses = answer(game), loss_sentences(game, _MOST_LOSS_SENTENCES + 1)
+    is_cut = (
+        bool(
+            game.round_robin or losses[_MOST_LOSS_SENTENCES:] or blunders.rows[_MOST_BLUNDER_ROWS:]
+        )
+        or tables[0].size > _MOST_RANKED
+        or not set(verdicts(game)) <= set(sentences)
+    )
+    return _Section(
+        game.game.label,
+        size_of(game),
+        game.traits.notes,
+        [_first_rows(each, _MOST_RANKED) for each in tables],
+        [*sentences, *losses[:_MOST_LOSS_SENTENCES]],
+        is_cut=is_cut,
+    )
+
+
+def _detail_section(game: GameResults) -> _Section:
+    whole = _section(game, "matchups")
+    sentences = [*whole.sentences, *loss_sentences(game, MOST_VERDICTS)]
+    return replace(whole, sentences=sentences)
+
+
+def _one_answer(game: GameResults, width: int) -> _Section:
+    """For a run of many games, whose tables would fill screens."""
+    rankings = standings_of(game)
+    order = [order_line(rankings[0], width - len(_INDENT))] if len(rankings) == 1 else []
+    sentences = [headline(game, answer(game)), *order, *loss_sentences(game, 1, briefly=True)]
+    return _Section(game.game.label, size_of(game), (), (), sentences, is_cut=True, is_compact=True)
+
+
+def _first_rows(table: TextTable, most: int) -> TextTable:
+    return replace(table, rows=table.rows[:most], left_out=max(0, table.size - most))
+
+
+def _overview(games: Sequence[GameResults], detail: bool, width: int) -> list[_Section]:
     """A section for each setting of a game, or one for them all if there are many."""
     by_name: dict[str, list[GameResults]] = defaultdict(list)
     for game in games:
         by_name[game.game.name].append(game)
-    sections = []
+    sections: list[_Section] = []
     for name, settings in by_name.items():
-        if len(settings) <= _MOST_SETTINGS:
-            sections += [_section(game, "matchups") for game in settings]
+        if detail or len(settings) <= _MOST_SETTINGS:
+            is_many = len(games) > _MOST_GAMES_IN_FULL
+            brief = partial(_one_answer, width=width) if is_many else _answer_section
+            sections += map(_detail_section if detail else brief, settings)
             continue
         matchups = counted(sum(len(game.ranked) for game in settings), "matchup")
         size = f"{len(settings):,} settings, {matchups}"
-        advice = "--format markdown gives each setting's own table and verdicts."
         leaders = [max(g.ranked, key=lambda r: r.score.value if r.score else -1) for g in settings]
         heading = "Setting" + ", and its highest score" * any(g.ranked[1:] for g in settings)
-        sections.append(_Section(name, size, (), [settings_table(leaders, heading)], [advice]))
+        table = _first_rows(settings_table(leaders, heading), _MOST_ROWS)
+        sections.append(_Section(name, size, (), [table], (), is_cut=True))
     return sections
 
 
@@ -259,9 +320,9 @@ def _terminal(
     opening: Sequence[str],
     sections: Sequence[_Section],
     closing: str,
+    more: str,
     width: int,
     color: bool,
-    is_overview: bool,
 ) -> str:
     text = io.StringIO()
     console = Console(
@@ -274,35 +335,40 @@ def _terminal(
         color_system="standard" if color else None,
     )
     for section in ranking:
-        _print_section(console, section, None)
+        _print_section(console, section)
     _print_sentences(console, opening)
     for section in sections:
-        _print_section(console, section, _MOST_ROWS if is_overview else None)
+        _print_section(console, section)
     console.print(Text(closing, style="dim"))
+    console.print(Text(more), soft_wrap=True)
     return "".join(line.rstrip() + "\n" for line in text.getvalue().rstrip("\n").splitlines())
 
 
-def _print_section(console: Console, section: _Section, most_rows: int | None) -> None:
+def _print_section(console: Console, section: _Section) -> None:
     console.print(Text.assemble((printable(section.title), "bold"), f" ({section.size})"))
     for note in section.notes:
         console.print(Text(printable(note), style="dim"))
-    console.print()
+    if not section.is_compact:
+        console.print()
     for table in section.tables:
-        shown = replace(table, rows=table.rows[:most_rows])
-        for part in side_by_side(shown, console.width):
+        for part in side_by_side(table, console.width):
             print_table(console, part)
-            if more := len(table.rows) - len(shown.rows):
-                console.print(Text(f"... and {more:,} more: --format markdown lists them all."))
+            if table.left_out:
+                console.print(Text(f"... and {table.left_out:,} more"))
             console.print()
-    _print_sentences(console, section.sentences)
+    _print_sentences(console, section.sentences, _INDENT * section.is_compact)
     if section.spec:
         console.print(Text(printable(section.spec)), end="\n\n", soft_wrap=True)
 
 
-def _print_sentences(console: Console, sentences: Sequence[str]) -> None:
+def _print_sentences(console: Console, sentences: Sequence[str], indent: str = "") -> None:
     for sentence in map(printable, sentences):
         lines = textwrap.wrap(
-            sentence, max(console.width, 3), subsequent_indent="  ", break_on_hyphens=False
+            sentence,
+            max(console.width, 5),
+            initial_indent=indent,
+            subsequent_indent=indent + _INDENT,
+            break_on_hyphens=False,
         )
         text = f"  {sentence}" if is_command(sentence) else "\n".join(lines)
         console.print(Text(text), soft_wrap=True)

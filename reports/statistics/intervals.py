@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import cast
 
 from .tally import Tally, divided
 
@@ -13,6 +16,7 @@ FEWEST_FOR_WILSON = 10  # wins, and losses
 FEWEST_UNITS = 100  # for the normal interval
 FEWEST_TELLING_UNITS = 30  # likewise: see `is_large_sample`
 _FADE = 15  # further telling units, over which a conservative interval turns into the normal one
+_FEW_VALUES = 5  # as a pair's score has
 _SURE_ERRORS = 3  # from the middle of the range: both intervals then give the same verdict
 
 
@@ -166,6 +170,12 @@ def _mirrored(tally: Tally) -> Tally:
 
 
 def _lower_bound(tally: Tally, least: float) -> float:
+    counts = tuple(each for each in tally.items() if each[1])
+    return (_remembered_bound if len(counts) <= _FEW_VALUES else _bound_of)(counts, least)
+
+
+def _bound_of(counts: tuple[tuple[float, float], ...], least: float) -> float:
+    tally = dict(counts)
     low, high = least, mean_of(tally)
     for _ in range(50):
         middle = (low + high) / 2
@@ -176,6 +186,9 @@ def _lower_bound(tally: Tally, least: float) -> float:
     return low
 
 
+_remembered_bound = lru_cache(1 << 13)(_bound_of)  # short matchups often have the same tally
+
+
 def _chance_below(tally: Tally, least: float, point: float) -> float:
     """The chance that the mean is at most `point`, given one more unit at `least`, when every
     unit has a random exponential weight.
@@ -183,8 +196,6 @@ def _chance_below(tally: Tally, least: float, point: float) -> float:
     The weighted distances on each side of `point` add up to about a gamma variable (exactly, if
     that side has one value), and the share of one gamma variable in two has a beta distribution.
     """
-    import scipy.special
-
     above = above_squares = below = below_squares = 0.0
     for value, count in (*tally.items(), (least, 1)):
         distance = value - point
@@ -198,4 +209,12 @@ def _chance_below(tally: Tally, least: float, point: float) -> float:
         return 0.0 if above_squares else 1.0
     above_scale, below_scale = above_squares / above, below_squares / below
     share = below_scale / (above_scale + below_scale)
-    return float(scipy.special.betainc(above / above_scale, below / below_scale, share))
+    return _beta_share()(above / above_scale, below / below_scale, share)
+
+
+@cache
+def _beta_share() -> Callable[[float, float, float], float]:
+    """SciPy's incomplete beta function for one value, at half the cost of its array form."""
+    from scipy.special.cython_special import betainc
+
+    return cast(Callable[[float, float, float], float], betainc["double"])

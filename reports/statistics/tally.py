@@ -17,12 +17,15 @@ Tally: TypeAlias = Mapping[float, float]  # value -> how many independent units 
 MOST_DISTINCT = 1 << 13  # values that a `Spread` counts one by one
 LARGEST = 1e290  # the sum of any run's values is then finite
 _CELL_BITS = 10
+_FEW = 128  # values, which Python counts sooner than NumPy starts
 
 
 def count_values(values: Integers) -> Counter[int]:
     """Exact counts, as Python integers, which cannot wrap."""
     if not len(values):
         return Counter()
+    if len(values) <= _FEW:
+        return Counter(sorted(values.tolist()))
     least, most = int(values.min()), int(values.max())
     if most - least < 10:  # for outcomes, vector comparisons beat bincount several times over
         counts = {value: int(np.count_nonzero(values == value)) for value in range(least, most + 1)}

@@ -15,10 +15,25 @@ def shell_line(words: Iterable[str], for_cmd: bool = os.name == "nt") -> str:
 
 
 def replay_command(folder: Path, matchup: int, index: int) -> str:
-    where = f"./{folder}" if str(folder).startswith("-") else str(folder)
     return shell_line(
-        ["playout", "replay", where, "--matchup", f"{matchup}", "--index", f"{index}"]
+        [
+            "playout",
+            "replay",
+            _as_argument(folder),
+            "--matchup",
+            f"{matchup}",
+            "--index",
+            f"{index}",
+        ]
     )
+
+
+def detail_command(folder: Path) -> str:
+    return shell_line(["playout", "summary", _as_argument(folder), "--detail"])
+
+
+def _as_argument(folder: Path) -> str:
+    return f"./{folder}" if str(folder).startswith("-") else str(folder)
 
 
 def _for_posix(word: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from ..analysis.blunders import Judged
 from ..analysis.breakdowns import ByValue
 from ..analysis.game_results import GameResults
+from ..analysis.losses.blunders import Judged
 from ..analysis.marks import never_played
 from ..analysis.results import Result
 from ..folder.manifest import Breakdown
@@ -34,7 +34,9 @@ def size_of(game: GameResults) -> str:
     return f"{size}, {' '.join(time.option)}" if (time := results[0].matchup.time) else size
 
 
-def ranking_table(game: GameResults, *, detailed: bool = False) -> TextTable:
+def ranking_table(
+    game: GameResults, *, detailed: bool = False, most: int | None = None
+) -> TextTable:
     """Leaves out the columns with nothing to say. `detailed` swaps the time for the counts."""
     results = game.ranked
     has_draws = not game.is_solo or any(result.draws for result in results)
@@ -60,8 +62,8 @@ def ranking_table(game: GameResults, *, detailed: bool = False) -> TextTable:
         )
     if not detailed:
         columns["Time a move"] = _time_a_move
-    rows = tuple(tuple(cell(result) for cell in columns.values()) for result in results)
-    return TextTable(tuple(columns), rows)
+    rows = tuple(tuple(cell(result) for cell in columns.values()) for result in results[:most])
+    return TextTable(tuple(columns), rows, left_out=len(results) - len(rows))
 
 
 def settings_table(results: Sequence[Result], heading: str, measure: str = "Score") -> TextTable:
@@ -85,11 +87,17 @@ def _games(result: Result) -> Shown:
     return Shown(f"{result.games:,}", "(retired)" if result.matchup.retirement else "")
 
 
-def differences_table(game: GameResults, *, points: bool = False) -> TextTable:
-    rows = []
+def differences_table(
+    game: GameResults, *, points: bool = False, most: int | None = None
+) -> TextTable:
+    rows: list[tuple[Shown, ...]] = []
+    left_out = 0
     for field in game.fields:
         against = f"against {field.opponent.label}" if field.opponent else ""
         for each in field.point_differences if points else field.differences:
+            if len(rows) == most:
+                left_out += 1
+                continue
             verdict = "clear" if each.is_clear else "level" if each.gap.is_exact else "too close"
             if each.ahead.repeats or each.behind.repeats:
                 verdict = "repeats"
@@ -98,7 +106,9 @@ def differences_table(game: GameResults, *, points: bool = False) -> TextTable:
             gap = number(each.gap) if points else percent(each.gap, "")
             rows.append((names, gap, Shown(verdict), Shown(f"{each.games:,}")))
     unit = "points a game" if points else "percentage points"
-    return TextTable(("Comparison", f"Gap in {unit}", "Verdict", "Games"), tuple(rows))
+    return TextTable(
+        ("Comparison", f"Gap in {unit}", "Verdict", "Games"), tuple(rows), left_out=left_out
+    )
 
 
 def hardest_table(breakdown: Breakdown, hardest: ByValue) -> TextTable:

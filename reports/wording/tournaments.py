@@ -80,7 +80,7 @@ def _share(score: float, games: float) -> str:
     return ">99.9%" if score > 0.999 else "<0.1%" if score < 0.001 else f"{score:.1%}"
 
 
-def _names(labels: Sequence[str]) -> str:
+def listed(labels: Sequence[str]) -> str:
     more = len(labels) - _MOST_NAMED
     return ", ".join(labels[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
@@ -110,13 +110,13 @@ def _cautions(fit: Fit) -> list[str]:
     sentences = []
     if bounded := [each.player.label for each in fit.ratings if math.isinf(each.elo.value)]:
         sentences.append(
-            f"There is only a bound for {_names(bounded)}: "
+            f"There is only a bound for {listed(bounded)}: "
             "the matchups that link to the anchor were won or lost in every game."
         )
     unrated = [each.player for each in fit.ratings if not each.is_known] + list(fit.unlinked)
     if unrated:
         labels = [each.label for each in unrated]
-        sentences.append(f"The games so far give no rating for {_names(labels)}.")
+        sentences.append(f"The games so far give no rating for {listed(labels)}.")
     if repeats := sum(each.repeats for each in fit.results):
         sentences.append(
             f"Games repeat in {counted(repeats, 'matchup')}, so only the distinct ones count "

@@ -19,14 +19,12 @@ from .tournaments import tournament_sentences
 
 MOST_VERDICTS = 12  # of one game
 MOST_SWEEPS = 4  # likewise
-_AS_OBSERVED = (
-    "A bot's score counts as exact where it played the same moves again under other luck."
-)
+AS_OBSERVED = "A bot's score counts as exact where it played the same moves again under other luck."
 
 
 def verdicts(game: GameResults) -> list[str]:
     is_observed = any(result.matchup.repeatable for result in game.ranked)
-    return _answers(game) + [_AS_OBSERVED] * is_observed
+    return _answers(game) + [AS_OBSERVED] * is_observed
 
 
 def _answers(game: GameResults) -> list[str]:
@@ -35,11 +33,11 @@ def _answers(game: GameResults) -> list[str]:
     if not played:
         return ["No games have been played yet."]
     sentences = [each for sweep in game.sweeps[:MOST_SWEEPS] for each in sweep_sentences(sweep)]
-    sentences = _with_commands_last(sentences)
+    sentences = with_commands_last(sentences)
     if game.round_robin:
         sentences = tournament_sentences(game.round_robin) + sentences
         if game.sweeps or len(played) > MOST_VERDICTS:
-            scope = _scope(played[0]).lower()
+            scope = scope_of(played[0]).lower()
             return [f"These results hold {scope}, and may not on others."] * bool(scope) + sentences
     if game.sweeps:
         # Each setting's own result is in the table. The best stands for its sweep.
@@ -65,7 +63,7 @@ def game_sweep_verdicts(swept: GameSweep) -> list[str]:
     return [opening, *_leads(swept.games), *sweep_sentences(swept.sweep)]
 
 
-def _with_commands_last(sentences: list[str]) -> list[str]:
+def with_commands_last(sentences: list[str]) -> list[str]:
     """Sweeps share one warning, which the sentence before each command gives."""
     commands = [each for each in sentences if is_command(each)]
     if len(commands) < 2:
@@ -112,7 +110,7 @@ def _matchup_verdicts(game: GameResults, played: list[Result]) -> list[str]:
     else:
         met = {frozenset(result.matchup.key[1:]) for result in played}
         played.sort(key=lambda result: result.is_self_play)
-        sentences = [_head_to_head(result, claims) for result in played]
+        sentences = [head_to_head(result, claims) for result in played]
         comparisons = [each for field in fields for each in _field_verdicts(field, met, claims)]
         # In a large gauntlet the comparisons are the answer, and must not be cut off.
         sentences = (
@@ -120,18 +118,18 @@ def _matchup_verdicts(game: GameResults, played: list[Result]) -> list[str]:
         )
     if len(sentences) > MOST_VERDICTS:
         sentences = [*sentences[:MOST_VERDICTS], "The table has the other results."]
-    on_points = [each for field in game.fields for each in _point_verdicts(field, claims)]
+    on_points = [each for field in game.fields for each in point_verdicts(field, claims)]
     return sentences + on_points[: MOST_SWEEPS if game.sweeps else MOST_VERDICTS]
 
 
-def _point_verdicts(field: Field, claims: Claims) -> list[str]:
+def point_verdicts(field: Field, claims: Claims) -> list[str]:
     """Each strategy against the next by points, an order that may not be that of the scores."""
     by_pair = _by_pair(field.point_differences)
     sentences = []
     for one, other in pairwise(by_points(field.ranked)):
         difference = by_pair.get(frozenset((one.matchup.number, other.matchup.number)))
         if difference and not (one.repeats or other.repeats):
-            sentences.append(_difference(difference, claims, in_points=True))
+            sentences.append(gap_sentence(difference, claims, in_points=True))
     return sentences
 
 
@@ -157,7 +155,7 @@ def _solo_leader(played: list[Result]) -> str:
     return f"{name} {verb} the highest {measure}, {score}{points}."
 
 
-def _head_to_head(result: Result, claims: Claims) -> str:
+def head_to_head(result: Result, claims: Claims) -> str:
     one, other = (each.label for each in result.matchup.players)
     if result.repeats:
         return (
@@ -166,12 +164,12 @@ def _head_to_head(result: Result, claims: Claims) -> str:
             f"but {distinct_games(result)}."
         )
     verdict = _on_its_deals(result, one, other, claims)
-    if not (scope := _scope(result)):
+    if not (scope := scope_of(result)):
         return verdict
     return f"{scope}, {verdict.replace('When', 'when', result.is_self_play)}"
 
 
-def _scope(result: Result) -> str:
+def scope_of(result: Result) -> str:
     """The deals for which a result holds, where they are a list or only a few."""
     name = result.matchup.traits.deal_name
     if result.matchup.exact and not result.is_short:
@@ -223,7 +221,7 @@ def _field_verdicts(field: Field, met: set[frozenset[str | None]], claims: Claim
         difference = by_pair.get(frozenset((one.matchup.number, other.matchup.number)))
         have_met = frozenset((one.matchup.strategy.key, other.matchup.strategy.key)) in met
         if difference and not (have_met or one.repeats or other.repeats):
-            sentences.append(_difference(difference, claims))
+            sentences.append(gap_sentence(difference, claims))
     if sentences and len(comparable(field.ranked)) > MOST_FOR_ALL_PAIRS:
         sentences.append(_leader_of_many(field, claims))
     return sentences
@@ -239,7 +237,7 @@ def _leader_of_many(field: Field, claims: Claims) -> str:
     )
 
 
-def _difference(difference: Difference, claims: Claims, *, in_points: bool = False) -> str:
+def gap_sentence(difference: Difference, claims: Claims, *, in_points: bool = False) -> str:
     one, other = difference.ahead.matchup.strategy.label, difference.behind.matchup.strategy.label
     opponent = difference.ahead.matchup.opponent
     lead_in = f"Against {opponent.label}, " if opponent else ""

@@ -8,7 +8,7 @@ from reference_boards import Grid
 
 from playout.bench import run
 from playout.reports import load
-from playout.reports.analysis.blunders import blunder_rate
+from playout.reports.analysis.losses.blunders import blunder_rate
 
 
 def grid_after(moves):

@@ -40,11 +40,11 @@ def two_games(run):
 
 def test_the_report_has_its_parts_in_order_and_needs_no_other_file(two_games):
     page = Page(two_games)
-    parts = ["words", "All words are known.", "Wins by word length", "Hardest words", "jazz"]
-    parts += ["First-player advantage", "Game lengths", "Speed", "playout run game"]
+    parts = ["words", "All words are known.", "Hardest words", "jazz", "Wins by word length"]
+    parts += ["Score of whoever moves first", "Game lengths", "Speed", "playout run game"]
     places = [page.texts.index(part) for part in parts]
     assert places == sorted(places)
-    assert page.tags.count("svg") == 5
+    assert page.tags.count("svg") == 2
     assert "http" not in page.source.replace("http-equiv", "")
 
     ids = [value for name, value in page.attributes if name == "id"]

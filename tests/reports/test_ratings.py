@@ -4,7 +4,6 @@ from itertools import combinations, pairwise, product
 from types import SimpleNamespace
 
 import numpy as np
-import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -52,15 +51,12 @@ def ends(estimate):
 
 
 @pytest.fixture
-def in_memory(monkeypatch):
+def in_memory():
     """Rates {(one, other): outcomes} with no files, so that thousands of tournaments are quick."""
-    stored = {}
-    monkeypatch.setattr(ratings, "read_columns", lambda chunk, _: stored[chunk.path])
 
     def rate(games):
         results = []
         for sides, outcomes in games.items():
-            stored[sides] = {"outcome": pl.Series(outcomes.astype(np.int8))}
             one, other = (Entry(str(n), str(n), str(n), {}) for n in sides)
             losses, draws, wins = np.bincount(outcomes + 1, minlength=3).tolist()
             counts = {"games": len(outcomes), "wins": wins, "draws": draws, "losses": losses}
@@ -68,6 +64,7 @@ def in_memory(monkeypatch):
                 SimpleNamespace(
                     matchup=Matchup(0, one, one, other, len(outcomes)),
                     chunks=(Chunk(0, len(outcomes), sides),),
+                    read=lambda *_, held=outcomes: held.astype(np.int8),
                     score=score_of(outcomes),
                     is_self_play=False,
                     repeats=False,
@@ -209,7 +206,7 @@ def test_exact_matchups_give_exact_ratings(run):
     assert verdicts(analysis.games[0])[-1].endswith(
         "+13.90 Elo (exact). It is clearly ahead of both others."
     )
-    assert render_report(analysis).count(">0 (anchor)<") == 1
+    assert render_report(analysis).count(">(the anchor)<") == 1
 
 
 @pytest.mark.parametrize(("third", "circle"), [((48, 52), 4), ((90, 10), 0)])

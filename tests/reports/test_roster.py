@@ -79,7 +79,8 @@ def test_every_format_has_every_entry(lab):
 def test_people_see_the_ranking_first_and_short_labels_and_programs_the_stored_ones(lab, tmp_path):
     for format in "table", "markdown":
         text = render(lab, format, "matchups")
-        assert text.lstrip("# ").startswith("Ranking") and "ann vs bo" in text
+        assert text.lstrip("# ").startswith("Ranking") and "ann" in text
+        assert format == "table" or "ann vs bo" in text
         assert "class/" not in text
     for view in "matchups", "ratings", "differences", "roster":
         assert "class/bo/bot.py:move" in render(lab, "json", view)

@@ -39,7 +39,7 @@ def test_the_table_is_ranked_and_has_notes_times_and_verdicts(run):
         "high      75.0% (72.2 to 77.6)       2.0 µs",
         "low       25.0% (22.4 to 27.8)       2.0 µs",
         "",
-        "high has the highest win rate, 75.0% (72.2 to 77.6).",
+        "high is clearly best, with a win rate of 75.0% (72.2 to 77.6).",
     ]
 
 
@@ -131,9 +131,9 @@ def test_a_view_with_nothing_to_show_says_why(run):
 def test_a_large_tournament_fits_80_columns(run, rng):
     for one, other in combinations(range(14), 2):
         run.add(f"mcts(simulations={one})", rng.choice([1, -1], 20), f"mcts(simulations={other})")
-    text = render(run, "table", width=80)
+    text = render(run, "table", width=80, detail=True)
     assert max(map(len, text.splitlines())) <= 80
-    assert "... and 51 more" in text and "(anchor)" in text and "Score against" in text
+    assert text.count(" vs") >= 91 and "(anchor)" in text and "Score against" in text
 
 
 def test_many_settings_of_a_game_share_one_table(run):

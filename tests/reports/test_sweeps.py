@@ -132,7 +132,11 @@ def test_in_a_round_robin_strength_is_the_rating(run, rng):
     assert ratings == pytest.approx([0, 191, 191], abs=25)
     assert {each.parameters["depth"] for each in (sweep.best.player, *sweep.best.rivals)} == {2, 3}
     page = render_report(analysis)
-    assert page.index(">Ratings<") < page.index("Cross table") < page.index("<summary>All matchups")
+    assert (
+        page.index(">Rating in Elo<")
+        < page.index("Cross table")
+        < page.index("<summary>All matchups")
+    )
 
 
 def test_bounds_and_unplayed_settings_are_drawn(run):

@@ -1,17 +1,18 @@
 """Blunder rates, from the moves that the solver graded."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from ..folder.judged_moves import judged_name, read_grades
-from ..folder.manifest import Entry, Matchup
-from ..folder.pictures import Picture
-from ..statistics.intervals import FEWEST_TELLING_UNITS, Estimate, Z, conservative_mean, win_rate
-
-_EXAMPLES = 2
+from ...folder.chunks import Chunk
+from ...folder.judged_moves import judged_name, read_grades
+from ...folder.manifest import Entry, Matchup
+from ...folder.stored_games import read_columns
+from ...statistics.intervals import FEWEST_TELLING_UNITS, Estimate, Z, conservative_mean, win_rate
+from .lost_games import Losses, losses_of
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,21 @@ class Judged:
     wins_thrown: int
     rate: Estimate | None
     by_move: pl.DataFrame  # move_number, moves, blunders
-    examples: tuple[Picture, ...]
+    losses: Losses
+    has_opening: bool  # moves were made before the first that was graded
 
 
-def read_judged(folder: Path, matchup: Matchup) -> tuple[Judged, ...]:
+def read_judged(folder: Path, matchup: Matchup, chunks: Sequence[Chunk]) -> tuple[Judged, ...]:
     if not (path := folder / judged_name(matchup)).exists():
         return ()
     moves, games = read_grades(path)
+    columns = {"game_index": pl.Int64, "outcome": pl.Int8, "forfeit": pl.Int8}
+    parts = (
+        read_columns(each, columns)[: games - each.start] for each in chunks if each.start < games
+    )
+    endings = pl.concat([pl.DataFrame(schema=columns), *parts], how="diagonal_relaxed")
     sides = zip(matchup.players, (True, False), strict=False)
-    return tuple(_side(player, moves.filter(by_strategy=own), games) for player, own in sides)
+    return tuple(_side(player, own, moves, endings, games) for player, own in sides)
 
 
 def blunder_rate(blunders: pl.Series, moves: pl.Series) -> Estimate | None:
@@ -53,22 +60,14 @@ def blunder_rate(blunders: pl.Series, moves: pl.Series) -> Estimate | None:
     return Estimate(rate, min(low, single.low), min(max(high, single.high), 1))
 
 
-def _side(player: Entry, moves: pl.DataFrame, games: int) -> Judged:
+def _side(
+    player: Entry, own: bool, graded: pl.DataFrame, endings: pl.DataFrame, games: int
+) -> Judged:
+    moves = graded.filter(by_strategy=own)
     blunder = pl.col("after") < pl.col("before")
     counts = {"moves": pl.len().cast(pl.Int64), "blunders": blunder.sum().cast(pl.Int64)}
     pairs = moves.group_by(pl.col("game_index") // 2).agg(**counts)
     blunders = moves.filter(blunder)
-    drawn = blunders.drop_nulls("picture").unique("picture", maintain_order=True)
-    worst = drawn.sort(pl.col("after") - pl.col("before"), maintain_order=True)[:_EXAMPLES]
-    values = {1: "a win", 0: "a draw", -1: "a loss"}
-    examples = tuple(
-        Picture(
-            tuple(rows),
-            f"{player.label} turns {values[before]} into {values[after]} with the ringed stone "
-            f"(game {index:,}, move {number}). A + would have kept it.",
-        )
-        for index, number, _, before, after, rows in worst.rows()
-    )
     return Judged(
         player,
         games,
@@ -77,5 +76,6 @@ def _side(player: Entry, moves: pl.DataFrame, games: int) -> Judged:
         wins_thrown=len(blunders.filter(before=1)),
         rate=blunder_rate(pairs["blunders"], pairs["moves"]),
         by_move=moves.group_by("move_number").agg(**counts),
-        examples=examples,
+        losses=losses_of(graded, endings, own),
+        has_opening=len(graded) > 0 and 1 not in graded["move_number"],
     )

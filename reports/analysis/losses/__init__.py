@@ -1,0 +1,1 @@
+"""Why games were lost: by which move, at which opening, on what kind of word."""

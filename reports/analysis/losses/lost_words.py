@@ -1,0 +1,109 @@
+"""What the words that a strategy loses have in common. docs/statistics.md gives the test."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ...folder.lookup import Lookup
+from ...statistics.intervals import ALPHA
+from ...statistics.tally import Integers, Numbers
+
+MOST_WORDS = 1 << 16  # that are studied, evenly spaced among those that came up
+_FEWEST_WORDS = 20  # with a feature, for it to be tested
+_LEAST_RATIO = 1.5  # many words show differences too small to matter
+_MOST_SPELLINGS = 3
+
+Kind = Literal["shorter", "longer", "letter", "start", "ending", "double"]
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Words that are lost clearly more often than others."""
+
+    kind: Kind
+    text: str  # the letters, or the length at which the group ends
+    words: int
+    lost: float  # the mean of their shares of games lost
+    usual: float  # the same for the other lengths, or for all words of the same lengths
+
+
+class Spellings:
+    """The features of a lookup table's words. Strategies meet the same words, and share them."""
+
+    def __init__(self, lookup: Lookup, column: str) -> None:
+        self._lookup, self._column = lookup, column
+        self._codes: Integers = np.empty(0, np.intp)
+
+    def features_of(self, codes: Integers, lost: Floats) -> tuple[Feature, ...]:
+        """Given each word's share of games lost. Length comes first, and then the surest."""
+        if len(codes) < 2 * _FEWEST_WORDS or lost.min() == lost.max():
+            return ()
+        if not np.array_equal(codes, self._codes):
+            self._read(codes)
+        words, losses = np.bincount(self._lengths), np.bincount(self._lengths, lost)
+        needed = math.log((len(self._names) + 2 * np.count_nonzero(words)) / ALPHA)
+        usual = (losses / np.maximum(words, 1))[self._lengths]
+        return (*_by_length(words, losses, needed), *self._by_spelling(lost, usual, needed))
+
+    def _read(self, codes: Integers) -> None:
+        word = pl.col("word")
+        words = pl.DataFrame({"word": self._lookup.values(self._column, codes).fill_null("")})
+        self._codes, self._lengths = codes, words["word"].str.len_chars().to_numpy().astype(np.intp)
+        words = words.with_row_index("row")
+        letters = words.select("row", text=word.str.extract_all(".")).explode("text").drop_nulls()
+        is_repeat = (pl.col("text") == pl.col("text").shift()) & (pl.col("row").diff() == 0)
+        parts = [
+            letters.unique().with_columns(kind=pl.lit("letter")),
+            letters.filter(is_repeat).select(
+                pl.col("row").unique(), text=pl.lit(""), kind=pl.lit("double")
+            ),
+        ]
+        for size in (2, 3):
+            longer = words.filter(word.str.len_chars() > size)
+            parts.append(longer.select("row", text=word.str.head(size), kind=pl.lit("start")))
+            parts.append(longer.select("row", text=word.str.tail(size), kind=pl.lit("ending")))
+        groups = pl.concat(parts).group_by("kind", "text").agg(pl.col("row").sort())
+        groups = groups.filter(pl.col("row").list.len() >= _FEWEST_WORDS).sort("kind", "text")
+        self._names = groups.select("kind", "text").rows()
+        self._rows = [each.to_numpy() for each in groups["row"]]
+
+    def _by_spelling(self, lost: Floats, usual: Floats, needed: float) -> list[Feature]:
+        found = []
+        for (kind, text), rows in zip(self._names, self._rows, strict=True):
+            seen, expected = float(lost[rows].sum()), float(usual[rows].sum())
+            if (surprise := _surprise(seen, expected)) > needed and seen > _LEAST_RATIO * expected:
+                feature = Feature(kind, text, len(rows), seen / len(rows), expected / len(rows))
+                found.append((surprise, feature, rows))
+        kept: list[Feature] = []
+        is_covered = np.zeros(len(lost), bool)
+        for _, feature, rows in sorted(found, key=lambda each: -each[0]):
+            if is_covered[rows].mean() < 0.5:  # "-zes" adds nothing to "z"
+                is_covered[rows] = True
+                kept.append(feature)
+        return kept[:_MOST_SPELLINGS]
+
+
+def _by_length(words: Integers, losses: Numbers, needed: float) -> list[Feature]:
+    """The surest split of the words into the shorter and the longer."""
+    best, usual = [], losses.sum() / words.sum()
+    for length in np.flatnonzero(words).tolist():
+        groups: dict[Kind, slice] = {"shorter": slice(length + 1), "longer": slice(length, None)}
+        for kind, group in groups.items():
+            count, seen = int(words[group].sum()), float(losses[group].sum())
+            if min(count, words.sum() - count) < _FEWEST_WORDS:
+                continue
+            others = max(0.0, float((losses.sum() - seen) / (words.sum() - count)))
+            surprise = _surprise(seen, count * usual)
+            if surprise > needed and seen / count > _LEAST_RATIO * others:
+                needed, best = surprise, [Feature(kind, str(length), count, seen / count, others)]
+    return best
+
+
+def _surprise(seen: float, expected: float) -> float:
+    """Chernoff's bound: chance gives so large a sum of shares under exp(-this) of the time."""
+    return seen * math.log(seen / expected) - seen + expected if seen > expected > 0 else 0.0
