@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from ..analysis.differences import MOST_FOR_ALL_PAIRS
 from ..analysis.game_results import GameResults
 from ..analysis.standings import Lead, Standings, standings_of
 from ..charts.canvas import Scale, span_of
@@ -60,6 +61,8 @@ def _bars(game: GameResults, standings: Standings) -> RankingBars:
         is_tied = index > 0 and standings.places[index - 1].strength.value == strength.value
         rank = bars[-1].rank if is_tied and math.isfinite(strength.value) else index + 1
         shown, note = strength_of(standings, place), _NOTES.get(place.lead, "")
+        if place.lead is Lead.CLOSE and standings.places[MOST_FOR_ALL_PAIRS:]:
+            note = ""  # nearly every row would have it
         note += " in their own games" * bool(note and not standings.field)
         places = map(place_of, (strength.value, strength.low, strength.high))
         bars.append(Bar(rank, place.player.label, shown, note, *places))

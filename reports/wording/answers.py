@@ -83,6 +83,8 @@ def _on_ratings(game: GameResults, standings: Standings) -> list[str]:
     assert game.round_robin
     first, *rest = tournament_sentences(game.round_robin)
     leader, *others = standings.places
+    if others[MOST_FOR_ALL_PAIRS:] and any(len(each.points) > len(others) for each in game.sweeps):
+        return [first, *rest]  # the sweep names the leader's rivals, by all their games
     record = _record({each.player.label: each.leader_lead for each in others})
     against = [f"In their own games, {leader.player.label} {record}."] if record else []
     return [first, *against, *_neighbours(standings.places, " in their own games"), *rest]
@@ -165,6 +167,8 @@ def _neighbours(places: Sequence[Place], how: str) -> list[str]:
         for one, other in pairwise(places)
         if one.lead in (Lead.CLOSE, Lead.LEVEL)
     ]
+    if close[_MOST_PAIRS:] and len(close) == len(leads):
+        return [f"No two neighbours can be told apart{how}."]
     if close[_MOST_PAIRS:]:
         return [
             f"{len(close):,} of the {len(leads):,} pairs of neighbours cannot be told apart{how}."
