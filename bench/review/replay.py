@@ -1,81 +1,35 @@
 """`playout replay`: one game of a run, from its stored moves, or else from the seed."""
 
+import contextlib
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+
+from rich.text import Text
 
 from ...kernels.errors import InputError
-from ...kernels.game import DRAWN, LOST, WON, Deals
-from ...kernels.games.objects.object_game import ObjectGame
-from ...kernels.single_game import SingleGame
+from ...kernels.game import DRAWN, LOST, WON
 from ...reports.folder.bot_records import read_faults
 from ...reports.folder.chunks import Forfeit
+from ...reports.folder.judged_moves import judged_games
 from ...reports.folder.manifest import Manifest, Matchup, read_manifest
 from ...reports.folder.short_labels import with_short_labels
-from ...reports.wording.digits import counted
 from ...reports.wording.user_text import printable
 from ..planning.restoring import as_played, restore_lineup
 from ..playing.lineup import Lineup
 from ..screens import screen_for
 from ..screens._display import Display
-from ..threads import interruptibly
+from .grades import is_quick_to_grade
 from .past_games import Wanted, past_games
-
-Row = dict[str, Any]
-
-
-class Replayed:
-    """A row that has its moves, and the game that they make."""
-
-    def __init__(self, seed: int, matchup: Matchup, lineup: Lineup, row: Row) -> None:
-        self.row, self.screen = row, screen_for(lineup.game)
-        deal, self._strategy_seat = divmod(row["game_index"], lineup.game.players)
-        labels = [entry.label for entry in (matchup.strategy, matchup.opponent) if entry]
-        self.names = labels[::-1] if self._strategy_seat else labels  # in seat order
-        self.single = interruptibly(
-            SingleGame, lineup.game, Deals(seed ^ matchup.salt, deal, 1, matchup.exact)
-        )
-
-    def steps(self) -> Iterator[tuple[int, str]]:
-        """Makes each move in turn, and yields its seat and its words."""
-        single = self.single
-        for stored in self.row["moves"][len(single.moves) :]:
-            seat, move = single.seat_to_move, self.screen.stored_move(single, stored)
-            said = self.screen.say(single, move)
-            if not single.make(move):
-                fix = "draw all of its chance from `deals.keys()`"
-                if isinstance(single.game, ObjectGame):
-                    fix = "if it goes through a set of text, replay it with PYTHONHASHSEED=0"
-                raise InputError(
-                    f"{single.game.name} refuses move {len(single.moves) + 1} ({said}), which it "
-                    f"took before: {fix}."
-                )
-            yield seat, said
-
-    def finish(self) -> None:
-        for _ in self.steps():
-            pass
-
-    def result(self) -> str:
-        outcome, forfeit = self.row["outcome"], self.row["forfeit"]
-        moves = counted(self.row["turns"], "move")
-        if forfeit:
-            name = self._name(self._strategy_seat ^ (forfeit < 0))
-            return f"{name} forfeits by {Forfeit(abs(forfeit)).cause}, after {moves}."
-        if not outcome:
-            return f"A draw, after {moves}."
-        if len(self.names) == 1:
-            return f"{self.names[0]} {'wins' if outcome > 0 else 'loses'} in {moves}."
-        winner = self._strategy_seat ^ (outcome < 0)
-        return f"{self._name(winner)} beats {self._name(1 - winner)} in {moves}."
-
-    def _name(self, seat: int) -> str:
-        mark = self.screen.mark(seat)
-        return self.names[seat] + f" ({mark})" * bool(mark)
+from .replayed import Replayed, Row
 
 
-def replay(folder: Path, index: int, number: int | None = None, form: str = "text") -> str | None:
+def replay(
+    folder: Path,
+    index: int,
+    number: int | None = None,
+    form: str = "text",
+    every_board: bool = False,
+) -> str | None:
     """Shows the game. Gives a line that says how it differs from its stored row, if it does."""
     manifest = with_short_labels(read_manifest(folder))
     matchup = _find_matchup(folder, manifest, number)
@@ -85,32 +39,43 @@ def replay(folder: Path, index: int, number: int | None = None, form: str = "tex
             f"give an --index from 0 to {matchup.games - 1}."
         )
     lineup = restore_lineup(folder, matchup := as_played(folder, matchup, index))
-    if form not in (formats := ("text", *screen_for(lineup.game).formats)):
+    if form not in (formats := ("text", "html", *screen_for(lineup.game).formats)):
         raise InputError(f"{matchup.game.name} has no format {form!r}: use {' or '.join(formats)}.")
     [past] = past_games(folder, manifest.seed, [Wanted(matchup, lineup, [index])], 1, True)
     row, stored = past.rows.row(0, named=True), next(past.stored.iter_rows(named=True), None)
     if stored and "moves" in stored:
         _tell_kept_fault(folder, matchup, index)
-    game = Replayed(manifest.seed, matchup, lineup, row)
     mismatch = (
         _mismatch(stored, row | _refereed(manifest.seed, matchup, lineup, row)) if stored else None
     )
-    if form != "text":
+    if form not in ("text", "html"):
+        game = Replayed(manifest.seed, matchup, lineup, row)
         game.finish()
         print(game.screen.export(form, game.single, game.names).rstrip("\n"))
         return mismatch
+    can_grade = is_quick_to_grade(lineup.game) or judged_games(folder, matchup) > 0
+    game = Replayed(manifest.seed, matchup, lineup, row, can_grade)
+    heading = f"Game {index} of matchup {matchup.number}, {matchup.title}"
+    check = "This matches the stored row."
+    if not stored:
+        check = "The run has not stored this game, so there is no row to check it against."
+    if form == "html":
+        from ...reports.output.viewer import game_page
+
+        with contextlib.redirect_stdout(sys.stderr):  # a game's own code may print
+            filmed = game.filmed()
+        print(game_page(folder, filmed, heading, mismatch or check))
+        return mismatch
     show = Display(game.screen, game.names)
-    show.line(f"Game {index} of matchup {matchup.number}, {matchup.title}", style="bold")
+    show.line(heading, style="bold")
     if number is None and len(manifest.matchups) > 1:
         show.line(
             f"This is the first of the run's {len(manifest.matchups):,} matchups: "
             "choose another with --matchup."
         )
-    _show_moves(game, show)
-    if not stored:
-        show.line("The run has not stored this game, so there is no row to check it against.")
-    elif not mismatch:
-        show.line("This matches the stored row.", style="green")
+    _show_moves(game, show, every_board)
+    if not mismatch:
+        show.line(check, style="green" if stored else "")
     return mismatch
 
 
@@ -131,15 +96,31 @@ def _refereed(seed: int, matchup: Matchup, lineup: Lineup, row: Row) -> Row:
     return {"turns": len(game.single.moves)} | ({} if row["forfeit"] else {"outcome": outcome})
 
 
-def _show_moves(game: Replayed, show: Display) -> None:
-    single = game.single
-    if single.moves:
-        show.line("The deal opens: ", ", ".join(game.screen.opening(single)))
-    show.position(single, None)
-    for seat, said in game.steps():
-        show.move(single, seat, said)
+def _show_moves(game: Replayed, show: Display, every_board: bool) -> None:
+    """The boards that matter are the last, and the one on which the game was thrown away."""
+    single, solve = game.single, ""
+    if opening := game.opening():
+        show.line(opening)
+    turning = game.thrown.grade.turn if game.thrown else None
+    if every_board or (turning == len(single.moves)):
         show.position(single, None)
-    show.line(game.result(), " ", game.screen.ending(single), style="bold")
+    for move in game.steps():
+        number = len(single.moves)
+        remark = Text(f"  [{move.grade}]" * bool(move.grade), "dim")
+        if move.is_mistake:
+            best = printable(f"; best: {move.best}") * bool(move.best)
+            remark = Text(f"  [mistake: {move.grade}{best}]", "bold red")
+        show.move(single, move.seat, move.said, remark)
+        solve = move.solve if number - 1 == turning else solve
+        if every_board or number == turning:
+            show.position(single, None)
+    if not every_board:
+        show.position(single, None)
+    show.line(game.result(), style="bold")
+    if verdict := game.verdict():
+        show.line(verdict)
+    if solve:
+        show.line("To study that position: ", solve)
 
 
 def _find_matchup(folder: Path, manifest: Manifest, number: int | None) -> Matchup:

@@ -1,4 +1,4 @@
-"""How each game is shown to a person, for `play`, `replay` and the report's telling games.
+"""How each game is shown to a person at the terminal. `drawings` has the viewer's pictures.
 
 A game takes part through one module here, named for the game or for its family, whose `SCREEN`
 is a subclass of `Screen`. A game with no module gets `Screen` itself.

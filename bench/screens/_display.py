@@ -39,8 +39,8 @@ class Display:
             self.line("  ", row)
         self.line()
 
-    def move(self, single: SingleGame, seat: int, said: str) -> None:
+    def move(self, single: SingleGame, seat: int, said: str, remark: str | Text = "") -> None:
         """The move that has just been made."""
         effect = self._screen.effect(single)
         number = f"Move {len(single.moves)}, "
-        self.line(number, self.name(seat), f": {said}", f", {effect}" * bool(effect))
+        self.line(number, self.name(seat), f": {said}", f", {effect}" * bool(effect), remark)

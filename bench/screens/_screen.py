@@ -8,7 +8,6 @@ from rich.text import Text
 
 from ...kernels.errors import InputError
 from ...kernels.single_game import SingleGame
-from ...reports.folder.pictures import Picture
 from ...reports.wording.user_text import printable
 from ...strategies.player import Policy, new_turn
 from ...strategies.strategy import G, Strategy
@@ -83,11 +82,6 @@ class Screen(Generic[G]):
     def stored_move(self, single: SingleGame, stored: Any) -> int:
         """The move for an item of the `moves` column."""
         return int(stored)
-
-    def picture(self, single: SingleGame, caption: str) -> Picture:
-        """The finished game, for the report."""
-        rows = tuple(line.plain.rstrip() for line in self.draw(single, None))
-        return Picture(rows, caption, is_board=False)
 
     def export(self, form: str, single: SingleGame, names: Sequence[str]) -> str:
         """The finished game in one of `formats`. The names are in seat order."""

@@ -10,7 +10,6 @@ from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.games.boards.notation import move_number
 from ...kernels.games.boards.plain import PlainBoard
 from ...kernels.single_game import SingleGame
-from ...reports.folder.pictures import Picture
 from ._screen import SEAT_STYLES, Screen
 
 
@@ -68,9 +67,6 @@ class BoardScreen(Screen[BoardGame]):
         if move == self.game.board.placings:
             return "steal"
         return f"{self.game.board.move_noun} {move_number(self.game.board, move)}"
-
-    def picture(self, single: SingleGame, caption: str) -> Picture:
-        return Picture(tuple(self._rows(single)), caption)
 
     @property
     def _choices(self) -> str:

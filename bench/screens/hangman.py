@@ -7,7 +7,6 @@ from rich.text import Text
 from ...kernels.errors import InputError
 from ...kernels.games.hangman.game import Hangman
 from ...kernels.single_game import SingleGame
-from ...reports.folder.pictures import Picture
 from ...strategies.hints import hangman_hint
 from ...strategies.strategy import Strategy
 from ._screen import Screen
@@ -28,7 +27,7 @@ class HangmanScreen(Screen[Hangman]):
         return "Type a letter. A wrong one costs a life, also when it is repeated."
 
     def draw(self, single: SingleGame, seat: int | None) -> list[Text]:
-        word, guesses = self._word(single), self._guesses(single)
+        word, guesses = word_in(single), guesses_in(single)
         lives = int(single.batch.lives[0])
         strokes = (self.game.lives - lives) * _STROKE_COUNT // self.game.lives
         letters = (
@@ -60,36 +59,28 @@ class HangmanScreen(Screen[Hangman]):
         return self.game.plain_move(move) or "a letter that no word has"
 
     def effect(self, single: SingleGame) -> str:
-        *earlier, letter = list(self._guesses(single))
-        verdict = "right" if letter in self._word(single) else "wrong"
+        *earlier, letter = list(guesses_in(single))
+        verdict = "right" if letter in word_in(single) else "wrong"
         return f"{verdict} again" if letter in earlier else verdict
 
     def ending(self, single: SingleGame) -> str:
-        return f"The word was {self._word(single)}."
+        return f"The word was {word_in(single)}."
 
     def stored_move(self, single: SingleGame, stored: Any) -> int:
         return self.game.move_codes([stored])[0]
 
-    def picture(self, single: SingleGame, caption: str) -> Picture:
-        word, guesses = self._word(single), self._guesses(single)
-        rows = (
-            " ".join(letter if letter in guesses else "_" for letter in word),
-            "",
-            f"Guessed: {guesses}",
-            f"Missed:  {''.join(letter for letter in guesses if letter not in word)}",
-        )
-        return Picture(rows, caption, is_board=False)
-
     def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
         return hangman_hint(single, strategy, self.policy(strategy))
 
-    def _word(self, single: SingleGame) -> str:
-        words, index = self.game.targets, int(single.batch.word_index[0])
-        letters = words.text[words.starts[index] : words.starts[index + 1]]
-        return "".join(words.alphabet[letter] for letter in letters)
 
-    def _guesses(self, single: SingleGame) -> str:
-        return "".join(self.game.plain_move(move) or "?" for move in single.moves)
+def word_in(single: SingleGame) -> str:
+    words, index = single.batch.words, int(single.batch.word_index[0])
+    letters = words.text[words.starts[index] : words.starts[index + 1]]
+    return "".join(words.alphabet[letter] for letter in letters)
+
+
+def guesses_in(single: SingleGame) -> str:
+    return "".join(single.game.plain_move(move) or "?" for move in single.moves)
 
 
 SCREEN = HangmanScreen

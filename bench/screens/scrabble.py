@@ -10,7 +10,6 @@ from ...kernels.games.scrabble.moves import CENTRE, EXCHANGE, PASS, PREMIUMS, SI
 from ...kernels.games.scrabble.notation import FREE, Square, board_rows, rack_text, written
 from ...kernels.games.scrabble.tiles import SYMBOLS
 from ...kernels.single_game import SingleGame
-from ...reports.folder.pictures import Picture
 from ...reports.wording.digits import counted
 from ._gcg import gcg
 from ._scrabble_typing import readings
@@ -95,10 +94,6 @@ class ScrabbleScreen(Screen[Scrabble]):
 
     def stored_move(self, single: SingleGame, stored: Any) -> int:
         return Move.from_text(stored).code
-
-    def picture(self, single: SingleGame, caption: str) -> Picture:
-        rows = tuple(" ".join(row) for row in board_rows(single.batch.boards))
-        return Picture(rows, caption, is_board=False)
 
     def export(self, form: str, single: SingleGame, names: Sequence[str]) -> str:
         return gcg(single, names)

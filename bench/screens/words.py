@@ -8,7 +8,6 @@ from ...kernels.games.words.batch import HIDDEN, OTHER_LETTER, REVEAL, guess_par
 from ...kernels.games.words.game import Words
 from ...kernels.games.words.plain import check_useful
 from ...kernels.single_game import SingleGame
-from ...reports.folder.pictures import Picture
 from ...strategies.hints import words_hint
 from ...strategies.strategy import Strategy
 from ._screen import Screen
@@ -73,12 +72,6 @@ class WordsScreen(Screen[Words]):
 
     def stored_move(self, single: SingleGame, stored: Any) -> int:
         return OTHER_LETTER if stored is None else self.game.parse_move(stored)
-
-    def picture(self, single: SingleGame, caption: str) -> Picture:
-        shown = [" ".join(word) for word in self._shown(single)]
-        view = single.batch.view()
-        left = f"Reveals {view.reveals[0]}, attempts {view.attempts[0]}"
-        return Picture((*shown, "", left), caption, is_board=False)
 
     def hint(self, single: SingleGame, strategy: Strategy[Any]) -> int:
         return words_hint(single, strategy, self.policy(strategy))

@@ -26,6 +26,32 @@ def grade_moves(board: Board, moves: Sequence[int], first_turn: int = 0) -> list
     return _grades(_valuer(board), _positions(board, moves), first_turn)
 
 
+def grade_with_best(
+    board: Board, moves: Sequence[int], first_turn: int = 0
+) -> list[tuple[Grade, list[int]]]:
+    """With the moves that keep each position's value: none in a lost one, where all do.
+
+    Once a position has a move that is too hard to tell, only earlier mistakes get theirs, and
+    then only those that are proved.
+    """
+    value_of, positions = _valuer(board), _positions(board, moves)
+    graded, is_easy = [], True
+    for grade in reversed(_grades(value_of, positions, first_turn)):
+        best, is_mistake = [], grade.after < grade.before
+        if is_mistake or (is_easy and grade.before >= 0):
+            values = _move_values(board, value_of, *positions[grade.turn])
+            is_easy &= None not in values.values()
+            best = [move for move, value in values.items() if value == -grade.before]
+        graded.append((grade, best if is_easy or is_mistake else []))
+    return graded[::-1]
+
+
+def _move_values(board: Board, value_of: _Valuer, mine: int, theirs: int) -> dict[int, int | None]:
+    """After each legal move, for the other side."""
+    cells = {move: cell_of(board, mine | theirs, move) for move in range(board.move_count)}
+    return {move: value_of(theirs, mine | cell) for move, cell in cells.items() if cell}
+
+
 def _grades(
     value_of: _Valuer, positions: Sequence[tuple[int, int]], first_turn: int
 ) -> list[Grade]:
@@ -47,10 +73,9 @@ def draw_blunder(board: Board, moves: Sequence[int], grade: Grade) -> list[str]:
     own, other = "XO" if grade.turn % 2 == 0 else "OX"
     marks = {own: mine, other: theirs, "+": 0}
     marks[own.lower()] = cell_of(board, mine | theirs, moves[grade.turn])
-    for move in range(board.move_count):
-        cell = cell_of(board, mine | theirs, move)
-        if cell and value_of(theirs, mine | cell) == -grade.before:
-            marks["+"] |= cell
+    for move, value in _move_values(board, value_of, mine, theirs).items():
+        if value == -grade.before:
+            marks["+"] |= cell_of(board, mine | theirs, move)
 
     return draw_marks(board, marks)
 

@@ -115,7 +115,7 @@ def test_latin_1_names_play_and_reach_every_output(lab):
     rows = playout_json("run", *specs, "--games", 4, "--out", CAFE)
     assert [(row["game.words"], row["games"]) for row in rows] == [(r"caf\udce9.txt", 4)] * 2
     assert set(load(CAFE).collect()["word"]) <= set(words)
-    assert "picture" in Path(CAFE, "telling_games.json").read_text()
+    assert "film" in Path(CAFE, "telling_games.json").read_text()
     assert "matches the stored row" in playout("replay", CAFE, "--index", 0).stdout
     assert playout("report", CAFE, "--figures", f"{CAFE} figures").stderr == ""
     assert list(Path(f"{CAFE} figures").glob("*.svg"))

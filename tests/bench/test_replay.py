@@ -1,5 +1,4 @@
 import re
-import shlex
 import shutil
 
 import polars as pl
@@ -13,7 +12,6 @@ from playout.kernels.errors import InputError
 from playout.reports.analysis.run_analysis import analyse
 from playout.reports.folder.telling_games import FILE_NAME, read_telling_games
 from playout.reports.output.html import render_report
-from playout.reports.wording.shell import replay_command
 
 
 @pytest.fixture(scope="module")
@@ -78,24 +76,10 @@ def test_words_replays_to_its_stored_points(tmp_path, capsys):
     assert f"Points: {rows(tmp_path / 'run')['points'][13]}." in capsys.readouterr().out
 
 
-def test_the_report_draws_the_leaders_quickest_loss_with_its_command(boards):
-    store_telling_games(boards, 1)
-    loss = read_telling_games(boards)[0]
-    losses = rows(boards).filter(matchup=1, outcome=-1).sort("turns", "game_index")
-    assert (loss.title, loss.matchup) == ("A quick loss for tactical", 1)
-    assert loss.game_index == losses["game_index"][0]
-    assert sum(mark != "." for mark in "".join(loss.picture.rows)) == losses["turns"][0]
-    assert shlex.split(replay_command(boards, loss.matchup, loss.game_index))[2] == str(boards)
-    page = render_report(analyse(boards))
-    assert loss.title in page
-    assert f"<span>--index</span> <span>{loss.game_index}</span>" in page
-    assert "<run>" not in page
-
-
 def test_telling_games_never_fail_a_run_or_a_report(boards, tmp_path):
     folder = shutil.copytree(boards, tmp_path / "copy")
     (folder / FILE_NAME).write_text("{")
-    assert "Telling games" not in render_report(analyse(folder))
+    assert 'class="viewer"' not in render_report(analyse(folder))
     for path in chunk_files(folder):
         path.write_bytes(b"damaged")
     store_telling_games(folder, 1)
