@@ -16,6 +16,7 @@ from click.testing import CliRunner
 from playout.bench.cli import playout
 from playout.reports import load, summarize
 from playout.reports.folder.manifest import read_manifest
+from playout.reports.folder.telling_games import read_telling_games
 
 SAMPLES = Path(__file__).parent / "formats"
 HANGMAN = "'hangman(words=fruit.txt, lives=4)'"
@@ -71,6 +72,27 @@ def test_a_run_folder_gives_its_report(expected):
     page = Path("run/report.html").read_text(encoding="utf-8")
     for text in "middle.py", "301 Elo", "Blunder rate", "Hardest words", "The word was peach":
         assert text in page
+
+
+def test_format_1_of_the_telling_games_shows_each_as_one_frame(expected):
+    win, _, word, _ = read_telling_games(Path("run"))
+    assert (win.title, win.moves) == ("A quick win for tactical", ())
+    [board] = win.film.frame(0)
+    assert "".join(cell.text or "." for cell in board.cells) == "OO....XXX"
+    assert (board.columns, board.cells[6].style) == (3, "first last")
+    assert word.film.frame(0)[0].cells[0].text == "j a z z"
+
+
+def test_format_2_of_the_telling_games_gives_every_frame(expected):
+    shutil.copy(SAMPLES / "telling_games_2.json", "run/telling_games.json")
+    word, board = read_telling_games(Path("run"))
+    assert [move.said for move in word.moves] == list("cell 8cell 4cell 7cell 0cell 6")
+    assert word.film.frame(len(word.moves))[-1].cells[0].text == "0 of 4"
+    [grid] = board.film.frame(board.thrown)
+    assert "".join(cell.text or "." for cell in grid.cells) == "O...O.✓XX"
+    command("report run")
+    page = Path("run/report.html").read_text(encoding="utf-8")
+    assert word.result in page and board.verdict in page
 
 
 @pytest.mark.parametrize("folder", ["run", "moves"])

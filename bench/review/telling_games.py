@@ -3,7 +3,7 @@
 import contextlib
 import io
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -12,7 +12,6 @@ from ...reports.folder.manifest import Matchup, read_manifest
 from ...reports.folder.short_labels import with_short_labels
 from ...reports.folder.telling_games import TellingGame, write_telling_games
 from ..planning.restoring import restore_lineup
-from ..playing.lineup import Lineup
 from .loss_sample import Pick, sample_losses
 from .past_games import Wanted, past_games
 from .replayed import Replayed
@@ -23,24 +22,19 @@ _MOST_MOVES = 300  # of a game
 # Seconds of play for one setting, going by the stored speeds: for each strategy's first game, and
 # for all the others.
 _FIRST_SECONDS, _LATER_SECONDS = 2.0, 0.2
+_WORTH_WORKERS = 1.0  # seconds of play
 # Nothing more is begun after these seconds. They are for what the stored speeds leave out: slow
 # loading, and grading.
 _LAST_START, _LAST_START_EACH = 8.0, 3.0
 
 
-def store_telling_games(
-    folder: Path, jobs: int = 1, entered: Iterable[tuple[Matchup, Lineup]] = ()
-) -> None:
-    """Never fails: a game that cannot be read, played again or drawn is left out.
-
-    The lineups that are `entered` need not be loaded again.
-    """
+def store_telling_games(folder: Path, jobs: int) -> None:
+    """Never fails: a game that cannot be read, played again or drawn is left out."""
     with contextlib.suppress(Exception):
-        lineups = {matchup.number: lineup for matchup, lineup in entered}
-        write_telling_games(folder, list(_telling_games(folder, lineups)))
+        write_telling_games(folder, list(_telling_games(folder, jobs)))
 
 
-def _telling_games(folder: Path, lineups: dict[int, Lineup]) -> Iterator[TellingGame]:
+def _telling_games(folder: Path, jobs: int) -> Iterator[TellingGame]:
     manifest = with_short_labels(read_manifest(folder))
     by_game: dict[tuple[str, bool], list[Matchup]] = defaultdict(list)
     for matchup in manifest.matchups:
@@ -51,7 +45,7 @@ def _telling_games(folder: Path, lineups: dict[int, Lineup]) -> Iterator[Telling
         picks = _affordable(sample_losses(folder, matchups, manifest.record == "moves"))
         left, now = len(settings) - done, monotonic()
         until = now + min(2 * (end - now) / (left + 1), _LAST_START_EACH)
-        drawn = dict(_drawn(folder, manifest.seed, picks, lineups, until))
+        drawn = dict(_drawn(folder, manifest.seed, picks, jobs, until))
         share, kept = room // left, defaultdict(list)
         for number in sorted(drawn):
             if (size := len(drawn[number].to_json())) <= share:
@@ -71,7 +65,7 @@ def _affordable(picks: list[Pick]) -> list[Pick]:
 
 
 def _drawn(
-    folder: Path, seed: int, picks: list[Pick], lineups: dict[int, Lineup], until: float
+    folder: Path, seed: int, picks: list[Pick], jobs: int, until: float
 ) -> Iterator[tuple[int, TellingGame]]:
     """With each one's place in `picks`. The first matchup is drawn whatever the time."""
     by_matchup: dict[int, dict[int, Pick]] = defaultdict(dict)
@@ -81,12 +75,13 @@ def _drawn(
     for own in by_matchup.values():
         matchup = picks[min(own)].matchup
         with contextlib.suppress(Exception):
-            earlier, lineup = lineup, lineups.get(matchup.number) or restore_lineup(folder, matchup)
+            earlier, lineup = lineup, restore_lineup(folder, matchup)
             if earlier:  # whose game has its word list, or its compiled rules
                 lineup = replace(lineup, game=earlier.game)
             wanted = Wanted(matchup, lineup, sorted({pick.index for pick in own.values()}))
+            is_slow = sum(pick.seconds for pick in own.values()) > _WORTH_WORKERS
             with contextlib.redirect_stderr(io.StringIO()):  # the run has shown its bots' faults
-                [past] = past_games(folder, seed, [wanted], 1)
+                [past] = past_games(folder, seed, [wanted], jobs if is_slow else 1)
             rows = {row["game_index"]: row for row in past.sound().iter_rows(named=True)}
             for number, pick in own.items():
                 if pick.index in rows and (not pick.place or monotonic() < until):
