@@ -86,7 +86,7 @@ def test_format_1_of_the_telling_games_shows_each_as_one_frame(expected):
 def test_format_2_of_the_telling_games_gives_every_frame(expected):
     shutil.copy(SAMPLES / "telling_games_2.json", "run/telling_games.json")
     word, board = read_telling_games(Path("run"))
-    assert [move.said for move in word.moves] == list("cell 8cell 4cell 7cell 0cell 6")
+    assert [move.said for move in word.moves] == list("iblth")
     assert word.film.frame(len(word.moves))[-1].cells[0].text == "0 of 4"
     [grid] = board.film.frame(board.thrown)
     assert "".join(cell.text or "." for cell in grid.cells) == "O...O.✓XX"

@@ -54,7 +54,7 @@ def read_telling_games(folder: Path) -> list[TellingGame]:
     """They only illustrate, so a missing, damaged or newer file holds none."""
     try:
         stored = json.loads((folder / FILE_NAME).read_text(encoding="utf-8"))
-        read = {1: _from_picture, 2: _from_film}[stored["format"]]
+        read: Any = {1: _from_picture, 2: _from_film}[stored["format"]]
         return [read(**game) for game in stored["games"]]
     except (OSError, ValueError, LookupError, TypeError):
         return []
