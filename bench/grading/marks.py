@@ -66,9 +66,15 @@ def mark(tree: GameTree[Any], puzzles: Sequence[Puzzle], answers: Sequence[Answe
         for stage in stages_of(tree, puzzles)
     }
     different = {puzzle.node: (puzzle, move) for puzzle, move in wrong}.values()
-    ranked = sorted(different, key=lambda each: (_depth(tree, *each) or 3, len(each[0].line.moves)))
+    ranked = sorted(different, key=lambda each: _difficulty(tree, *each))
     simplest = [_explained(tree, *each) for each in ranked[:_SIMPLEST]]
     return Marks(Count(len(asked), len(failed)), stages, faults, simplest)
+
+
+def _difficulty(tree: GameTree[Any], puzzle: Puzzle, move: int) -> tuple[int, int]:
+    """A shallow mistake is plainest on an empty board, and a deep one near the game's end."""
+    depth, made = _depth(tree, puzzle, move), len(puzzle.line.moves)
+    return (depth, made) if depth else (3, -made)
 
 
 def _depth(tree: GameTree[Any], puzzle: Puzzle, move: int) -> int | None:
