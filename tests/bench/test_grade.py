@@ -2,6 +2,8 @@
 
 import csv
 import json
+import shutil
+import subprocess
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -267,3 +269,20 @@ def test_bad_input_gets_one_line(shown, write, arguments, words):
     with pytest.raises(InputError, match=words) as error:
         shown(*arguments)
     assert "\n" not in str(error.value)
+
+
+def test_engines_are_graded_and_one_that_cannot_join_a_game_is_still_walked(grade, write):
+    if not shutil.which("cc"):
+        pytest.skip("needs a C compiler")
+    subprocess.run(["cc", "-o", "four", EXAMPLES / "engines/four_protocols.c"], check=True)
+    spec = 'engine(command="./four {0} tic_tac_toe", protocol={0})'
+    ugi, codingame = grade("tic_tac_toe", *map(spec.format, ("ugi", "codingame")), "--count", 40)
+    assert (ugi["positions"], ugi["faults"], codingame["positions"]) == (40, 0, 0)
+    assert "cannot join" in codingame["problem"]
+    assert ugi["losing_line"] == codingame["losing_line"]
+    assert after(ugi["losing_line"]).winner == 2 - ugi["losing_seat"]
+
+
+def test_a_search_on_the_clock_proves_nothing(grade):
+    [record] = grade("tic_tac_toe", "alphabeta", "--think", "1ms", "--count", 20)
+    assert (record["positions"], record["deterministic"], record["proof"]) == (20, False, False)
