@@ -150,7 +150,8 @@ class OutcomeCounts:
             met += len(played)
             never_scored += len(played) - int(np.count_nonzero(scored))
             kept = np.concatenate((kept, start + played))
-            kept = self._hardest(kept) if is_hardest else self._commonest(kept)
+            if is_hardest or len(kept) > MOST_VALUES:
+                kept = self._hardest(kept) if is_hardest else self._commonest(kept)
         losses, draws, wins = self._counts[kept].astype(np.int64).T
         counts = {"games": losses + draws + wins, "wins": wins, "draws": draws, "losses": losses}
         rows = {"value": self.column.values(kept + self._first), **counts}

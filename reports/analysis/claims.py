@@ -1,10 +1,9 @@
 """Which leads a game's sentences may state, allowing for all that they could have stated."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from ..statistics.significance import holm_level, strict_p_value
 from .differences import Difference, Field, by_points, comparable, is_round_robin
@@ -44,16 +43,20 @@ def lead_p_value(result: Result, totals: Totals) -> float | None:
 def claims_of(fields: Sequence[Field], leads: Mapping[int, float]) -> Claims:
     """Two strategies of a round robin that played each other are judged by that matchup alone."""
     played = [result for field in fields for result in field.ranked if result.games]
-    met = {frozenset(each.matchup.key[1:]) for each in played} if is_round_robin(fields) else set()
-    keys = {each.matchup.number: each.matchup.strategy.key for each in played}
+    met: dict[str | None, set[str | None]] = defaultdict(set)
+    for _, one, other in (each.matchup.key for each in played) if is_round_robin(fields) else ():
+        if one != other:
+            met[one].add(other)
+            met[other].add(one)
 
-    def are_compared(*two: Result) -> bool:
-        return frozenset(keys[each.matchup.number] for each in two) not in met
+    def are_compared(one: Result, other: Result) -> bool:
+        return other.matchup.strategy.key not in met[one.matchup.strategy.key]
 
     comparisons, p_values = len(leads), list(leads.values())
     for field in fields:
         sound = [each for each in comparable(field.ranked) if not each.repeats]
-        comparisons += sum(are_compared(*two) for two in combinations(sound, 2))
+        keys = {each.matchup.strategy.key for each in sound}
+        comparisons += math.comb(len(sound), 2) - sum(len(met[key] & keys) for key in keys) // 2
         comparisons += math.comb(len(by_points(sound)), 2)
         in_score = [each for each in field.differences if are_compared(each.ahead, each.behind)]
         p_values += [each.p for each in (*in_score, *field.point_differences) if _is_sound(each)]

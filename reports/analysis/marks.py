@@ -59,7 +59,7 @@ class Player:
 
     @property
     def forfeits(self) -> Counter[int]:
-        return sum((each.forfeits for each in self.sides), Counter[int]())
+        return sum((each.forfeits for each in self.sides if each.result.forfeits), Counter[int]())
 
     @property
     def retired(self) -> list[Side]:
@@ -96,7 +96,8 @@ def players_of(results: Iterable[Result]) -> list[Player]:
         game, *keys = result.matchup.key
         for number, entry in enumerate(result.matchup.players):
             scope = None if entry.is_bot else result.matchup.game.name  # each has its own `random`
-            player = players.setdefault((scope, keys[number] or ""), Player(entry))
+            name = scope, keys[number] or ""
+            player = players.get(name) or players.setdefault(name, Player(entry))
             player.sides.append(side := Side(result, number))
             if keys[0] != keys[1]:
                 player.tests.setdefault((game, keys[1 - number]), []).append(side)

@@ -247,7 +247,7 @@ class Totals:
                 self.unusable[breakdown] = str(reason)
                 del self.breakdowns[breakdown]
 
-    def finish(self) -> Result:
+    def finish(self, judged: tuple[Judged, ...] = (), lost: tuple[Feature, ...] = ()) -> Result:
         games = self.unit * self.outcomes.total()
         score = first_player_wins = None
         first_player_quarters = Counter[int]()
@@ -261,7 +261,7 @@ class Totals:
             first_player_wins = 0
             for first in (-1, 0, 1):
                 for second in (-1, 0, 1):
-                    pairs = self.outcomes[3 * first + second]
+                    pairs = self.outcomes.get(3 * first + second, 0)
                     outcomes[first] += pairs
                     outcomes[second] += pairs
                     quarters[2 + first + second] += pairs
@@ -298,6 +298,8 @@ class Totals:
             means=means,
             pairs=Pairs.of(self.outcomes) if self.unit == 2 else Pairs(),
             held=self.held,
+            judged=judged,
+            lost_features=lost,
         )
 
     def _mean(self, sums: UnitTotals, games: int) -> Estimate:

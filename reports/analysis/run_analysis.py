@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -45,6 +46,13 @@ class Analysis:
     problems: tuple[str, ...]  # why a breakdown could not be made
     game_sweeps: tuple[GameSweep, ...] = ()
     tuning: Tuning | None = None
+
+    @property
+    def is_class(self) -> bool:
+        """As the roster says, which takes a while to make."""
+        players = (each for result in self.results for each in result.matchup.players)
+        has_bots = self.manifest.roster or self.manifest.unloaded or any(p.is_bot for p in players)
+        return bool(has_bots) and self.roster.is_class
 
     @cached_property
     def roster(self) -> Roster:
@@ -186,10 +194,10 @@ class _Reading:
         """Threads take the chunks in turn, each into sums of its own."""
         threads = min(pl.thread_pool_size(), _MOST_THREADS, self._stored([matchup]) // MOST_GAMES)
         first, *others = parts = [Totals(matchup, lookup, most_games) for _ in range(threads or 1)]
-        chunks = sound_chunks(self._chunks[matchup.number], self.left_out)
-        with ThreadPoolExecutor(len(parts)) as pool:
+        chunks = sound_chunks(self._chunks[matchup.number], self.left_out, read)
+        with ThreadPoolExecutor(len(parts)) if others else nullcontext() as pool:
             while taken := list(islice(chunks, len(parts))):
-                list((pool.map if others else map)(Totals.add, parts, taken, map(read.get, taken)))
+                list((pool.map if pool else map)(Totals.add, parts, taken, map(read.get, taken)))
                 self._advance(sum(chunk.stop - chunk.start for chunk in taken) * share)
         for other in others:
             first.merge(other)
@@ -197,7 +205,7 @@ class _Reading:
 
     def _result(self, totals: Totals, pooled: dict[Breakdown, OutcomeCounts]) -> Result:
         judged = read_judged(self._folder, totals.matchup, totals.chunks)
-        result = replace(totals.finish(), judged=judged, lost_features=self._lost_features(totals))
+        result = totals.finish(judged, self._lost_features(totals))
         if totals.openings:
             self._openings.add(totals.matchup, totals.by_opening)
         if (p := lead_p_value(result, totals)) is not None:

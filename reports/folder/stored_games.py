@@ -1,7 +1,7 @@
 """Reads chunks, and tells the sound ones from those that must be left out."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
@@ -20,12 +20,14 @@ def find_chunks(folder: Path, matchup: Matchup) -> list[Chunk]:
         raise _unreadable(error) from error
 
 
-def sound_chunks(chunks: Iterable[Chunk], left_out: list[Chunk]) -> Iterator[Chunk]:
+def sound_chunks(
+    chunks: Iterable[Chunk], left_out: list[Chunk], checked: Container[Chunk] = ()
+) -> Iterator[Chunk]:
     """The intact chunks, with no game twice. The others are appended to `left_out`."""
     reached = 0
     for chunk in chunks:
         try:
-            sound = chunk.start >= reached and chunk.is_intact()
+            sound = chunk.start >= reached and (chunk in checked or chunk.is_intact())
         except FileNotFoundError:  # a run in progress has replaced it
             continue
         except OSError as error:

@@ -15,7 +15,7 @@ from ..wording.tournaments import ratings_table
 
 def notebook_html(analysis: Analysis) -> str:
     parts = []
-    for title, size, lines in rankings(analysis.roster) if analysis.roster.is_class else ():
+    for title, size, lines in rankings(analysis.roster) if analysis.is_class else ():
         parts += [_each("h4", [f"{title} ({size})"]), _table(roster_table(lines))]
     parts.append(_each("p", run_warnings(analysis)))
     for game in analysis.games:

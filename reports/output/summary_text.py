@@ -99,7 +99,7 @@ def render_summary(
         return csv_text(_FRAMES[view](analysis))
     is_overview = format == "table" and view == "matchups"
     width = width or shutil.get_terminal_size().columns
-    has_roster = view == "roster" or (view == "matchups" and analysis.roster.is_class)
+    has_roster = view == "roster" or (view == "matchups" and analysis.is_class)
     ranking = _ranking(analysis.roster, format == "table") if has_roster else []
     tuning = analysis.tuning if view == "matchups" else None
     if tuning:
