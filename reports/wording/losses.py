@@ -210,7 +210,7 @@ def _opening_tables(openings: Openings, name: str, everyone: Sequence[Player]) -
     )
     own = TextTable(("Strategy", capitalized(name), "Score", "Games"), rows, text_columns=2)
     return [
-        Explained(f"The best and worst {name}s for the first player", seats, luck),
+        Explained(f"The best and worst {name}s for the first player", seats, luck, False),
         Explained(
             f"Each strategy's worst {name}s", own, f"From both seats. {luck}", len(rows) <= 6
         ),
