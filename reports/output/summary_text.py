@@ -6,42 +6,33 @@ import math
 import re
 import shutil
 import textwrap
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
 
 import polars as pl
 from rich.console import Console
 from rich.text import Text
 
-from ..analysis.game_results import GameResults
-from ..analysis.roster import Roster
 from ..analysis.run_analysis import Analysis
-from ..analysis.standings import standings_of
 from ..errors import ReportError
-from ..folder.tuning import Tuning
-from ..wording.answers import ORDER_KEY, answer, headline, order_line
+from ..wording.answers import ORDER_KEY
 from ..wording.cautions import run_warnings
-from ..wording.digits import counted
-from ..wording.losses import loss_sentences
-from ..wording.roster import LEGEND, narrow_roster, rankings, roster_table
+from ..wording.roster import LEGEND
 from ..wording.shell import detail_command
 from ..wording.sweep_sentences import is_command
-from ..wording.tables import (
-    blunder_table,
-    differences_table,
-    ranking_table,
-    settings_table,
-    size_of,
-)
 from ..wording.text_table import TextTable
-from ..wording.tournaments import cross_table, ratings_table, tournament_sentences
-from ..wording.tuning import parameter_table, to_paste, tuning_sentences
+from ..wording.tuning import tuning_sentences
 from ..wording.user_text import for_latex, for_markdown, printable
-from ..wording.verdicts import MOST_VERDICTS, sweep_verdicts, verdicts
+from ..wording.verdicts import sweep_verdicts
 from .csv_text import csv_text
-from .summary import differences_frame, ratings_frame, ratings_of, roster_frame, summary_frame
+from .summary import differences_frame, ratings_frame, roster_frame, summary_frame
+from .summary_sections import (
+    INDENT,
+    Section,
+    full_section,
+    overview,
+    roster_sections,
+    tuning_sections,
+)
 from .terminal_table import print_table, side_by_side
 
 FORMATS = ("table", "json", "csv", "markdown", "latex")
@@ -58,23 +49,6 @@ _NOTHING_TO_SHOW = {
     "game, or met the same opponent (--against).",
 }
 _LEGEND = "Brackets hold 95% intervals."
-_INDENT = "  "
-_MOST_GAMES_IN_FULL = 3  # in the terminal's overview: with more, each has only its answer
-_MOST_RANKED, _MOST_BLUNDER_ROWS, _MOST_LOSS_SENTENCES = 12, 4, 2  # of one game there
-_MOST_ROWS = 40  # of its table of a game's settings
-_MOST_SETTINGS = 8  # of one game, each with a section of its own there
-
-
-@dataclass(frozen=True)
-class _Section:
-    title: str
-    size: str
-    notes: Sequence[str]
-    tables: Sequence[TextTable]
-    sentences: Sequence[str]
-    spec: str = ""  # to paste
-    is_cut: bool = False  # --detail has more
-    is_compact: bool = False  # sentences only, indented under the title
 
 
 def render_summary(
@@ -100,16 +74,16 @@ def render_summary(
     is_overview = format == "table" and view == "matchups"
     width = width or shutil.get_terminal_size().columns
     has_roster = view == "roster" or (view == "matchups" and analysis.is_class)
-    ranking = _ranking(analysis.roster, format == "table") if has_roster else []
+    ranking = roster_sections(analysis.roster, format == "table") if has_roster else []
     tuning = analysis.tuning if view == "matchups" else None
     if tuning:
-        sections = _tuning_sections(tuning, analysis.games)
+        sections = tuning_sections(tuning, analysis.games)
     elif is_overview:
-        sections = _overview(analysis.games, detail, width)
+        sections = overview(analysis.games, detail, width)
     elif view == "roster":
         sections = []
     else:
-        sections = [each for game in analysis.games if (each := _section(game, view)).tables]
+        sections = [each for game in analysis.games if (each := full_section(game, view)).tables]
     opening = sweep_verdicts(analysis) if view == "matchups" else []
     closing = LEGEND if view == "roster" else _LEGEND if sections else _NOTHING_TO_SHOW[view]
     if tuning:
@@ -124,108 +98,6 @@ def render_summary(
     return _terminal(ranking, opening, sections, closing, more, width, color)
 
 
-def _ranking(roster: Roster, is_narrow: bool) -> list[_Section]:
-    sections = []
-    for title, size, lines in rankings(roster):
-        table, problems = narrow_roster(lines) if is_narrow else (roster_table(lines), [])
-        sections.append(_Section(title, size, (), [table], problems))
-    return sections
-
-
-def _section(game: GameResults, view: str) -> _Section:
-    tables: list[TextTable] = []
-    sentences: list[str] = []
-    if view == "differences":
-        tables = [differences_table(game), differences_table(game, points=True)]
-        sentences = ["Verdicts allow for the number of comparisons (Holm); intervals do not."]
-    if view == "matchups":
-        tables, sentences = [ranking_table(game), blunder_table(game)], verdicts(game)
-    rated = ratings_of(game) if view == "ratings" else game.tournament if game.round_robin else None
-    if rated and view != "differences":
-        tables += [ratings_table(rated), *([] if rated.is_gauntlet else [cross_table(rated)])]
-        sentences = list(dict.fromkeys([*sentences, *tournament_sentences(rated)]))
-    tables = [table for table in tables if table.rows]
-    return _Section(game.game.label, size_of(game), game.traits.notes, tables, sentences)
-
-
-def _tuning_sections(tuning: Tuning, games: Sequence[GameResults]) -> list[_Section]:
-    if not (answer := tuning.answer):
-        return []
-    size, table = f"{counted(answer.games, 'game')} in all", parameter_table(answer)
-    return [
-        _Section(f"Tuned for {tuning.game}", size, (), [table], (), to_paste(answer)),
-        *(
-            _Section("On fresh deals", size_of(game), game.traits.notes, [ranking_table(game)], ())
-            for game in games
-        ),
-    ]
-
-
-def _answer_section(game: GameResults) -> _Section:
-    if game.round_robin:
-        tables = [ratings_table(game.round_robin)]
-    else:
-        tables = [ranking_table(game, most=_MOST_RANKED)]
-    blunders = blunder_table(game)
-    if 0 < len(blunders.rows) <= _MOST_BLUNDER_ROWS:
-        tables.append(blunders)
-    sentences, losses = answer(game), loss_sentences(game, _MOST_LOSS_SENTENCES + 1)
-    is_cut = (
-        bool(
-            game.round_robin or losses[_MOST_LOSS_SENTENCES:] or blunders.rows[_MOST_BLUNDER_ROWS:]
-        )
-        or tables[0].size > _MOST_RANKED
-        or not set(verdicts(game)) <= set(sentences)
-    )
-    return _Section(
-        game.game.label,
-        size_of(game),
-        game.traits.notes,
-        [_first_rows(each, _MOST_RANKED) for each in tables],
-        [*sentences, *losses[:_MOST_LOSS_SENTENCES]],
-        is_cut=is_cut,
-    )
-
-
-def _detail_section(game: GameResults) -> _Section:
-    whole = _section(game, "matchups")
-    sentences = [*whole.sentences, *loss_sentences(game, MOST_VERDICTS)]
-    return replace(whole, sentences=sentences)
-
-
-def _one_answer(game: GameResults, width: int) -> _Section:
-    """For a run of many games, whose tables would fill screens."""
-    rankings = standings_of(game)
-    order = [order_line(rankings[0], width - len(_INDENT))] if len(rankings) == 1 else []
-    sentences = [headline(game, answer(game)), *order, *loss_sentences(game, 1, briefly=True)]
-    return _Section(game.game.label, size_of(game), (), (), sentences, is_cut=True, is_compact=True)
-
-
-def _first_rows(table: TextTable, most: int) -> TextTable:
-    return replace(table, rows=table.rows[:most], left_out=max(0, table.size - most))
-
-
-def _overview(games: Sequence[GameResults], detail: bool, width: int) -> list[_Section]:
-    """A section for each setting of a game, or one for them all if there are many."""
-    by_name: dict[str, list[GameResults]] = defaultdict(list)
-    for game in games:
-        by_name[game.game.name].append(game)
-    sections: list[_Section] = []
-    for name, settings in by_name.items():
-        if detail or len(settings) <= _MOST_SETTINGS:
-            is_many = len(games) > _MOST_GAMES_IN_FULL
-            brief = partial(_one_answer, width=width) if is_many else _answer_section
-            sections += map(_detail_section if detail else brief, settings)
-            continue
-        matchups = counted(sum(len(game.ranked) for game in settings), "matchup")
-        size = f"{len(settings):,} settings, {matchups}"
-        leaders = [max(g.ranked, key=lambda r: r.score.value if r.score else -1) for g in settings]
-        heading = "Setting" + ", and its highest score" * any(g.ranked[1:] for g in settings)
-        table = _first_rows(settings_table(leaders, heading), _MOST_ROWS)
-        sections.append(_Section(name, size, (), [table], (), is_cut=True))
-    return sections
-
-
 def _json(frame: pl.DataFrame) -> str:
     def strict(cell: object) -> object:  # a parameter may be infinite, which JSON cannot hold
         return str(cell) if isinstance(cell, float) and not math.isfinite(cell) else cell
@@ -235,10 +107,10 @@ def _json(frame: pl.DataFrame) -> str:
 
 
 def _markdown(
-    ranking: Sequence[_Section],
+    ranking: Sequence[Section],
     warnings: Sequence[str],
     opening: Sequence[str],
-    sections: Sequence[_Section],
+    sections: Sequence[Section],
     closing: str,
 ) -> str:
     blocks = list(map(_markdown_section, ranking))
@@ -249,7 +121,7 @@ def _markdown(
     return "\n\n".join(filter(None, [*blocks, *map(_markdown_section, sections), closing])) + "\n"
 
 
-def _markdown_section(section: _Section) -> str:
+def _markdown_section(section: Section) -> str:
     blocks = [
         f"## {for_markdown(section.title)} ({section.size})",
         *map(for_markdown, section.notes),
@@ -269,7 +141,7 @@ def _markdown_table(table: TextTable) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [table.headings, rule, *rows])
 
 
-def _latex(remarks: Sequence[str], sections: Sequence[_Section]) -> str:
+def _latex(remarks: Sequence[str], sections: Sequence[Section]) -> str:
     """A float for each table. Sentences are comments, for the author to word."""
 
     def comments(sentences: Sequence[str]) -> str:
@@ -316,9 +188,9 @@ def _latex_table(table: TextTable, caption: str) -> str:
 
 
 def _terminal(
-    ranking: Sequence[_Section],
+    ranking: Sequence[Section],
     opening: Sequence[str],
-    sections: Sequence[_Section],
+    sections: Sequence[Section],
     closing: str,
     more: str,
     width: int,
@@ -344,7 +216,7 @@ def _terminal(
     return "".join(line.rstrip() + "\n" for line in text.getvalue().rstrip("\n").splitlines())
 
 
-def _print_section(console: Console, section: _Section) -> None:
+def _print_section(console: Console, section: Section) -> None:
     console.print(Text.assemble((printable(section.title), "bold"), f" ({section.size})"))
     for note in section.notes:
         console.print(Text(printable(note), style="dim"))
@@ -356,7 +228,7 @@ def _print_section(console: Console, section: _Section) -> None:
             if table.left_out:
                 console.print(Text(f"... and {table.left_out:,} more"))
             console.print()
-    _print_sentences(console, section.sentences, _INDENT * section.is_compact)
+    _print_sentences(console, section.sentences, INDENT * section.is_compact)
     if section.spec:
         console.print(Text(printable(section.spec)), end="\n\n", soft_wrap=True)
 
@@ -367,7 +239,7 @@ def _print_sentences(console: Console, sentences: Sequence[str], indent: str = "
             sentence,
             max(console.width, 5),
             initial_indent=indent,
-            subsequent_indent=indent + _INDENT,
+            subsequent_indent=indent + INDENT,
             break_on_hyphens=False,
         )
         text = f"  {sentence}" if is_command(sentence) else "\n".join(lines)

@@ -51,7 +51,7 @@ def test_blunders_are_those_that_plain_minimax_finds(tmp_path):
     )
     assert row["opponent_blunder_rate"] == np.mean(blunders[False]) > row["blunder_rate"] > 0
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "Blunders by move number" in report and 'class="better"' in report
+    assert "Blunders by move number" in report and "How the judged games were lost" in report
 
 
 @pytest.mark.parametrize(("game", "games"), [("tic_tac_toe", 200), ("connect_four", 4)])
