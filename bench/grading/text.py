@@ -26,7 +26,7 @@ def render(grading: Grading, form: str) -> str:
         return json.dumps(records(grading), indent=2)
     if form == "csv":
         return _csv(grading)
-    from ...reports.output.summary_text import _latex_table, _markdown_table
+    from ...reports.output.summary_text import latex_table, markdown_table
 
     grades = sorted(grading.grades, key=_rank)
     title, table = _title(grading), _table(grading, grades)
@@ -42,10 +42,10 @@ def render(grading: Grading, form: str) -> str:
     ]
     if form == "markdown":
         points = "\n".join(f"- {for_markdown(each)}" for each in sentences)
-        blocks = f"## {for_markdown(title)}", _markdown_table(table), points, _LEGEND
+        blocks = f"## {for_markdown(title)}", markdown_table(table), points, _LEGEND
         return "\n\n".join(filter(None, blocks))
     comments = (f"% {for_latex(each)}" for each in sentences)
-    floating = _latex_table(table, f"{title}. {_LEGEND}")
+    floating = latex_table(table, f"{title}. {_LEGEND}")
     return "\n".join(["% Needs \\usepackage{booktabs}.", floating, *comments])
 
 

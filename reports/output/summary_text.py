@@ -125,14 +125,14 @@ def _markdown_section(section: Section) -> str:
     blocks = [
         f"## {for_markdown(section.title)} ({section.size})",
         *map(for_markdown, section.notes),
-        *map(_markdown_table, section.tables),
+        *map(markdown_table, section.tables),
         "\n".join(f"- {for_markdown(sentence)}" for sentence in section.sentences),
         section.spec and f"    {printable(section.spec)}",
     ]
     return "\n\n".join(filter(None, blocks))
 
 
-def _markdown_table(table: TextTable) -> str:
+def markdown_table(table: TextTable) -> str:
     rule = [":--" if table.is_text(n) else "--:" for n in range(len(table.headings))]
     rows = [
         [for_markdown(str(cell)) if table.is_text(n) else str(cell) for n, cell in row]
@@ -152,14 +152,14 @@ def _latex(remarks: Sequence[str], sections: Sequence[Section]) -> str:
         for table in section.tables:
             has_intervals = any(" to " in cell.detail for row in table.rows for cell in row)
             caption = f"{section.title} ({section.size}). {_LEGEND if has_intervals else ''}"
-            blocks.append(_latex_table(table, caption.rstrip()))
+            blocks.append(latex_table(table, caption.rstrip()))
         blocks.append(comments([*section.notes, *section.sentences]))
         if section.spec:  # as it is, since a comment needs no escapes
             blocks[-1] += f"% {printable(section.spec)}"
     return "\n\n".join(blocks) + "\n"
 
 
-def _latex_table(table: TextTable, caption: str) -> str:
+def latex_table(table: TextTable, caption: str) -> str:
     def line(cells: Sequence[object]) -> str:
         texts = [for_latex(str(cell)) for cell in cells]
         signed = (
