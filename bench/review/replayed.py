@@ -150,7 +150,8 @@ class Replayed:
         return f"{self._name(winner)} beats {self._name(1 - winner)} in {moves}."
 
     def _name(self, seat: int) -> str:
-        mark = self.screen.mark(seat)
+        is_twice = self.names.count(self.names[seat]) > 1
+        mark = self.screen.mark(seat) or ("first", "second")[seat] * is_twice
         return self.names[seat] + f" ({mark})" * bool(mark)
 
 

@@ -28,7 +28,7 @@ def test_a_replay_shows_the_stored_moves_in_the_right_seats(boards, index, capsy
     assert replay(boards, index, 1) is None
     shown = capsys.readouterr().out
     row = rows(boards).filter(matchup=1, game_index=index).row(0, named=True)
-    assert [int(cell) for cell in re.findall(r": cell (\d)", shown)] == row["moves"]
+    assert [int(cell) for cell in re.findall(r"(?:\)|opens): cell (\d)", shown)] == row["moves"]
     assert f"Move 2, {'random' if row['strategy_first'] else 'tactical'} (O)" in shown
     result = {1: "\ntactical .* beats", 0: "A draw", -1: "\nrandom .* beats"}[row["outcome"]]
     assert re.search(result, shown)

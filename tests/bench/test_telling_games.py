@@ -149,7 +149,7 @@ def test_scrabble_has_its_premium_squares_tiles_racks_and_scores(tmp_path):
     board, *racks, facts = game.film.frame(len(game.moves))
     tiles = [cell for part in (board, *racks) for cell in part.cells if "tile" in cell.style]
     assert (len(tiles), sum(int(tile.note or 0) for tile in tiles)) == (100, 187)
-    assert "first player {}, second {}.".format(*facts.cells[0].text.split(" to ")) in game.result
+    assert "first player {}, second {}.".format(*(cell.text for cell in facts.cells)) in game.result
 
 
 def test_the_sample_keeps_to_its_limits_and_is_shared_out(tmp_path, monkeypatch):

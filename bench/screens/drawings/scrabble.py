@@ -31,8 +31,8 @@ class ScrabbleDrawing(Drawing[Scrabble]):
             Part("rack", [self._tiles[t] for t in rack_text(table.racks[seat, 0])], label=name)
             for seat, name in enumerate(self.names)
         ]
-        first, second = table.points[:, 0]
-        facts = facts_part(("Score", f"{first} to {second}"), ("In the bag", table.in_bag[0]))
+        scores = zip(self.names, table.points[:, 0], strict=True)
+        facts = facts_part(*scores, ("In the bag", table.in_bag[0]))
         return [Part("tiles", cells, SIZE, across=_ACROSS, down=_DOWN), *racks, facts]
 
     @cached_property

@@ -51,6 +51,8 @@
     return mark;
   };
 
+  const inWords = (command) => (command ? command.split(" ").flatMap((word) => [" ", make("span", "", word)]).slice(1) : []);
+
   const KEYS = { ArrowLeft: "back", ArrowRight: "on", Home: "start", End: "end", t: "thrown", p: "earlier", n: "later" };
 
   const bringToLife = (root) => {
@@ -72,7 +74,7 @@
       if (grade) words.push(make("span", `v-grade${isMistake ? " v-mistake" : ""}`, `It ${grade}.`));
       if (best) words.push(make("span", "v-best", `Best: ${best}`));
       find(".v-now").replaceChildren(...words);
-      find(".v-solve").textContent = solve ?? "";
+      find(".v-solve").replaceChildren(...inWords(solve));
       root.dataset.frame = slider.value = at;
       slider.setAttribute("aria-valuetext", at ? `Move ${game.earlier + at}: ${said}` : "Start");
       for (const name of ["start", "back"]) button(name).setAttribute("aria-disabled", at === 0);
@@ -98,7 +100,8 @@
       stage.style.minHeight = "";
       slider.max = game.moves.length;
       list.replaceChildren(...game.moves.map(listMove));
-      for (const key of ["result", "verdict", "command"]) find(`.v-${key}`).textContent = game[key];
+      for (const key of ["result", "verdict"]) find(`.v-${key}`).textContent = game[key];
+      find(".v-command").replaceChildren(...inWords(game.command));
       button("thrown").hidden = !game.thrown;
       find(".v-controls").hidden = !game.moves.length;
       show(game.moves.length);
