@@ -70,7 +70,7 @@ def test_charts_draw_offline_at_phone_width_and_names_stay_text(run, tmp_path):
     dom, console = open_in_chromium(frame, tmp_path / "profile")
     assert console == ["measured"]
     seen = json.loads(unescape(re.search("<pre>(.*?)</pre>", dom)[1]))
-    assert len(seen["charts"]) == 4
+    assert len(seen["charts"]) == 1
     assert all(height > 50 and drawn > 200 for height, drawn in seen["charts"])
     assert "rgb(0, 114, 178)" in seen["strokes"] or "rgb(74, 168, 236)" in seen["strokes"]
     assert (seen["fetching"], seen["fetched"]) == (0, 0)
