@@ -75,7 +75,12 @@ class Tuning:
     answer: Answer | None = None
 
     def to_json(self) -> str:
-        return json.dumps({"format": FORMAT, **vars(self)}, default=vars) + "\n"
+        return json.dumps({"format": FORMAT, **_fields(self)}, default=_fields) + "\n"
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    """Without the deep copy of `asdict`, since each round of a search saves them all."""
+    return {name: getattr(record, name) for name in record.__dataclass_fields__}
 
 
 def read_tuning(folder: Path) -> Tuning | None:
