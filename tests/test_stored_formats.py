@@ -221,3 +221,27 @@ def test_a_notebooks_pickled_bots_replay_and_are_extended(expected):
     subprocess.run([sys.executable, "-c", notebook, "30", "greedy"], check=True)
     assert summarize("notebook").select("games", "forfeits").rows() == [(30, 0), (10, 0)]
     assert before.items() < chunks("notebook").items()
+
+
+@pytest.fixture
+def more(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(SAMPLES / "2_more", tmp_path / "2_more"))
+    return json.loads(Path("expected.json").read_text())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its engine is a shell script")
+@pytest.mark.parametrize("folder", ["timed", "race", "tuned"])
+def test_engines_own_games_and_tunings_open_replay_and_go_on(more, folder):
+    stored, before = more[folder], chunks(folder)
+    rows = json.loads(command(f"summary {folder} --format json"))
+    for row, wanted in zip(rows, stored["summary"], strict=True):
+        assert {key: row[key] for key in wanted} == pytest.approx(wanted)
+    assert_holds(folder, stored["games"])
+    command(f"report {folder}")
+    assert "matches the stored row" in command(f"replay {folder} --index 3")
+    again = f"{stored['command']} --seed 3 --jobs 1 --no-report --out {folder} --format json"
+    if stored["answer"]:
+        answer = json.loads(command(again))
+        assert (answer["best"], answer["games"]) == (stored["answer"]["best"], 400)
+    command(f"{again} --games {800 if stored['answer'] else 12}")
+    assert before.items() < chunks(folder).items()
