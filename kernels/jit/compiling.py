@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 import numba
 from filelock import FileLock
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.cpython import hashing  # noqa: F401  (code that hashes is linked to its symbols)
 
 from .cache import cache_folder, source_hash
 
@@ -79,9 +81,12 @@ class _SharedCache(FunctionCache):  # type: ignore[misc]
         return FileLock(Path(self.cache_path) / "lock")
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba's own first imports all that it can compile, with SciPy's BLAS: 0.4 s. Code that
+        # is compiled already needs only the allocator.
+        rtsys.initialize(context)
         try:
             with self._lock():
-                return super().load_overload(signature, context)
+                return self._load_overload(signature, context)
         except (OSError, EOFError, pickle.UnpicklingError):
             with contextlib.suppress(OSError):
                 self.flush()
