@@ -24,9 +24,7 @@ class BoardTree(GameTree[Stones]):
         self._board = board = game.board
         board.refuse_steal("The solver, which grade needs,")
         if game.opening or game.openings:
-            raise InputError(
-                f"grade sets its own positions: give {game.name} no openings, or use --positions."
-            )
+            raise InputError(f"grade sets its own positions: give {game.name} no openings.")
         self._reaches = [reach(board, move) for move in range(board.move_count)]
         self.longest, self.may_be_walked = board.cells, board.cells <= _MOST_CELLS_WALKED
 

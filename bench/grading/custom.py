@@ -24,9 +24,7 @@ class RulesTree(GameTree[bytes]):
     def __init__(self, game: CustomGame) -> None:
         super().__init__(game)
         if game.opening:
-            raise InputError(
-                f"grade sets its own positions: give {game.name} no opening, or use --positions."
-            )
+            raise InputError(f"grade sets its own positions: give {game.name} no opening.")
         self._graph, self._position = StateGraph(game, "grade"), PlainPosition.of(game.engine)
         self._first, *others = self.starts(Deals(0, 0, _COMPARED_DEALS))
         self.starts_at_random = any(other != self._first for other in others)

@@ -26,7 +26,7 @@ class Contest:
     against: tuple[Spec, ...] = ()
     games: int | None = None  # a matchup
     exact: bool = False
-    judged: int = 0  # how many of each matchup's first games the solver grades
+    judged: int = 0  # how many of each matchup's games the solver grades
     sample: int | None = None  # how many settings to draw from the sweeps
 
     def __post_init__(self) -> None:

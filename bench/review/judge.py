@@ -1,4 +1,4 @@
-"""`run --judge`: the solver grades every move of each matchup's first games."""
+"""`run --judge`: the solver grades every move in some of each matchup's games."""
 
 import io
 from functools import partial
@@ -11,7 +11,13 @@ from ...kernels.games.boards.board_game import BoardGame
 from ...kernels.solver.grading import draw_blunder, grade_moves
 from ...kernels.solver.solver import solver_for
 from ...kernels.solver.state_graph import graph_for
-from ...reports.folder.judged_moves import GAMES_KEY, SCHEMA, judged_games, judged_name
+from ...reports.folder.judged_moves import (
+    GAMES_KEY,
+    SCHEMA,
+    judged_games,
+    judged_indexes,
+    judged_name,
+)
 from ..planning.plan import Planned
 from ..progress import Progress, warn
 from ..store.run_folder import RunFolder, stored_lineup
@@ -29,7 +35,7 @@ def judge_run(folder: RunFolder, planned: list[Planned], jobs: int) -> None:
         matchup = stored[item.matchup.key]
         if judged_games(folder.path, matchup) < (count := min(item.judged, matchup.games_due)):
             lineup = stored_lineup(folder.path, matchup, item.lineup)
-            wanted.append(Wanted(matchup, lineup, range(count)))
+            wanted.append(Wanted(matchup, lineup, judged_indexes(matchup, count)))
     seed = folder.manifest.seed
     past = past_games(folder.path, seed, wanted, jobs)
     total, done = sum(len(each.indexes) for each in wanted), 0

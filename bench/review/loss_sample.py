@@ -12,7 +12,7 @@ import polars as pl
 
 from ...kernels.game import Array
 from ...reports.folder.chunks import Forfeit
-from ...reports.folder.judged_moves import judged_games, judged_name
+from ...reports.folder.judged_moves import judged_games, judged_indexes, judged_name, read_grades
 from ...reports.folder.manifest import Matchup
 from ...reports.folder.stored_games import find_chunks, scan_files
 
@@ -43,19 +43,20 @@ class _Scan:
     outcome: Array
     turns: Array
     forfeit: Array
-    judged: int  # games
+    is_judged: Array
+    thrower: Array  # the side that last moved into a lost position, or -1
     seconds: float
 
     def pick(self, side: int, row: int) -> Pick:
         index, outcome = int(self.index[row]), int(self.outcome[row]) * (1 - 2 * side)
-        return Pick(self.matchup, side, index, outcome, index < self.judged, self.seconds)
+        return Pick(self.matchup, side, index, outcome, bool(self.is_judged[row]), self.seconds)
 
     def losses(self, side: int) -> list[Pick]:
-        """The quickest, and then the first. Judged ones come before others, and forfeits after."""
+        """The quickest, and then the first. In order: thrown away, judged, others, forfeits."""
         rows = np.flatnonzero(self.outcome == 2 * side - 1)
-        kinds = 2 * (self.forfeit[rows] != 0) + (self.index[rows] >= self.judged)
+        kinds = 3 * (self.forfeit[rows] != 0) + (self.thrower[rows] != side) + ~self.is_judged[rows]
         chosen: list[int] = []
-        for kind in range(4):
+        for kind in range(6):
             if len(alike := rows[kinds == kind]):
                 chosen += alike[np.argmin(self.turns[alike])], *alike[:LOSSES_EACH]
         return [self.pick(side, row) for row in list(dict.fromkeys(chosen))[:LOSSES_EACH]]
@@ -121,4 +122,16 @@ def _scan(folder: Path, matchup: Matchup, has_moves: bool) -> _Scan | None:
     if not (kept := np.repeat(is_safe.reshape(-1, players).all(axis=1), players)).any():
         return None
     rows = index[kept], outcome[kept], turns[kept], forfeit[kept]
-    return _Scan(matchup, *rows, judged_games(folder, matchup), players * seconds)
+    return _Scan(matchup, *rows, *_judged(folder, matchup, index[kept]), players * seconds)
+
+
+def _judged(folder: Path, matchup: Matchup, index: Array) -> tuple[Array, Array]:
+    thrower = np.full(len(index), -1)
+    if games := judged_games(folder, matchup):
+        throws = read_grades(folder / judged_name(matchup))[0].filter(
+            pl.col("before") > -1, after=-1
+        )
+        last = throws.unique("game_index", keep="last")
+        for side in 0, 1:
+            thrower[np.isin(index, last.filter(by_strategy=not side)["game_index"])] = side
+    return np.isin(index, judged_indexes(matchup, games)), thrower

@@ -45,7 +45,9 @@ def _read(game: Hangman, text: str, options: Options) -> tuple[str, str, int | N
         raise InputError(f"{typed[:40]!r} is not one word: write it as in _a__a_ --missed es.")
     pattern = read_pattern("".join(marks), game.alphabet)
     if BLANK not in pattern:
-        raise InputError(f"{pattern!r} has nothing to guess: write _ for each hidden letter.")
+        raise InputError(
+            f"{pattern!r} has nothing to guess: write _ for each hidden letter, with no spaces."
+        )
     missed = "".join(dict.fromkeys(re.sub(r"[\s,]", "", game.as_listed(missed))))
     check_letters(missed, game.alphabet, "--missed")
     if both := [letter for letter in missed if letter in pattern]:

@@ -1,5 +1,8 @@
 """`judged/<matchup>.parquet`: the moves that the solver graded."""
 
+from collections.abc import Sequence
+from itertools import count
+from math import gcd
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +20,20 @@ SCHEMA: dict[str, Any] = {
     "picture": pl.List(pl.String),  # of some blunders
 }
 GAMES_KEY = "playout_judged_games"  # in the file's metadata
+_GOLDEN = 0.618034  # steps of this share of a circle leave the most even gaps
 
 
 def judged_name(matchup: Matchup) -> str:
     return f"judged/{matchup.number:04d}.parquet"
+
+
+def judged_indexes(matchup: Matchup, games: int) -> Sequence[int]:
+    """The first games. An exact run's openings are in order, so there pairs are taken all over."""
+    deals = matchup.games_due // 2
+    if not matchup.exact or games >= 2 * deals:
+        return range(games)
+    stride = next(each for each in count(round(deals * _GOLDEN)) if gcd(each, deals) == 1)
+    return sorted(2 * (k // 2 * stride % deals) + k % 2 for k in range(games))
 
 
 def judged_games(folder: Path, matchup: Matchup) -> int:

@@ -28,7 +28,7 @@ from .summary import ratings_of
 
 INDENT = "  "
 _MOST_GAMES_IN_FULL = 3  # in the terminal's overview: with more, each has only its answer
-_MOST_RANKED, _MOST_BLUNDER_ROWS, _MOST_LOSS_SENTENCES = 12, 4, 2  # of one game there
+_MOST_RANKED, _MOST_BLUNDER_ROWS, _MOST_LOSS_SENTENCES = 12, 4, 4  # of one game there
 _MOST_ROWS = 40  # of its table of a game's settings
 _MOST_SETTINGS = 8  # of one game, each with a section of its own there
 

@@ -82,7 +82,7 @@ def standing(line: Line, roster: Roster) -> str:
     if not line.mark.rank:
         return f"A {score}"
     field = sum(bool(x.mark.rank) and x.mark.ranking == line.mark.ranking for x in roster.lines)
-    return f"Rank {line.mark.rank:,} of {field:,}, with a {score}"
+    return f"Rank {line.mark.rank:,} of {field:,}, with a {score}" if field > 1 else f"A {score}"
 
 
 def results_table(player: Player) -> TextTable:

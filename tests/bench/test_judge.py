@@ -93,3 +93,13 @@ def test_only_the_games_that_were_stored_are_judged(tmp_path, is_noticed, capsys
     both = judged.join(load(out).collect(), on="game_index")
     assert both["len"].to_list() == both["turns"].to_list()
     assert (len(both) == 60) == is_noticed != ("not judged" in capsys.readouterr().err)
+
+
+def test_an_exact_run_is_judged_all_over_its_openings(tmp_path):
+    options = {"exact": True, "judge": 90, "record": "moves", "jobs": 1, "report": False}
+    done = run("tic_tac_toe(opening=3)", "tactical", against="random", out=tmp_path, **options)
+    judged = pl.read_parquet(tmp_path / "judged/0000.parquet")["game_index"].unique()
+    games = load(tmp_path).collect().filter(pl.col("game_index").is_in(judged.implode()))
+    firsts = games["moves"].list.first().value_counts()["count"]
+    assert len(games) == 90 and len(firsts) >= 7 and firsts.max() <= 30
+    assert f"random lost {(games['outcome'] == 1).sum()} of 90 judged games" in str(done)

@@ -99,6 +99,12 @@ def test_a_planted_length_and_letter_are_found(run, words, rng):
     assert "of up to 5 letters" in sentence and 'with "z"' in sentence
 
 
+def test_a_letter_is_found_for_a_strategy_that_loses_most_words(run, words, rng):
+    has_z = np.array(["z" in word for word in words])
+    ((letter,),) = features(run, words, rng, [0.7 + 0.3 * has_z])
+    assert (letter.kind, letter.text, letter.lost) == ("letter", "z", 1)
+
+
 def test_chance_gives_no_features_and_length_gives_no_spellings(run, words, rng):
     is_long = np.array([len(word) > 7 for word in words])
     found = features(run, words, rng, [0.01, 0.05, 0.3] * 6 + [0.6 * is_long])

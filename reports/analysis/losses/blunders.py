@@ -1,6 +1,7 @@
 """Blunder rates, from the moves that the solver graded."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from ...folder.chunks import Chunk
-from ...folder.judged_moves import judged_name, read_grades
+from ...folder.judged_moves import judged_indexes, judged_name, read_grades
 from ...folder.manifest import Entry, Matchup
 from ...folder.stored_games import read_columns
 from ...statistics.intervals import FEWEST_TELLING_UNITS, Estimate, Z, conservative_mean, win_rate
@@ -35,8 +36,15 @@ def read_judged(folder: Path, matchup: Matchup, chunks: Sequence[Chunk]) -> tupl
         return ()
     moves, games = read_grades(path)
     columns = {"game_index": pl.Int64, "outcome": pl.Int8, "forfeit": pl.Int8}
+    indexes = judged_indexes(matchup, games)
     parts = (
-        read_columns(each, columns)[: games - each.start] for each in chunks if each.start < games
+        read_columns(each, columns).filter(pl.col("game_index").is_in(inside))
+        for each in chunks
+        if (
+            inside := list(
+                indexes[bisect_left(indexes, each.start) : bisect_left(indexes, each.stop)]
+            )
+        )
     )
     endings = pl.concat([pl.DataFrame(schema=columns), *parts], how="diagonal_relaxed")
     sides = zip(matchup.players, (True, False), strict=False)

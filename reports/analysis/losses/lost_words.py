@@ -31,6 +31,12 @@ class Feature:
     lost: float  # the mean of their shares of games lost
     usual: float  # the same for the other lengths, or for all words of the same lengths
 
+    @property
+    def stands_out(self) -> bool:
+        return self.lost > _LEAST_RATIO * self.usual or 1 - self.usual > _LEAST_RATIO * (
+            1 - self.lost
+        )
+
 
 class Spellings:
     """The features of a lookup table's words. Strategies meet the same words, and share them."""
@@ -76,8 +82,10 @@ class Spellings:
         found = []
         for (kind, text), rows in zip(self._names, self._rows, strict=True):
             seen, expected = float(lost[rows].sum()), float(usual[rows].sum())
-            if (surprise := _surprise(seen, expected)) > needed and seen > _LEAST_RATIO * expected:
-                feature = Feature(kind, text, len(rows), seen / len(rows), expected / len(rows))
+            feature = Feature(kind, text, len(rows), seen / len(rows), expected / len(rows))
+            if (
+                surprise := _surprise(len(rows), feature.lost, feature.usual)
+            ) > needed and feature.stands_out:
                 found.append((surprise, feature, rows))
         kept: list[Feature] = []
         is_covered = np.zeros(len(lost), bool)
@@ -98,12 +106,15 @@ def _by_length(words: Integers, losses: Numbers, needed: float) -> list[Feature]
             if min(count, words.sum() - count) < _FEWEST_WORDS:
                 continue
             others = max(0.0, float((losses.sum() - seen) / (words.sum() - count)))
-            surprise = _surprise(seen, count * usual)
-            if surprise > needed and seen / count > _LEAST_RATIO * others:
-                needed, best = surprise, [Feature(kind, str(length), count, seen / count, others)]
+            feature = Feature(kind, str(length), count, seen / count, others)
+            if (surprise := _surprise(count, feature.lost, usual)) > needed and feature.stands_out:
+                needed, best = surprise, [feature]
     return best
 
 
-def _surprise(seen: float, expected: float) -> float:
-    """Chernoff's bound: chance gives so large a sum of shares under exp(-this) of the time."""
-    return seen * math.log(seen / expected) - seen + expected if seen > expected > 0 else 0.0
+def _surprise(words: int, lost: float, usual: float) -> float:
+    """Hoeffding's bound: chance gives so large a mean of shares under exp(-this) of the time."""
+    if not min(lost, 1) > usual > 0:
+        return 0.0
+    won = (1 - lost) * math.log((1 - lost) / (1 - usual)) if lost < 1 else 0.0
+    return words * (lost * math.log(lost / usual) + won)
