@@ -13,6 +13,7 @@ from .game import LIVE, Array, Deals, Game
 from .jit.bits import select
 from .jit.intrinsics import on_stack
 from .jit.lane_loop import for_each_lane, without_remarks
+from .jit.machine_code import compiled_once, from_python
 from .jit.user_functions import compile_for, merged, or_no_move, refusal, result_type
 
 _CHANCE = "use position.random(n) or position.random_move(moves)"
@@ -47,6 +48,19 @@ def _lift(
     function: Any, position_at: Any, span: Any, arrays: Any, arguments: Any, moves: Any
 ) -> Callable[..., None]:
     """The last four are the types of the loop's first four arguments."""
+    kinds = span, arrays, arguments, moves, types.int8[::1], types.uint64[::1], types.int64
+    inputs = "lifted", function, position_at, kinds
+    code = compiled_once(inputs, lambda: ({0: _compile(function, position_at, kinds)}, None))
+    return from_python(code, _loop_parameters, kinds)
+
+
+def _loop_parameters(
+    span: Any, arrays: Any, arguments: Any, moves: Array, over: Array, keys: Array, turn: int
+) -> None: ...
+
+
+def _compile(function: Any, position_at: Any, kinds: tuple[Any, ...]) -> Any:
+    span, arrays, arguments, *_ = kinds
     lane = span, arrays, types.int64, types.CPointer(types.uint64), types.int64
     position = result_type(position_at, lane)
     choose = merged(function)
@@ -82,6 +96,5 @@ def _lift(
     ) -> None:
         for_each_lane(lane_move, len(moves), (span, arrays, arguments, moves, over, keys, turn))
 
-    signature = span, arrays, arguments, moves, types.int8[::1], types.uint64[::1], types.int64
     with without_remarks():
-        return numba.njit(signature, nogil=True)(loop)
+        return numba.njit(kinds, nogil=True, no_cfunc_wrapper=True)(loop)

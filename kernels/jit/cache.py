@@ -4,11 +4,13 @@ import atexit
 import contextlib
 import hashlib
 import importlib.util
+import io
 import os
 import re
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -20,6 +22,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 Tables = dict[str, NDArray[Any]]
+IMPORTED_AT = time.time()
 _RELATIVE_IMPORT = re.compile(r"^from (\.+[\w.]*) import", re.MULTILINE)
 
 
@@ -27,7 +30,9 @@ _RELATIVE_IMPORT = re.compile(r"^from (\.+[\w.]*) import", re.MULTILINE)
 def cache_folder(*parts: str) -> Path:
     """A writable folder in `PLAYOUT_CACHE`, else in the user's cache, else in a temporary one."""
     with contextlib.suppress(OSError, RuntimeError):  # the latter if there is no home folder
-        root = os.environ.get("PLAYOUT_CACHE") or platformdirs.user_cache_dir("playout")
+        if root := os.environ.get("PLAYOUT_CACHE"):  # a bot has its own working folder
+            root = os.environ["PLAYOUT_CACHE"] = str(Path(root).absolute())
+        root = root or platformdirs.user_cache_dir("playout")
         (folder := Path(root, *parts)).mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
         return folder
@@ -35,6 +40,12 @@ def cache_folder(*parts: str) -> Path:
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     (folder := Path(root, *parts)).mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def read_unnoticed(path: Path) -> bytes:
+    """Not by `open`: what that reads while a bot loads is taken for one of the bot's files."""
+    with io.FileIO(path) as file:
+        return file.readall()
 
 
 @cache

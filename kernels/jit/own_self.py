@@ -27,6 +27,8 @@ _serials = itertools.count()
 
 
 class SelfType(types.Type):  # type: ignore[misc]
+    methods: tuple[tuple[str, Any], ...] = ()
+
     def __init__(self, places: dict[str, tuple[Any, int]], fixed: dict[str, Any]) -> None:
         self.places, self.fixed, self._serial = places, fixed, next(_serials)
         super().__init__("self")
@@ -110,7 +112,7 @@ def _type_for(places: Any, constants: Any, methods: Any) -> SelfType:
 @lru_cache(maxsize=64)
 def _class_with(methods: tuple[tuple[str, Any], ...]) -> type[SelfType]:
     """A class of its own, since Numba finds methods by the class."""
-    kind: Any = type("Self", (SelfType,), {})
+    kind: Any = type("Self", (SelfType,), {"methods": methods})
     register_model(kind)(_Model)
     for name, method in methods:
         _add_method(kind, name, method)
@@ -122,7 +124,8 @@ def _add_method(kind: Any, name: str, method: Any) -> None:
         return method.py_func
 
     choose.__wrapped__ = method.py_func  # type: ignore[attr-defined]  # Numba reads its signature
-    options = {"forceinline": True, "boundscheck": method.targetoptions.get("boundscheck")}
+    options = {"forceinline": True, "no_cfunc_wrapper": True}
+    options["boundscheck"] = method.targetoptions.get("boundscheck")
     overload_method(kind, name, jit_options=options, strict=False)(choose)
 
 

@@ -17,13 +17,6 @@ WORDS, KEY = types.CPointer(types.int64), types.CPointer(types.uint64)
 ENTRY = WORDS, WORDS, types.int64, KEY  # what a function takes to be called by its address
 
 
-def address_of(function: Any) -> int:
-    """Compiles a function that takes `ENTRY` and returns a whole number."""
-    function.compile(types.int64(*ENTRY))
-    compiled = function.overloads[ENTRY]
-    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
-
-
 @intrinsic
 def call_at(typing_context: Any, address: Any, table: Any, data: Any, number: Any, key: Any) -> Any:
     """What that function raises is raised here."""

@@ -18,7 +18,7 @@ from numba.extending import (
     register_model,
 )
 
-_OPTIONS = {"forceinline": True, "error_model": "numpy"}
+_OPTIONS = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 class Record(types.Type):  # type: ignore[misc]

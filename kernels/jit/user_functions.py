@@ -10,9 +10,10 @@ import numba
 import numpy as np
 from numba.core.callconv import CPUCallConv
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.dispatcher import Dispatcher
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.lowering import Lower
-from numba.extending import overload
+from numba.extending import _Intrinsic, overload
 
 from ..errors import InputError
 from ..user_code import is_playouts
@@ -33,14 +34,16 @@ _IN_OUR_WORDS = (
     (r".*setitem\(readonly array.*", "it changes an array that it may only read"),
     (r"(Untyped global name '\w+').*", r"\1: a helper must be @njit too, and a table an array"),
 )
+# Nothing but compiled code calls it, and wrappers take as long to compile as a small function.
+_MERGING = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _OWN_CHANCE = re.compile(r"numba_get_(np|py|internal)_random_state")
 
 
-def merged(function: Any, **options: Any) -> Any:
+def merged(function: Any) -> Any:
     """The function, with the user's own options, made to merge into its caller."""
     own = getattr(function, "targetoptions", {})
     kept = {name: own[name] for name in ("error_model", "boundscheck", "fastmath") if name in own}
-    return numba.njit(forceinline=True, **kept | options)(getattr(function, "py_func", function))
+    return numba.njit(**_MERGING, **kept)(getattr(function, "py_func", function))
 
 
 def compile_for(function: Any, kinds: tuple[Any, ...], chance: str) -> Any:
@@ -83,6 +86,13 @@ def marking_lines() -> Iterator[None]:
             Lower.lower_inst, CPUCallConv.return_user_exc = lower, fail
 
 
+def forget_pickled_functions() -> None:
+    """Else one that is unpickled again is the old one, whatever has changed in what it reads."""
+    kinds: Any = Dispatcher, _Intrinsic
+    for kind in kinds:
+        kind._memo.clear()
+
+
 def result_type(function: Any, kinds: tuple[Any, ...]) -> Any:
     function.compile(kinds)
     return function.overloads[kinds].signature.return_type
@@ -93,7 +103,7 @@ def or_no_move(answer: int | None) -> int:
     return -1 if answer is None else np.int64(answer + 0)  # type: ignore[return-value]
 
 
-overload(or_no_move, jit_options={"forceinline": True}, strict=False)(lambda answer: or_no_move)
+overload(or_no_move, jit_options=dict(_MERGING), strict=False)(lambda answer: or_no_move)
 
 
 def refusal(function: Any, fault: str, place: tuple[str, int] | None = None) -> InputError:

@@ -4,6 +4,7 @@ import io
 import pickle
 import pickletools
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Self
@@ -36,6 +37,10 @@ class _Dropped:
 
 
 def unpickled(content: bytes) -> Any:
+    if "numba" in sys.modules:
+        from ...kernels.jit.user_functions import forget_pickled_functions
+
+        forget_pickled_functions()
     return _Unpickler(io.BytesIO(content)).load()
 
 

@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numba
 import numpy as np
@@ -10,8 +10,9 @@ from numba import types
 
 from ...jit.bits import as_int
 from ...jit.intrinsics import equal_bytes
+from ...jit.machine_code import Code, compiled_once
 from ...jit.own_self import SelfType
-from ...jit.pointers import KEY, address_of, array_at, flags_on_stack, further, read_only, recast
+from ...jit.pointers import ENTRY, KEY, array_at, flags_on_stack, further, read_only, recast
 from ...jit.user_functions import compile_for, marking_lines, merged, refusal
 from ...position import DRAW, PLAY_ON, Chance, new_chance
 from . import frames
@@ -44,18 +45,20 @@ SIGNATURES: dict[str, tuple[tuple[Any, ...], Any, str]] = {
 _START, _IS_LEGAL, _LEGAL, _APPLY, _TO_MOVE, _HIDE, _IMAGINE, _POINTS, _EVALUATE = range(9)
 
 
-class Compiled(NamedTuple):
-    addresses: dict[int, int]  # by their places in a table
-    whole_points: bool
-    functions: list[Any]  # which own the code
-
-
 def rolls(members: dict[str, Any]) -> bool:
     return bool(members["apply"].py_func.__code__.co_argcount == 4)
 
 
 @lru_cache(maxsize=64)
-def compile_rules(members: tuple[tuple[str, Any], ...], own: SelfType, players: int) -> Compiled:
+def compile_rules(members: tuple[tuple[str, Any], ...], own: SelfType, players: int) -> Code:
+    """Addresses by their places in a table. Its `facts` say whether points are whole numbers."""
+    inputs = "rules", members, own, players
+    return compiled_once(inputs, lambda: _compile(members, own, players))
+
+
+def _compile(
+    members: tuple[tuple[str, Any], ...], own: SelfType, players: int
+) -> tuple[dict[int, Any], bool]:
     methods, answers = {}, {}
     with marking_lines():
         for name, member in members:
@@ -68,8 +71,9 @@ def compile_rules(members: tuple[tuple[str, Any], ...], own: SelfType, players: 
                     raise refusal(member, f"must always return {in_words}")
     whole_points = not isinstance(answers.get("points"), types.Float)
     entries = _entries(methods, own, players, whole_points)
-    addresses = {place: address_of(function) for place, function in entries.items()}
-    return Compiled(addresses, whole_points, list(entries.values()))
+    for function in entries.values():
+        function.compile(types.int64(*ENTRY))
+    return entries, whole_points
 
 
 def _entries(
@@ -135,7 +139,7 @@ def _entries(
         frame[RESULT] = DRAW if is_too_long else np.int64(result)
         frame[MOVER], frame[TURN], frame[SEAT] = mover, turn + 1, players - 1 - mover
         if frame[RESULT] == PLAY_ON:
-            return settle(table, frame, 0, key)
+            return settle(table, frame, move, key)  # a literal would compile it a second time
         frame[COUNT] = 0
         for word in range(words):
             frame[LEGAL + word] = 0

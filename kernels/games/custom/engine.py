@@ -45,7 +45,7 @@ class Engine:
             frames.PLAYERS: rules.players,
             frames.MOST_TURNS: rules.most_turns,
             frames.ROLLS: rolls(self.members),
-            frames.WHOLE_POINTS: self._compiled.whole_points,
+            frames.WHOLE_POINTS: self._compiled.facts,
         }
         return np.array(
             [*(head.get(k, 0) for k in range(frames.TABLE_HEAD)), *self._tail], np.int64
