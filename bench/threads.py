@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+OUR_THREADS = "playout"  # in a worker, the name of those that are no bot's
+
 
 def in_thread(function: Callable[..., T], *arguments: Any) -> Future[T]:
     """Calls a function in a thread that does not hold up the program's exit."""

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from ...reports.wording.user_text import printable
+from ..imports import put_off_f2py
+from ..running.head_start import head_start
 from ..running.reporting import analyse_with_progress, write_report
 
 if TYPE_CHECKING:
@@ -65,9 +67,11 @@ def play_and_show(
     report: bool,
     cluster: str | None = None,
 ) -> None:
-    from ..running.runs import play
+    with head_start(experiment.entrants):
+        put_off_f2py()
+        from ..running.runs import play
 
-    folder = play(experiment, jobs, out, cluster, report)
+        folder = play(experiment, jobs, out, cluster, report)
     analysis = analyse_with_progress(folder)
     show_summary(analysis, form)
     line = f"Report: {write_report(analysis)}" if report else f"Games: {folder}"

@@ -63,6 +63,10 @@ class Experiment:
             raise unknown("record level", str(self.record), RECORD_LEVELS)
 
     @property
+    def entrants(self) -> list[Spec]:
+        return [spec for each in self.contests for spec in (*each.strategies, *each.against)]
+
+    @property
     def guard_time(self) -> float:
         """`move_time`, whose default gives way to a long time control."""
         if self.time is None or self.move_time != DEFAULT_MOVE_TIME:

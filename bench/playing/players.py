@@ -89,6 +89,17 @@ def leave_players(lineup: Lineup, players: list[Player], guard: Guard) -> None:
             _clear_out(guard)
 
 
+def close_idle_players() -> None:
+    while idle_players:
+        idle_players.popitem()[1].close()
+    _close_idle_bots()
+
+
+def _close_idle_bots() -> None:
+    while _idle_bots:
+        _idle_bots.popitem()[1].bot.close()
+
+
 def end_strays(guard: Guard) -> None:
     """Before a task. With no bot loaded, a child process is one that a trial has left."""
     if guard.meter and not _idle_bots and children(os.getpid()):
@@ -113,8 +124,7 @@ def _seat(players: Sequence[Player]) -> None:
 def _clear_out(guard: Guard) -> bool:
     """Ends a worker's child processes. If it had some, any bot may have lost its own."""
     if had_children := guard.meter is not None and end_children():
-        while _idle_bots:
-            _idle_bots.popitem()[1].bot.close()
+        _close_idle_bots()
     return had_children
 
 

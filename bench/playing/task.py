@@ -18,7 +18,7 @@ from ..supervision.guard import Guard
 from .chunk_files import OutcomeFile, RecordFile
 from .lineup import Lineup
 from .match import Match
-from .players import end_strays
+from .players import close_idle_players, end_strays
 from .referee import Played
 
 _BATCHES_A_TASK = 4  # at the least, so that a task ends near its time
@@ -74,6 +74,12 @@ def perform(
     match.release()
     name = chunk_name(task.start, reached, path.read_bytes())
     return TaskResult(task.start, reached, seconds, name, path, guard.incidents, guard.is_spoilt())
+
+
+def forget_matches() -> None:
+    """Drops what tasks have kept for later ones."""
+    close_idle_players()
+    _first_met.cache_clear()
 
 
 @lru_cache(maxsize=2)

@@ -18,9 +18,9 @@ from ..store.run_folder import RunFolder
 from ..threads import interruptibly
 from ..workers.backlog import Backlog, missing_games
 from ..workers.local import WorkerPool
-from ..workers.processes import idle_processes
 from ..workers.scheduler import Scheduler, Store
 from .comparison_feed import ComparisonFeed
+from .head_start import processes_for
 from .hypotheses import Hypotheses
 from .runs import worker_pool
 from .single_specs import game_spec, strategy_spec
@@ -95,11 +95,10 @@ def compare(
         mirrored=True,
         time=TimeControl.of(think, clock),
     )
-    with worker_pool(jobs, cluster) as pool:
+    with worker_pool(jobs, cluster) as pool, processes_for(experiment):
         return Verdict(_decide(experiment, asked, pool))
 
 
-@idle_processes.sharing()
 def _decide(experiment: Experiment, asked: Hypotheses, pool: WorkerPool) -> Comparison:
     [contest], seed = experiment.contests, experiment.seed
     planned = interruptibly(plan, experiment)

@@ -27,6 +27,8 @@ def analyse_with_progress(folder: Path, told: set[str] | None = None) -> Analysi
 
 def write_report(analysis: Analysis) -> Path:
     with Progress("Drawing the report"):
-        from ...reports.output import html
+        from ...kernels.jit.cache import cache_folder, source_hash
+        from ...reports.output import html, page
 
+        page.cache_templates_in(cache_folder("templates", source_hash(page.__name__)))
         return html.write_report(analysis)

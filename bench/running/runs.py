@@ -27,6 +27,7 @@ from ..workers.backlog import Backlog, missing_games
 from ..workers.local import WorkerPool, local_pool
 from ..workers.processes import idle_processes
 from ..workers.scheduler import Scheduler, Store
+from .head_start import processes_for
 from .reporting import analyse_with_progress, write_report
 from .warm_up import prepare
 
@@ -162,7 +163,6 @@ def specs_of(given: Any, out: Path | None) -> tuple[Spec, ...]:
     return tuple(specs)
 
 
-@idle_processes.sharing()
 def play(
     experiment: Experiment,
     jobs: int | None,
@@ -171,6 +171,17 @@ def play(
     for_report: bool = False,
 ) -> Path:
     """Plays the games that the folder lacks, and gives its path."""
+    with processes_for(experiment, for_report):
+        return _play(experiment, jobs, out, cluster, for_report)
+
+
+def _play(
+    experiment: Experiment,
+    jobs: int | None,
+    out: Path | None,
+    cluster: str | None,
+    for_report: bool,
+) -> Path:
     roll = Roll()
     planned = interruptibly(plan, experiment, roll)
     name = (

@@ -25,6 +25,7 @@ from ...kernels.user_code import users_traceback
 from ...reports.folder.chunks import Forfeit
 from ...strategies.clock import Clock
 from ...strategies.worlds.working_folder import WorkingFolder
+from ..threads import OUR_THREADS
 from .box import BEGAN, CALL, GAME, GAMES, LIMIT, open_box
 from .faults import BotLost, Fault, Forfeited, Incidents, Rulings, Strike
 from .memory_limits import excess, limit_for
@@ -64,7 +65,8 @@ class Guard:
         self.due = 0.0 if box else math.inf  # when to `sample` next
         self._adopted = 0.0
         if box:
-            threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
+            main = threading.get_ident()
+            threading.Thread(None, self._watch, OUR_THREADS, (main,), daemon=True).start()
         self._threads = threading.active_count()
         self._begin(Rulings())
 

@@ -134,6 +134,11 @@ def try_again(guard: Guard, game: Game[Any], bot: UserBot, passed: Passed) -> Pa
     )
 
 
+def forget_trials() -> None:
+    while _worlds:
+        _worlds.popitem()[1].close()
+
+
 @contextmanager
 def _loading(guard: Guard, game: Game[Any], bot: UserBot, anew: bool = False) -> Iterator[World]:
     first_game(game)
@@ -142,8 +147,7 @@ def _loading(guard: Guard, game: Game[Any], bot: UserBot, anew: bool = False) ->
     with guard.loading(0, bot.move_time, bot.memory), loading(bot.title):
         world = _worlds.get(key)
         if not world or (anew and world.load_seconds < _QUICK_TO_LOAD):
-            while _worlds:
-                _worlds.popitem()[1].close()
+            forget_trials()
             world = _worlds[key] = bot.new_world()
         yield world
 

@@ -3,7 +3,8 @@ killed takes only its own task with it.
 
 Each is in a process group of its own, with whatever its bots start: see `keeper.py`.
 
-A new process spends seconds on its imports. So the stages of a command hand theirs on.
+A new process spends a second on its imports. So the stages of a command hand theirs on, and a call
+from Python may leave one for the next: see `reuse.py`.
 """
 
 import atexit
@@ -16,20 +17,28 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import import_module
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..imports import put_off_f2py
 from ..supervision.usage import end_children, join_group
+from ..threads import OUR_THREADS
+from . import reuse
 
 T = TypeVar("T")
 
 # Each worker has one core, so the libraries in it get one thread.
 _THREAD_LIMITS = "POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 _OURS, _starting = "playout", threading.Lock()
+_KEPT_FOR = 600.0  # seconds, from one call to the next
+_ANSWERS_IN = 1.0  # seconds, if it is fit to keep
+_first_packages: set[str] = set()  # in a worker, before any bot
 
 
 class _Group:
@@ -76,6 +85,7 @@ class Process:
         settings["PYTHONUNBUFFERED"] = "1"  # C's streams too: text comes out in its own bot's turn
         if "PYTHONHASHSEED" not in os.environ:  # so that all of them order a set of text alike
             settings["PYTHONHASHSEED"] = "0"
+        self.surroundings = reuse.surroundings()
         with starting_processes():
             self._group = _Group()
             self._executor = ProcessPoolExecutor(max_workers=1, env=settings)
@@ -93,9 +103,67 @@ class Process:
             return self._latest.exception() is None
         return self._latest is self.ready
 
+    def agrees(self, question: Callable[[], bool]) -> bool:
+        """No, if it is dead or slow to answer."""
+        with suppress(Exception):
+            return self.call(question).result(_ANSWERS_IN)
+        return False
+
     def kill(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
         self._group.end()
+
+
+class _KeptProcess:
+    """The one process that waits between calls, for a while, for the same bots."""
+
+    def __init__(self) -> None:
+        self._forget()
+        if hasattr(os, "register_at_fork"):  # it is not a forked child's to use or to end
+            os.register_at_fork(after_in_child=self._forget)
+
+    def _forget(self) -> None:
+        self._held: tuple[Process, Hashable, threading.Timer] | None = None
+        self._lock = threading.Lock()
+
+    def keep(self, process: Process, code: Hashable) -> None:
+        self.end()
+        self._held = process, code, (timer := threading.Timer(_KEPT_FOR, self.end))
+        try:
+            if process.agrees(_clear_out):
+                _end_at_exit(self.end)
+                timer.daemon = True
+                timer.start()
+            else:
+                self.end()
+        except RuntimeError:  # Python is on its way out already
+            self.end()
+
+    def take(self, code: Hashable | None) -> Process | None:
+        """If it is as good as a new one for this code. Otherwise it ends."""
+        with self._lock:
+            held, self._held = self._held, None
+        if held:
+            process, its_code, timer = held
+            timer.cancel()
+            is_same = (its_code, process.surroundings) == (code, reuse.surroundings())
+            if is_same and process.agrees(_clear_out):
+                return process
+            process.kill()
+        return None
+
+    def end(self) -> None:
+        self.take(None)
+
+
+@cache
+def _end_at_exit(end: Callable[[], None]) -> None:
+    """`atexit` would be too late: loky has by then waited for the process to wind itself up."""
+    threading._register_atexit(end)  # type: ignore[attr-defined]
+
+
+def _clear_out() -> bool:
+    return reuse.clear_out(_first_packages)
 
 
 class _IdleProcesses:
@@ -104,19 +172,34 @@ class _IdleProcesses:
     def __init__(self) -> None:
         self._processes: list[Process] = []
         self._commands = 0
+        self._code: Hashable | None = None  # that they have run, if they are one command's alone
+        self._kept = _KeptProcess()
         self._lock = threading.Lock()
 
     @contextmanager
-    def sharing(self) -> Iterator[None]:
+    def sharing(self, code: Hashable | None = None) -> Iterator[None]:
+        """With `code`, from `reuse.code_of`, a process is left for the next such command."""
         with self._lock:
+            self._code = None if self._commands else code
             self._commands += 1
+        has_ended_well = False
         try:
+            if process := self._kept.take(self._code):
+                self.give(process)
             yield
+            has_ended_well = True
         finally:
             with self._lock:
                 self._commands -= 1
+                if has_ended_well and self._code and self._processes:
+                    self._kept.keep(self._processes.pop(0), self._code)
                 while self._processes:
                     self._processes.pop().kill()
+
+    @property
+    def is_starting(self) -> bool:
+        """Whether the next `take` gives a process that is not ready yet."""
+        return any(not process.ready.done() for process in self._processes[:1])
 
     def stock(self, count: int) -> None:
         """Starts processes before they are needed."""
@@ -188,8 +271,12 @@ def get_ready(owner: int, group: int | None = None) -> int:
     # Else loky swaps a process that has grown for one that has had none of this.
     process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_after, args=(owner,), daemon=True).start()
-    live_lanes(np.empty(0, np.int8))  # the first kernel to load takes half a second
+    threading.Thread(None, _exit_after, OUR_THREADS, (owner,), daemon=True).start()
+    live_lanes(np.empty(0, np.int8))  # the first kernel is slow to load
+    put_off_f2py()
+    for module in "..playing.task", "..supervision.supervisor", "..trials":
+        import_module(module, __package__)
+    _first_packages.update(reuse.packages())
     gc.freeze()
     gc.enable()
     return os.getpid()

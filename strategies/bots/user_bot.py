@@ -19,6 +19,7 @@ from ..clock import TimeControl
 from ..player import Ask, Player, Policy, Seating
 from ..strategy import Strategy
 from ..worlds.global_chance import chances_for, seed_for_loading
+from ..worlds.modules import Modules
 from ..worlds.working_folder import WorkingFolder
 from ..worlds.world import World
 from .instances import Instances
@@ -171,6 +172,13 @@ class BotPlayer(Player):
 
     def close(self) -> None:
         self.world.close()
+
+
+def forget_bots() -> None:
+    """Each is loaded from its file when it is next wanted."""
+    _compiled.clear()
+    if Modules.active:
+        Modules.active.put_away()
 
 
 def seat_together(bots: list[BotPlayer]) -> None:

@@ -1,0 +1,18 @@
+"""Imports are most of a small run's time."""
+
+import importlib.util
+import sys
+
+
+def put_off_f2py() -> None:
+    """SciPy touches each of NumPy's lazy names, and so imports a Fortran parser: 0.1 s.
+
+    After this, that is imported when it is used. It is for Playout's own processes.
+    """
+    import numpy as np
+
+    name = "numpy.f2py"
+    if name not in sys.modules and (spec := importlib.util.find_spec(name)) and spec.loader:
+        spec.loader = importlib.util.LazyLoader(spec.loader)
+        vars(np)["f2py"] = sys.modules[name] = module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
