@@ -104,7 +104,8 @@ def test_a_damaged_or_missing_cache_of_templates_changes_no_report(tmp_path, mon
     without = report()
     (tmp_path / "cache").mkdir()
     assert report() == without and report() == without
-    assert (files := list((tmp_path / "cache").iterdir()))
+    files = list((tmp_path / "cache").iterdir())
+    assert files
     for path in files:
         path.write_bytes(path.read_bytes()[:20])
     assert report() == without
