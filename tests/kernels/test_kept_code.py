@@ -382,6 +382,7 @@ def test_a_kept_bot_plays_the_built_in_games(monkeypatch):
 
 def test_kept_rules_play_the_same_games_and_name_the_line_of_a_fault(tmp_path, monkeypatch):
     text = AGAIN.replace("state[0] -= taken", "state[4 * (self.stones == 9)] -= taken")
+    text += "    def show(self, state):\n        return str(state)\n"
     line = (HEAD + text).partition("state[4 *")[0].count("\n") + 1
     games = []
     for _ in range(2):

@@ -52,8 +52,8 @@ def rolls(members: dict[str, Any]) -> bool:
 @lru_cache(maxsize=64)
 def compile_rules(members: tuple[tuple[str, Any], ...], own: SelfType, players: int) -> Code:
     """Addresses by their places in a table. Its `facts` say whether points are whole numbers."""
-    inputs = "rules", members, own, players
-    return compiled_once(inputs, lambda: _compile(members, own, players))
+    inputs = tuple(each for each in members if each[0] in SIGNATURES), own, players
+    return compiled_once(("rules", inputs), lambda: _compile(*inputs))
 
 
 def _compile(
@@ -62,13 +62,12 @@ def _compile(
     methods, answers = {}, {}
     with marking_lines():
         for name, member in members:
-            if name in SIGNATURES:
-                takes, gives, in_words = SIGNATURES[name]
-                kinds = (own, *takes)[: member.py_func.__code__.co_argcount]
-                methods[name] = merged(member)
-                answers[name] = compile_for(methods[name], kinds, _OWN_CHANCE)
-                if not isinstance(answers[name], gives):
-                    raise refusal(member, f"must always return {in_words}")
+            takes, gives, in_words = SIGNATURES[name]
+            kinds = (own, *takes)[: member.py_func.__code__.co_argcount]
+            methods[name] = merged(member)
+            answers[name] = compile_for(methods[name], kinds, _OWN_CHANCE)
+            if not isinstance(answers[name], gives):
+                raise refusal(member, f"must always return {in_words}")
     whole_points = not isinstance(answers.get("points"), types.Float)
     entries = _entries(methods, own, players, whole_points)
     for function in entries.values():
