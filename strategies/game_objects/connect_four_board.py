@@ -1,8 +1,15 @@
-"""A connect-four position that is quick to copy and to move on, for users' own searches."""
+"""A connect-four position that is quick to copy and to move on, for users' own searches.
+
+A search makes many boards, and looks at few. So a board holds nothing that changes in place, and a
+copy shares it all: an earlier position (its *base*), the stones dropped since, and a tally
+(`tallies.py`). `state` and `state_record` are worked out when they are asked for. From then on they
+are *lent*: each move keeps them up, and a write to them is followed.
+"""
 
 from __future__ import annotations
 
 from array import array
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -11,66 +18,121 @@ from numpy.typing import ArrayLike, NDArray
 from ...kernels.errors import InputError
 from ...kernels.games.boards.board import MOST_CELLS, Board
 from ...kernels.games.boards.plain import PlainBoard
-from ...kernels.whole_numbers import whole_setting
+from ...kernels.whole_numbers import as_index, whole_setting
+from .tallies import Drop, tallies_of
 
-_new, _make_move = object.__new__, PlainBoard.make_move
+_new = object.__new__
+
+
+def _without(moves: tuple[int, ...], move: int) -> tuple[int, ...]:
+    place = moves.index(move)
+    return moves[:place] + moves[place + 1 :]
+
+
+def _copy(board: PlainBoard) -> PlainBoard:
+    twin = _new(PlainBoard)
+    twin.grid, twin._by_move, twin.cells = board.grid, board._by_move, board.cells[:]
+    twin.curr_player, twin.moves = board.curr_player, board.moves
+    twin.state_record, twin._stones = board.state_record[:], board._stones[:]
+    twin._result = board._result
+    return twin
 
 
 class ConnectFourBoard(PlainBoard):
     """A position. Player 1 starts, and columns count from 0."""
 
-    _state: NDArray[np.int64] | None = None  # a view of the cells, once it is asked for
-    _seen: array[int]  # the cells, when it was last known that a bot had not written to that view
+    # What `clone` copies: slots are quicker to fill.
+    __slots__ = (
+        *("NCOL", "NROW", "in_a_row", "curr_player", "_columns", "_is_lent"),
+        *("_base", "_drops", "_tally", "_open", "_result"),
+    )
+    _base: PlainBoard
+    _drops: tuple[Drop, ...]
+    _tally: int  # 0 once the game is won, and in a position that no tally describes
+    _open: tuple[int, ...]  # the legal moves
+    _is_lent: bool
+    _state: NDArray[np.int64] | None = None  # a view of `_cells`
+    _cells: array[int] | None = None
+    _record: list[int] | None = None
 
     def __init__(self, columns: int = 7, rows: int = 6, in_a_row: int = 4) -> None:
-        self.NCOL = whole_setting("columns", columns, 1, MOST_CELLS)
-        self.NROW = whole_setting("rows", rows, 1, MOST_CELLS // self.NCOL)
-        self.in_a_row = whole_setting("in_a_row", in_a_row, 2, max(self.NCOL, self.NROW))
-        super().__init__(Board(self.NCOL, self.NROW, self.in_a_row, gravity=True))
+        columns = whole_setting("columns", columns, 1, MOST_CELLS)
+        rows = whole_setting("rows", rows, 1, MOST_CELLS // columns)
+        in_a_row = whole_setting("in_a_row", in_a_row, 2, max(columns, rows))
+        self._begin(PlainBoard(Board(columns, rows, in_a_row, gravity=True)))
 
     @classmethod
     def copy_of(cls, board: PlainBoard) -> Self:
-        twin, grid = _new(cls), board.grid
-        twin.NCOL, twin.NROW, twin.in_a_row = grid.columns, grid.rows, grid.in_a_row
-        twin.grid, twin._by_move, twin.moves = grid, board._by_move, board.moves
-        twin.curr_player, twin._result = board.curr_player, board._result
-        twin.cells, twin._stones = board.cells[:], board._stones[:]
-        twin.state_record = board.state_record[:]
+        twin = _new(cls)
+        twin._begin(board._as_plain() if isinstance(board, ConnectFourBoard) else _copy(board))
         return twin
 
     @property
     def state(self) -> NDArray[np.int64]:
         """(rows, columns), row 0 on top: 0 for empty, else the player. Writing to it works."""
         if self._state is None:
-            self._state = np.ndarray((self.NROW, self.NCOL), np.int64, self.cells)
-            self._seen = self.cells[:]
+            self._cells, self._is_lent = self._own_cells(), True
+            self._state = np.ndarray((self.NROW, self.NCOL), np.int64, self._cells)
         return self._state
 
     @state.setter
     def state(self, cells: ArrayLike) -> None:
-        self._follow_writes()
-        self.cells, self._state, self._result = self.cells[:], None, None
+        self._state = None
         self.state[:] = cells
+        self._result = None
+        self._rest_on(self._as_plain())
+
+    @property
+    def state_record(self) -> list[int]:
+        """The board ID after each move."""
+        if self._record is None:
+            self._record, self._is_lent = self._own_record(), True
+        return self._record
+
+    @state_record.setter
+    def state_record(self, record: list[int]) -> None:
+        self._record, self._is_lent = record, True
+
+    def get_move_list(self) -> list[int]:
+        """The columns with room: none, once the game is over."""
+        if self._is_lent and self._result is None:
+            return self._moves_in(self.cells)
+        return [*self._open]
 
     def make_move(self, column: int) -> int | None:
         """Drops the current player's stone. Gives the winner, 0 for a draw, or else None."""
-        if self._state is None:
-            return _make_move(self, column)
-        self._follow_writes()
-        result, self._seen = _make_move(self, column), self.cells[:]
-        return result
+        if self._is_lent:
+            self._follow_writes()
+        player, tally = self.curr_player, self._tally
+        index = column if type(column) is int else as_index(column, len(self._columns))
+        try:
+            reach, steps = self._columns[index]
+            change, lines, drop, fills = steps[(tally & reach).bit_length()][player]
+        except KeyError:
+            drop = None
+        if drop is None:
+            return self._make_odd_move(column)
+        self._tally = tally = tally + change
+        self._drops += drop
+        self.curr_player = 3 - player
+        if tally & lines:
+            self._tally, self._open, self._result = 0, (), player
+        elif fills:
+            self._open = _without(self._open, index)
+            self._result = None if self._open else 0
+        if self._is_lent:
+            self._keep_up()
+        return self._result
 
     def clone(self) -> Self:
         """A copy that shares nothing that can change."""
-        if self._state is not None:
+        if self._is_lent:
             self._follow_writes()
-        # Not by `copy_of`: a search spends a third of its time here.
         twin = _new(type(self))
         twin.NCOL, twin.NROW, twin.in_a_row = self.NCOL, self.NROW, self.in_a_row
-        twin.grid, twin._by_move, twin.moves = self.grid, self._by_move, self.moves
-        twin.curr_player, twin._result = self.curr_player, self._result
-        twin.cells, twin._stones = self.cells[:], self._stones[:]
-        twin.state_record = self.state_record[:]
+        twin._columns, twin._is_lent, twin.curr_player = self._columns, False, self.curr_player
+        twin._base, twin._drops, twin._tally = self._base, self._drops, self._tally
+        twin._open, twin._result = self._open, self._result
         return twin
 
     def get_new_board(self, column: int) -> NDArray[np.int64]:
@@ -86,7 +148,10 @@ class ConnectFourBoard(PlainBoard):
         """
         if array is None:
             self._follow_writes()
-            return self._stones[0]
+            number = self._base._stones[0]
+            for _, _, _, id_value in self._drops:
+                number += id_value
+            return number
         cells, other = np.asarray(array, object), PlainBoard(self.grid)
         if cells.shape != (self.NROW, self.NCOL) or any(c not in (0, 1, 2) for c in cells.flat):
             raise InputError(
@@ -97,14 +162,87 @@ class ConnectFourBoard(PlainBoard):
 
     def get_board_from_id(self, id: int) -> NDArray[np.int64]:
         """The `state` that has this ID. This board does not change."""
-        number = whole_setting("A board ID", id, 0, 3 ** len(self.cells) - 1)
-        digits = [number // 3**power % 3 for power in reversed(range(len(self.cells)))]
+        number = whole_setting("A board ID", id, 0, 3**self.grid.cells - 1)
+        digits = [number // 3**power % 3 for power in reversed(range(self.grid.cells))]
         return np.array(digits, np.int64).reshape(self.NROW, self.NCOL)
 
+    # What the harness reads of any `PlainBoard`.
+
+    @property
+    def grid(self) -> Board:  # type: ignore[override]
+        return self._base.grid
+
+    @property
+    def cells(self) -> array[int]:  # type: ignore[override]
+        return self._cells or self._own_cells()
+
+    @property
+    def moves(self) -> tuple[int, ...]:  # type: ignore[override]
+        return self._base.moves + tuple([drop[0] for drop in self._drops])
+
+    def in_line(self, player: int) -> int:
+        return self._as_plain().in_line(player)
+
+    def set_cells(self, cells: Iterable[int]) -> None:
+        self.state.flat = list(cells)  # type: ignore[misc]
+
+    def _begin(self, plain: PlainBoard) -> None:
+        grid = plain.grid
+        self.NCOL, self.NROW, self.in_a_row = grid.columns, grid.rows, grid.in_a_row
+        self._columns, self._is_lent = tallies_of(grid).columns, False
+        self._rest_on(plain)
+
+    def _rest_on(self, plain: PlainBoard) -> None:
+        """Takes this position as its base, so nothing may change it again."""
+        may_steal = plain.grid.steal and len(plain.moves) < 2
+        self._tally = 0 if may_steal or plain.game_finished else tallies_of(plain.grid).of(plain)
+        self.curr_player, self._base, self._drops = plain.curr_player, plain, ()
+        self._open, self._result = tuple(plain.get_move_list()), plain._result
+
+    def _make_odd_move(self, column: int) -> int | None:
+        """An illegal one, or one in a position that no tally describes."""
+        result = (plain := self._as_plain()).make_move(column)
+        self._rest_on(plain)
+        self._keep_up()
+        return result
+
+    def _moves_in(self, cells: array[int]) -> list[int]:
+        """Quicker than to follow a write."""
+        free = [move for move in self._columns if not cells[move]]
+        return [*free, len(self._columns)] if len(self._columns) in self._open else free
+
+    def _own_cells(self) -> array[int]:
+        """Without any writes that it has yet to follow."""
+        cells = self._base.cells[:]
+        for _, place, player, _ in self._drops:
+            cells[place] = player
+        return cells
+
+    def _own_record(self) -> list[int]:
+        record, number = self._base.state_record[:], self._base._stones[0]
+        for _, _, _, id_value in self._drops:
+            record.append(number := number + id_value)
+        return record
+
+    def _as_plain(self) -> PlainBoard:
+        """A new one, with any writes."""
+        plain = _copy(self._base)
+        plain.set_cells(self.cells)
+        plain.curr_player, plain.moves, plain._result = self.curr_player, self.moves, self._result
+        plain.state_record = self._own_record() if self._record is None else self._record[:]
+        return plain
+
     def _follow_writes(self) -> None:
-        if self._state is not None and self.cells != self._seen:
-            self.set_cells(self.cells)
-            self._seen = self.cells[:]
+        if (self._cells is not None and self._cells != self._own_cells()) or (
+            self._record is not None and self._record != self._own_record()
+        ):
+            self._rest_on(self._as_plain())
+
+    def _keep_up(self) -> None:
+        if self._cells is not None:
+            self._cells[:] = self._own_cells()
+        if self._record is not None:
+            self._record[:] = self._own_record()
 
     def __copy__(self) -> Self:
         return self.clone()
@@ -114,14 +252,21 @@ class ConnectFourBoard(PlainBoard):
 
     def __getstate__(self) -> dict[str, Any]:
         """In the form of release 0.1.0, whose pickles so open too."""
-        derived = "grid", "_by_move", "cells", "_stones", "_state", "_seen"
-        state = {k: v for k, v in vars(self).items() if k not in derived} | {"_cells": self.cells}
+        plain = self._as_plain()
+        state = {k: v for k, v in vars(self).items() if k not in ("_state", "_record")}
+        for name in "NCOL", "NROW", "in_a_row", "curr_player", "moves", "_result":
+            state[name] = getattr(self, name)
+        state |= {"state_record": plain.state_record, "_cells": plain.cells}
         return state | {"grid": self.grid} if self.grid.steal else state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        ConnectFourBoard.__init__(self, state["NCOL"], state["NROW"], state["in_a_row"])
-        self.set_cells(state.pop("_cells"))
-        vars(self).update(state)
+        grid = Board(state.pop("NCOL"), state.pop("NROW"), state.pop("in_a_row"), gravity=True)
+        plain = PlainBoard(state.pop("grid", grid))
+        plain.set_cells(state.pop("_cells"))
+        plain.moves, plain.state_record = state.pop("moves", ()), state.pop("state_record")[:]
+        plain.curr_player, plain._result = state.pop("curr_player"), state.pop("_result")
+        self._begin(plain)
+        vars(self).update(state)  # any that a bot has added
 
     def __str__(self) -> str:
         marks = [".XO"[cell] for cell in self.cells]

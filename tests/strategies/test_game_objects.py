@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 
 from playout.bench import run
 from playout.kernels.game import DRAWN, ILLEGAL, LIVE, LOST, WON, Deals
+from playout.kernels.games.boards.board import Board
+from playout.kernels.games.boards.plain import PlainBoard
 from playout.kernels.games.connect_four import ConnectFour
 from playout.kernels.games.hangman.game import Hangman
 from playout.kernels.games.tic_tac_toe import TicTacToe
@@ -171,6 +173,52 @@ def test_a_search_may_write_to_the_state_and_the_player():
     twin = board.clone()
     assert twin.make_move(np.int64(3)) == 2
     assert twin.state_record == [2 * (27 + 9 + 3 + 1)]
+
+
+@given(
+    st.sampled_from([(7, 6, 4), (3, 2, 3), (2, 3, 2), (10, 7, 5), (1, 4, 4)]),
+    st.booleans(),
+    st.randoms(use_true_random=True),
+)
+def test_a_board_and_its_copies_follow_the_plain_rules_whatever_is_read_or_written(
+    sizes, steal, chance
+):
+    plain = PlainBoard(Board(*sizes, gravity=True, steal=steal))
+    pairs = [(ConnectFourBoard.copy_of(plain), plain)]
+    for _ in range(80):
+        board, plain = chance.choice(pairs[-2:])
+        match chance.randrange(30):
+            case 0 | 1 | 2 | 3:
+                copier = chance.choice([ConnectFourBoard.clone, ConnectFourBoard.copy_of])
+                pairs.append((copier(board), copy.copy(plain)))
+                for name in "cells", "_stones", "state_record":
+                    setattr(plain, name, getattr(plain, name)[:])
+            case 4:
+                assert board.state.ravel().tolist() == plain.cells.tolist()
+            case 5:
+                assert board.state_record == plain.state_record
+            case 6:
+                place, value = chance.randrange(len(plain.cells)), chance.choice([0, 1, 2, -1])
+                board.state.flat[place] = plain.cells[place] = value
+                plain.set_cells(plain.cells)
+            case 7:
+                board.curr_player = plain.curr_player = chance.choice([1, 2])
+            case 8:
+                del board.state_record[-1:], plain.state_record[-1:]
+            case 9:
+                board.state, plain._result = board.state.copy(), None
+            case 10:
+                pairs[pairs.index((board, plain))] = pickle.loads(pickle.dumps(board)), plain
+            case _ if (move := chance.randrange(-1, sizes[0] + 1)) in plain.get_move_list():
+                assert board.make_move(chance.choice([int, np.int8])(move)) == plain.make_move(move)
+            case _:
+                with pytest.raises(ValueError, match=r"not a free|is over"):
+                    board.make_move(move)
+        assert board.get_move_list() == plain.get_move_list()
+    for board, plain in pairs:
+        assert (board.get_board_id(), board.in_line(1)) == (plain._stones[0], plain.in_line(1))
+        for name in "cells", "moves", "state_record", "curr_player", "game_finished":
+            assert getattr(board, name) == getattr(plain, name)
 
 
 @pytest.mark.parametrize("move", [True, np.True_, 1.0, None, "1", -1, 9])

@@ -118,11 +118,13 @@ class PlainBoard(PlainGame):
 
     def set_cells(self, cells: Iterable[int]) -> None:
         """Puts these stones on the board, without looking for a line."""
-        self.cells[:], self._stones = array("q", cells), [0, 0, 0]
-        for place, stone, id_value, *_ in chain(*self._by_move):
-            self._stones[0] += id_value * self.cells[place]
-            if self.cells[place] in (1, 2):
-                self._stones[self.cells[place]] |= stone
+        self.cells[:] = own = array("q", cells)
+        self._stones = stones = [0, 0, 0]
+        for place, stone, id_value, _, _ in chain(*self._by_move):
+            if player := own[place]:
+                stones[0] += id_value * player
+                if 0 < player < 3:
+                    stones[player] |= stone
 
     def in_line(self, player: int) -> int:
         """The player's stones that stand in a line, as a bitboard."""
