@@ -10,6 +10,7 @@ searchers in `strategies/search`. A position is a value: a move gives a new one.
     options()       the set of legal moves, in a game that is not over
     no_moves()      an empty set to add to. It may spoil the last such set
     likely_move(r)  from 32 random bits: any move if that is legal, else -1
+    any_move(r)     from 32 random bits: any legal move
     child(move)     the position after a legal move. It may spoil this one's other descendants
     moved(move)     the same, and it may spoil this position too
     is_uncertain    whether the game has dice or secrets. A move rolls the searcher's own dice
@@ -98,6 +99,12 @@ def random(chance: Any, n: int) -> int:
 def random_move(position: Any, moves: Any) -> int:
     move = moves.nth(position.random(len(moves)))
     return select(bool(moves), move, -1)
+
+
+@AnyPosition.method
+def any_move(position: Any, bits: np.uint64) -> int:
+    legal = position.options()
+    return legal.nth(np.int64(bits * np.uint64(len(legal)) >> np.uint64(32)))
 
 
 @Position.method

@@ -7,7 +7,7 @@ import numpy as np
 from ...kernels.chance import draw
 from ...kernels.game import Array
 from ...kernels.jit.compiling import in_place_kernel, inlined, routine
-from ...kernels.jit.intrinsics import MOST_FRAMES, new_frames, on_stack
+from ...kernels.jit.intrinsics import MOST_FRAMES, new_frames, on_stack, start_of
 from ...kernels.position import Positions
 from ..player import Lanes, Policy
 from ._budget import Budget, begin, is_spent, is_timed
@@ -138,6 +138,7 @@ def _value(search: _Search, position: Any, depth: int, alpha: int, beta: int) ->
 
     It keeps its own stack, since Numba's cache cannot hold a recursive function.
     """
+    order = start_of(search.order)  # a pointer has no test for a negative index
     ply, place = 1, 0  # in `order`, of the next move to try
     nothing, visited, is_cut_off = position.options().emptied(), search.tally[0], False
     frames = new_frames((position, nothing, place, alpha, beta))
@@ -153,15 +154,15 @@ def _value(search: _Search, position: Any, depth: int, alpha: int, beta: int) ->
             value, untried = alpha, position.options()
             soonest_win = ply + (3 if position.is_board else 1)
             beta = min(beta, _WIN - search.haste * soonest_win)
-            blocks = position.forced_moves()
             if ply + 1 == depth:  # most positions are leaves, and they need no frame
                 is_cut_off = True
                 while untried and value < beta:
-                    move, place, untried = untried.take(search.order, place)
+                    move, place, untried = untried.take(order, place)
                     leaf, visited = position.child(move), visited + 1
                     value = max(value, _for_mover(leaf, _at_leaf(search, leaf, ply + 1)))
-            elif blocks:
-                untried = blocks  # any other move loses at once, within the horizon
+            else:
+                blocks = position.forced_moves()
+                untried = blocks if blocks else untried  # others lose at once, within the horizon
         while not untried or value >= beta:  # this position is settled: go back to its parent
             ply -= 1
             if ply == 0:
@@ -170,7 +171,7 @@ def _value(search: _Search, position: Any, depth: int, alpha: int, beta: int) ->
             value = _for_mover(position, value)
             position, untried, place, alpha, beta = frames[ply]
             value = max(alpha, value)
-        move, place, untried = untried.take(search.order, place)
+        move, place, untried = untried.take(order, place)
         frames[ply] = position, untried, place, value, beta
         position, ply = position.child(move), ply + 1
         alpha, beta = (value, beta) if position.goes_again else (-beta, -value)

@@ -13,7 +13,7 @@ import numpy as np
 from ...kernels.chance import draw
 from ...kernels.game import Array
 from ...kernels.jit.compiling import in_place_kernel, inlined, routine
-from ...kernels.jit.intrinsics import on_stack
+from ...kernels.jit.intrinsics import on_stack, start_of
 from ..player import Lanes, Policy
 from ._budget import Budget, begin, is_spent
 
@@ -25,13 +25,14 @@ def _node_type(count: Any, total: Any) -> np.dtype[Any]:
     """The tree is an array of nodes, the root first and each node's children side by side.
 
     Rewards are for the player who made the node's move: a result from -1 to 1, or a lead in points.
+    Indexes are unsigned, which spares Numba's test for negative ones.
     """
     fields = [
         ("total", total),
         ("mean", np.float32),  # total / visits, or _UNTRIED or _SHUNNED
         ("doubt", np.float32),  # 1 / sqrt(visits)
-        ("visits", np.int32),
-        ("first", np.int32),  # its first child
+        ("visits", np.uint32),
+        ("first", np.uint32),  # its first child
         ("children", count),  # 0 until its second visit
         ("move", count),
         ("proof", np.int8),  # the reward under best play, or _OPEN
@@ -39,10 +40,12 @@ def _node_type(count: Any, total: Any) -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
-_BOARD_NODE, _ANY_NODE = _node_type(np.int8, np.float32), _node_type(np.int32, np.float64)
+_BOARD_NODE, _ANY_NODE = _node_type(np.uint8, np.float32), _node_type(np.uint32, np.float64)
 _OPEN = 2
 _UNTRIED, _SHUNNED = np.float32(1e30), np.float32(-1e30)
 _ONE = np.float32(1)
+_SHARES = _ONE / np.arange(1024, dtype=np.float32).clip(1)
+_ROOTS = np.sqrt(_SHARES)
 # Knuth's 64-bit linear congruential generator: one multiply a move. Only its top half is used.
 _MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
 _HALF = np.uint64(32)
@@ -70,7 +73,7 @@ def uct_policy(
     nodes = min(usual * positions.span.move_count, MOST_NODES) + usual + 1
     kind = _BOARD_NODE if positions.has_identities else _ANY_NODE
     longest, slots = 2 * positions.most_turns + 1, 2 << (usual - 1).bit_length()
-    path, stays = np.empty(longest, np.int64), np.empty(longest, np.bool_)
+    path, stays = np.empty(longest, np.uint32), np.empty(longest, np.int8)
     situations = np.zeros((1 + slots * positions.is_uncertain, 3), np.uint64)
     kept = None if simulations else np.empty(nodes, kind)  # new pages would cost it time
 
@@ -124,7 +127,7 @@ def _next_below(state: np.uint64, n: int) -> tuple[np.uint64, int]:
 
 @inlined
 def _clear(tree: Array, node: int) -> None:
-    new = tree[node]
+    new = tree[np.uint64(node)]
     new["mean"], new["doubt"], new["visits"], new["total"] = _UNTRIED, 0, 0, 0
     new["children"], new["move"], new["proof"] = 0, 0, _OPEN
 
@@ -132,7 +135,8 @@ def _clear(tree: Array, node: int) -> None:
 @routine
 def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
     """Simulates until the root is proved or the budget is spent."""
-    tree, bonuses, path, stays, situations, by_points = search
+    tree, bonuses, _, _, situations, by_points = search
+    path, stays = start_of(search.path), start_of(search.stays)
     by_points = by_points and not root.is_board
     _clear(tree, 0)
     situations[0, 2] += np.uint64(1)
@@ -140,15 +144,19 @@ def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
     least, most, scale = np.inf, -np.inf, _ONE  # points are explored on the scale that they show
     for simulation in range(_MOST_SIMULATIONS):
         state = draw(key, simulation)
-        position, node, depth = root.sampled(), 0, 0
+        position, node, depth = root.sampled(), np.uint64(0), 0
         while depth == 0 or (tree[node]["visits"] and tree[node]["proof"] == _OPEN):
             if not tree[node]["children"]:
                 if size + len(position.options()) > len(tree):
                     break
                 state = _expand(tree, node, size, position, state)
                 size += tree[node]["children"]
-            bonus = scale * bonuses[min(tree[node]["visits"], len(bonuses) - 1)]
-            node = _most_promising(tree, node, bonus)
+            visits = tree[node]["visits"]
+            tried = visits - (depth > 0)  # its first visit went to no child
+            if tried < tree[node]["children"] and not root.is_uncertain:
+                node = np.uint64(tree[node]["first"] + tried)  # untried ones score alike
+            else:
+                node = _most_promising(tree, node, scale * bonuses[min(visits, len(bonuses) - 1)])
             position = position.moved(tree[node]["move"])
             depth += 1
             path[depth], stays[depth] = node, position.goes_again
@@ -162,7 +170,7 @@ def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
                 if found == size:
                     _clear(tree, found)
                     size, known = size + 1, known + 1
-                node, depth = found, depth + 1
+                node, depth = np.uint64(found), depth + 1
                 path[depth], stays[depth], stays[depth - 1] = node, position.goes_again, True
         mover = position.mover
         if position.is_over and _can_prove(search, root):
@@ -205,14 +213,14 @@ def _expand(tree: Array, node: int, first: int, position: Any, state: np.uint64)
         move, untried = untried.split()
         _clear(tree, first + count)
         state, place = _next_below(state, count + 1)
-        tree[first + count]["move"] = tree[first + place]["move"]
-        tree[first + place]["move"] = move
+        last, other = tree[np.uint64(first + count)], tree[np.uint64(first + place)]
+        last["move"] = other["move"]
+        other["move"] = move
     return state
 
 
 @inlined
-def _most_promising(tree: Array, node: int, bonus: np.float32) -> int:
-    # Unsigned, which spares Numba's test for a negative index.
+def _most_promising(tree: Array, node: int, bonus: np.float32) -> np.uint64:
     child = chosen = np.uint64(tree[node]["first"])
     highest = _SHUNNED
     for _ in range(tree[node]["children"]):
@@ -220,7 +228,7 @@ def _most_promising(tree: Array, node: int, bonus: np.float32) -> int:
         chosen = child if score > highest else chosen
         highest = max(highest, score)
         child += np.uint64(1)
-    return int(np.int64(chosen))
+    return chosen
 
 
 @inlined
@@ -231,9 +239,8 @@ def _play_out(position: Any, state: np.uint64) -> Any:
         state = state * _MULTIPLIER + _INCREMENT
         move = position.likely_move(state >> _HALF)
         if move < 0:
-            legal = position.options()
-            state, pick = _next_below(state, len(legal))
-            move = legal.nth(pick)
+            state = state * _MULTIPLIER + _INCREMENT
+            move = position.any_move(state >> _HALF)
         position = position.moved(move)
         if position.is_over:
             return position
@@ -241,22 +248,31 @@ def _play_out(position: Any, state: np.uint64) -> Any:
 
 @inlined
 def _back_up(search: _Search, root: Any, depth: int, reward: float) -> None:
-    tree, path = search.tree, search.path
-    proved = tree[path[depth]]["proof"] != _OPEN
+    tree, path = search.tree, start_of(search.path)
+    proved, gain = tree[path[depth]]["proof"] != _OPEN, type(tree[0]["total"])(reward)
     for step in range(depth, -1, -1):
-        node, stays = tree[path[step]], not root.is_board and search.stays[step]
+        node, stays = tree[path[step]], not root.is_board and search.stays[step] != 0
         if step < depth and not stays:
-            reward = -reward
+            gain = -gain
         node["visits"] += 1
-        node["total"] += reward
-        share = _ONE / np.float32(node["visits"])
-        node["mean"], node["doubt"] = np.float32(node["total"]) * share, np.sqrt(share)
+        node["total"] += gain
+        share, node["doubt"] = _shares(node["visits"])
+        node["mean"] = np.float32(node["total"]) * share
         if proved:
             if step < depth:
                 best = _best_proof(tree, path[step])
                 node["proof"], proved = best if stays or best == _OPEN else -best, best != _OPEN
             if node["proof"] == -1:
                 node["mean"] = _SHUNNED
+
+
+@inlined
+def _shares(visits: int) -> tuple[np.float32, np.float32]:
+    """1 / visits, and its root. The next walk waits for these, so most come from a table."""
+    if visits < len(_SHARES):
+        return _SHARES[visits], _ROOTS[visits]
+    share = _ONE / np.float32(visits)
+    return share, np.sqrt(share)
 
 
 @inlined

@@ -75,14 +75,14 @@ def with_steal(board: Board, moves: Bits, is_open: bool) -> Bits:
 
 @traced
 def has_line(board: Board, stones: Bits) -> bool:
-    return reduce(or_, (_runs(stones, step, board.in_a_row) for step in board.steps)) != 0
+    return reduce(or_, (lines_along(board, step, stones) for step in board.steps)) != 0
 
 
-def _runs(stones: Bits, step: int, length: int) -> Bits:
-    """The cells where a run of `length` stones starts, by doubling shorter runs."""
+def lines_along(board: Board, step: int, stones: Bits) -> Bits:
+    """The cells where a line starts in one direction, by doubling shorter runs."""
     run = 1
-    while run < length:
-        more = min(run, length - run)
+    while run < board.in_a_row:
+        more = min(run, board.in_a_row - run)
         stones &= stones >> more * step
         run += more
     return stones
@@ -92,14 +92,19 @@ def _runs(stones: Bits, step: int, length: int) -> Bits:
 def winning_cells(board: Board, stones: Bits, occupied: Bits) -> Bits:
     """The empty cells, playable or not, where one more stone would make a line."""
     found = stones & 0
-    needed = board.in_a_row - 1
     for step in board.steps:
-        # before[k] and after[k]: the cells with k stones in a row on that side of them
-        before, after = [~literal(0, stones)], [~literal(0, stones)]
-        for k in range(1, needed + 1):
-            before.append(before[-1] & (stones << k * step))
-            after.append(after[-1] & (stones >> k * step))
         nothing_above = board.gravity and step == board.steps[0] and board.rows > 1
-        for k in [needed] if nothing_above else range(needed + 1):
-            found |= before[k] & after[needed - k]
+        found |= gaps_along(board, step, stones, nothing_above)
     return found & ~occupied & board.full
+
+
+def gaps_along(board: Board, step: int, stones: Bits, only_last: bool = False) -> Bits:
+    """The bits, free or not, that would complete a line in one direction."""
+    needed = board.in_a_row - 1
+    # before[k] and after[k]: the cells with k stones in a row on that side of them
+    before, after = [~literal(0, stones)], [~literal(0, stones)]
+    for k in range(1, needed + 1):
+        before.append(before[-1] & (stones << k * step))
+        after.append(after[-1] & (stones >> k * step))
+    places = [needed] if only_last else range(needed + 1)
+    return reduce(or_, (before[k] & after[needed - k] for k in places))

@@ -13,6 +13,7 @@ from ...position import DRAW, PLAY_ON, WIN, Position, Positions
 from .bitboards import cell_of, has_line, moves_to, playable, reach, winning_cells, with_steal
 from .board import Board
 from .evaluation import evaluate
+from .one_board import cell_of_known, drawn_move, is_in_line, threats
 
 
 class BoardPosition(Position):
@@ -55,7 +56,8 @@ def seat(position: Any) -> int:
 
 @BoardPosition.attribute
 def is_over(position: Any) -> bool:
-    return position.is_lost() | (playable(position._span, position._mine | position._theirs) == 0)
+    board, theirs = position._span, position._theirs
+    return is_in_line(board, theirs) or _is_full(board, position._mine | theirs)
 
 
 @BoardPosition.attribute
@@ -80,12 +82,14 @@ def is_board(position: Any) -> bool:
 
 @BoardPosition.attribute
 def result(position: Any) -> int:
-    return WIN if position.is_lost() else DRAW if position.is_over else PLAY_ON
+    is_full = _is_full(position._span, position._mine | position._theirs)
+    return WIN if position.is_lost() else DRAW if is_full else PLAY_ON
 
 
 @BoardPosition.method
 def worth(position: Any, seat: int) -> int:
-    return 0 if not position.is_lost() else -1 if seat == position.seat else 1
+    is_lost = is_in_line(position._span, position._theirs)
+    return 0 if not is_lost else -1 if seat == position.seat else 1
 
 
 @BoardPosition.method
@@ -109,8 +113,13 @@ BoardPosition.method_by_type("imagined", lambda position: _itself)
 @BoardPosition.method
 def likely_move(position: Any, bits: np.uint64) -> int:
     move = int(np.int64(bits * np.uint64(position._span.move_count) >> np.uint64(32)))
-    is_free = cell_of(position._span, position._mine | position._theirs, move) != 0
+    is_free = cell_of_known(position._span, position._mine | position._theirs, move) != 0
     return move if is_free | (_is_steal(position._span, move) & (position._turn == 1)) else -1
+
+
+@BoardPosition.method
+def any_move(position: Any, bits: np.uint64) -> int:
+    return drawn_move(position._span, position._mine | position._theirs, position._turn, bits)
 
 
 @BoardPosition.method
@@ -133,7 +142,7 @@ def options(position: Any) -> Any:
 @BoardPosition.method
 def child(position: Any, move: int) -> Any:
     board, theirs = position._span, position._theirs
-    mine = position._mine | cell_of(board, position._mine | theirs, move)
+    mine = position._mine | cell_of_known(board, position._mine | theirs, move)
     if _is_steal(board, move):
         mine, theirs = theirs, mine
     return _new((position._key, position._turn + 1, board, position._legal, theirs, mine))
@@ -141,13 +150,20 @@ def child(position: Any, move: int) -> Any:
 
 @BoardPosition.method
 def can_win(position: Any) -> bool:
-    return _completing(position._span, position._mine, position._theirs) != 0
+    board, occupied = position._span, position._mine | position._theirs
+    return playable(board, occupied) & threats(board, position._mine, occupied) != 0
 
 
 @BoardPosition.method
 def forced_moves(position: Any) -> Any:
+    board, occupied = position._span, position._mine | position._theirs
+    return position._blocks(playable(board, occupied) & threats(board, position._theirs, occupied))
+
+
+@BoardPosition.method
+def _blocks(position: Any, cells: Bits) -> Any:
     board = position._span
-    blocks = moves_to(board, _completing(board, position._theirs, position._mine))
+    blocks = moves_to(board, cells)
     return new_moves((board, with_steal(board, blocks, (position._turn == 1) & (blocks != 0))))
 
 
@@ -184,7 +200,8 @@ def winning_moves(position: Any) -> Any:
 
 @BoardPosition.method
 def blocking_moves(position: Any) -> Any:
-    return position.forced_moves() & position.legal_moves()
+    cells = _completing(position._span, position._theirs, position._mine)
+    return position._blocks(cells) & position.legal_moves()
 
 
 @BoardPosition.method
@@ -217,6 +234,11 @@ def cell(position: Any, row: int, column: int) -> int:
 def _completing(board: Board, stones: Bits, others: Bits) -> Bits:
     """The playable cells that would give these stones a line."""
     return playable(board, stones | others) & winning_cells(board, stones, stones | others)
+
+
+@traced
+def _is_full(board: Board, occupied: Bits) -> bool:
+    return occupied == board.full
 
 
 @traced
