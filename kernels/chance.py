@@ -40,14 +40,25 @@ def scale(bits: np.uint64, n: int) -> int:
 
 @traced
 def below(key: Bits, counter: int, n: int) -> int:
-    """A whole number from 0 to n - 1, for a small n: its bias is n / 2^32.
+    """A whole number from 0 to n - 1, for a small n: its bias is n / 2^32."""
+    return as_int(resize(_mixed(key, counter), 64) * resize(resize(n, 32), 64) >> 32)
 
-    All in 32 bits, since AVX2 multiplies eight of those at once and has no 64-bit multiply.
+
+@traced
+def below_few(key: Bits, counter: int, n: int) -> int:
+    """The same number, for n below 256, by long multiplication in 32 bits.
+
+    Vector code spends more on widening to 64 bits and back than on all the hashing.
     """
+    x, few = _mixed(key, counter), resize(resize(n, 8), 32)
+    return as_int((x >> 8) * few + ((x & 255) * few >> 8) >> 24)
+
+
+def _mixed(key: Bits, counter: int) -> Bits:
+    """All in 32 bits, since AVX2 multiplies eight of those at once and has no 64-bit multiply."""
     x = resize(resize(key, 32) + resize(counter, 32) * 0x9E3779B9, 32)
     x = resize((x ^ x >> 16) * 0x21F0AAAD, 32)
-    x = resize((x ^ x >> 15 ^ resize(resize(key, 64) >> 32, 32)) * 0x735A2D97, 32)
-    return as_int(resize(x, 64) * resize(resize(n, 32), 64) >> 32)
+    return resize((x ^ x >> 15 ^ resize(resize(key, 64) >> 32, 32)) * 0x735A2D97, 32)
 
 
 @kernel
@@ -63,7 +74,8 @@ def stream_keys(seed: int, stream: int, first: int, step: int, count: int) -> ND
 @traced
 def any_move(span: Any, moves: Bits, key: Bits, turn: int) -> int:
     """A member of a set of moves, each as likely as the next."""
-    return nth_move(span, moves, below(key, turn, count_moves(span, moves)))
+    pick = below_few if span.move_count < 256 else below
+    return nth_move(span, moves, pick(key, turn, count_moves(span, moves)))
 
 
 @kernel

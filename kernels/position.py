@@ -10,7 +10,7 @@ searchers in `strategies/search`. A position is a value: a move gives a new one.
     options()       the set of legal moves, in a game that is not over
     no_moves()      an empty set to add to. It may spoil the last such set
     likely_move(r)  from 32 random bits: any move if that is legal, else -1
-    any_move(r)     from 32 random bits: any legal move
+    drawn_move(r)   from 32 random bits: any legal move
     child(move)     the position after a legal move. It may spoil this one's other descendants
     moved(move)     the same, and it may spoil this position too
     is_uncertain    whether the game has dice or secrets. A move rolls the searcher's own dice
@@ -35,7 +35,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .chance import below
+from .chance import any_move, below
 from .jit.bits import select
 from .jit.constants import Constant
 from .jit.move_sets import new_moves
@@ -89,10 +89,15 @@ class Positions(Constant):
 
 
 @Chance.method
-def random(chance: Any, n: int) -> int:
+def _next_key(chance: Any) -> Any:
     key = chance._key[0]
     chance._key[0] = key + _KEY_STEP
-    return below(key, chance._turn, max(n, 0))
+    return key
+
+
+@Chance.method
+def random(chance: Any, n: int) -> int:
+    return below(chance._next_key(), chance._turn, max(n, 0))
 
 
 @AnyPosition.method
@@ -101,8 +106,15 @@ def random_move(position: Any, moves: Any) -> int:
     return select(bool(moves), move, -1)
 
 
+@Position.method  # type: ignore[no-redef]
+def random_move(position: Any, moves: Any) -> int:  # noqa: F811
+    """The same move, by the draw that is quicker in vector code."""
+    move = any_move(moves._span, moves._bits, position._next_key(), position._turn)
+    return select(bool(moves), move, -1)
+
+
 @AnyPosition.method
-def any_move(position: Any, bits: np.uint64) -> int:
+def drawn_move(position: Any, bits: np.uint64) -> int:
     legal = position.options()
     return legal.nth(np.int64(bits * np.uint64(len(legal)) >> np.uint64(32)))
 

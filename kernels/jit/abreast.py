@@ -37,7 +37,8 @@ def any_over(numbers: Sequence[int], body: Callable[..., Bits], *values: Bits) -
         return _reduced("or", results) != 0
     whole = BitsType(results.width * len(numbers))  # one instruction tests it all
     code = results.builder.bitcast(results.code, ir.IntType(whole.width))
-    return Value(results.builder, whole, code) != 0
+    union: Bits = Value(results.builder, whole, code)
+    return union != 0
 
 
 def _each(numbers: Sequence[int], body: Callable[..., Any], values: Any) -> Any:

@@ -184,7 +184,7 @@ class ConnectFourBoard(PlainBoard):
         return self._as_plain().in_line(player)
 
     def set_cells(self, cells: Iterable[int]) -> None:
-        self.state.flat = list(cells)  # type: ignore[misc]
+        self.state.flat[:] = list(cells)
 
     def _begin(self, plain: PlainBoard) -> None:
         grid = plain.grid

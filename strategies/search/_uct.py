@@ -205,7 +205,7 @@ def _node_for(situations: Array, situation: np.uint64, new: int) -> int:
 
 
 @inlined
-def _expand(tree: Array, node: int, first: int, position: Any, state: np.uint64) -> np.uint64:
+def _expand(tree: Array, node: Any, first: int, position: Any, state: np.uint64) -> np.uint64:
     """Adds the children shuffled, so that the first of several equals is a random one."""
     untried = position.options()
     tree[node]["first"], tree[node]["children"] = first, len(untried)
@@ -220,7 +220,7 @@ def _expand(tree: Array, node: int, first: int, position: Any, state: np.uint64)
 
 
 @inlined
-def _most_promising(tree: Array, node: int, bonus: np.float32) -> np.uint64:
+def _most_promising(tree: Array, node: np.uint64, bonus: np.float32) -> np.uint64:
     child = chosen = np.uint64(tree[node]["first"])
     highest = _SHUNNED
     for _ in range(tree[node]["children"]):
@@ -240,7 +240,7 @@ def _play_out(position: Any, state: np.uint64) -> Any:
         move = position.likely_move(state >> _HALF)
         if move < 0:
             state = state * _MULTIPLIER + _INCREMENT
-            move = position.any_move(state >> _HALF)
+            move = position.drawn_move(state >> _HALF)
         position = position.moved(move)
         if position.is_over:
             return position

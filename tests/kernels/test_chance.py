@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import chdtrc
 
-from playout.kernels.chance import below, draw, scale, stream_keys
+from playout.kernels.chance import below, below_few, draw, scale, stream_keys
 
 GAMES = 400_000
 UINT64 = st.integers(0, 2**64 - 1)
@@ -42,6 +42,18 @@ def test_the_hash_is_splitmix64():
 def test_draws_match_plain_python(key, counter, n):
     assert drawn_and_scaled(np.uint64(key), counter, n) == (plain_draw(key, counter), key * n >> 64)
     assert draws_below(np.array([key], np.uint64), counter, n)[0] == plain_below(key, counter, n)
+
+
+@numba.njit
+def draws_below_few(keys, counter, n):
+    return np.array([below_few(key, counter, n) for key in keys])
+
+
+@pytest.mark.parametrize("n", [0, 1, 7, 26, 129, 255])
+def test_the_draw_among_few_is_the_same_draw(n):
+    keys = stream_keys(0, 1, 0, 1, 4 * GAMES)  # enough for the low byte's carry to matter
+    assert (draws_below_few(keys, 3, n) == draws_below(keys, 3, n)).all()
+    assert below_few(int(keys[0]), 3, n) == plain_below(int(keys[0]), 3, n)
 
 
 @given(st.integers(0, 2**63 - 1), st.integers(0, 2), st.integers(0, 10**12))

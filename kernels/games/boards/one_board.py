@@ -4,6 +4,7 @@ Lines are sought in all four directions at once, which a loop over lanes cannot 
 """
 
 from functools import partial
+from typing import Any
 
 from ...jit.abreast import any_over, union_over
 from ...jit.bits import count_bits, literal, resize
@@ -35,7 +36,7 @@ def cell_of_known(board: Board, occupied: Bits, move: int) -> Bits:
 
 
 @traced
-def drawn_move(board: Board, occupied: Bits, turn: int, bits: int) -> int:
+def move_at(board: Any, occupied: Bits, turn: int, bits: Bits) -> int:
     """The legal move that lies `bits / 2^32` of the way through them."""
     if board.steal or not board.gravity or board.columns >> board.rows:
         moves = with_steal(board, moves_to(board, playable(board, occupied)), turn == 1)

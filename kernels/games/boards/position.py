@@ -13,7 +13,7 @@ from ...position import DRAW, PLAY_ON, WIN, Position, Positions
 from .bitboards import cell_of, has_line, moves_to, playable, reach, winning_cells, with_steal
 from .board import Board
 from .evaluation import evaluate
-from .one_board import cell_of_known, drawn_move, is_in_line, threats
+from .one_board import cell_of_known, is_in_line, move_at, threats
 
 
 class BoardPosition(Position):
@@ -118,8 +118,8 @@ def likely_move(position: Any, bits: np.uint64) -> int:
 
 
 @BoardPosition.method
-def any_move(position: Any, bits: np.uint64) -> int:
-    return drawn_move(position._span, position._mine | position._theirs, position._turn, bits)
+def drawn_move(position: Any, bits: np.uint64) -> int:
+    return move_at(position._span, position._mine | position._theirs, position._turn, bits)
 
 
 @BoardPosition.method
