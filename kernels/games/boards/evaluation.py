@@ -6,8 +6,8 @@ that makes a search that ends on its own move weaker than one a move shorter.
 
 from functools import partial
 
-from ...jit.abreast import sum_over
 from ...jit.bits import count_bits, literal, select
+from ...jit.lanewise import sum_over
 from ...jit.tracing import Bits, traced
 from .bitboards import lines_along, playable
 from .board import Board

@@ -6,8 +6,8 @@ Lines are sought in all four directions at once, which a loop over lanes cannot 
 from functools import partial
 from typing import Any
 
-from ...jit.abreast import any_over, union_over
 from ...jit.bits import count_bits, literal, resize
+from ...jit.lanewise import any_over, union_over
 from ...jit.move_sets import count_moves, nth_move
 from ...jit.tracing import Bits, traced
 from .bitboards import cell_of, gaps_along, lines_along, moves_to, playable, with_steal
