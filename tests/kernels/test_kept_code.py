@@ -408,3 +408,12 @@ def test_what_self_holds_is_part_of_the_key_of_the_rules_and_of_their_bots(tmp_p
     games = [game_from(tmp_path, text.replace("$", value)) for value in "12"]
     keys = [key(each) for game in games for each in (game.engine.own, game.positions.at)]
     assert None not in keys and len(set(keys)) == 4
+
+
+def test_rules_take_a_new_data_file_or_environment_in_the_same_process(tmp_path, monkeypatch):
+    text = "import os\nMORE = int(open('more.txt').read()) + int(os.environ['MORE'])\n"
+    text += AGAIN.replace("default=12", "default=12 + MORE")
+    for in_file, in_environment in (0, 0), (10, 0), (10, 1):
+        (tmp_path / "more.txt").write_text(str(in_file))
+        monkeypatch.setenv("MORE", str(in_environment))
+        assert game_from(tmp_path, text).rules.stones == 12 + in_file + in_environment

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
@@ -18,7 +18,7 @@ from ...user_code import loading, run_file
 Code = dict[str, Path]  # by their paths from a common root, with the game's own file first
 
 _MOST_KEPT = 16
-_loaded: dict[str, "GameFile"] = {}  # by content, so that a run's copy is not compiled again
+_loaded: dict[str, "GameFile"] = {}  # by content, so that a run's copy is not loaded again
 _one_at_a_time = threading.RLock()
 _noting = threading.local()
 
@@ -28,10 +28,23 @@ class GameFile:
     module: ModuleType
     neighbours: dict[str, ModuleType] = field(default_factory=dict)
     read: set[Path] = field(default_factory=set)  # the files that it opened as it loaded
+    inputs: Any = None  # its `inputs_now()`, just after that
 
     @property
     def modules(self) -> list[ModuleType]:
         return [self.module, *self.neighbours.values()]
+
+    def inputs_now(self) -> Any:
+        """What it may have taken values from: the environment, and its data."""
+        # Python's own variables are read as it starts, and are set for a moment to start a worker.
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+        data = {}
+        for path in self.read:
+            with suppress(OSError):
+                if path.suffix not in (".py", ".pyc"):
+                    status = path.stat()
+                    data[path] = status.st_mtime_ns, status.st_size, status.st_ino
+        return environment, data
 
 
 def load_game_file(code: Code) -> GameFile:
@@ -44,7 +57,7 @@ def load_game_file(code: Code) -> GameFile:
         ) from None
     name = f"playout_game_{hashlib.sha256(ascii(contents).encode()).hexdigest()[:16]}"
     with _one_at_a_time:
-        if name not in _loaded:
+        if name not in _loaded or _loaded[name].inputs != _loaded[name].inputs_now():
             path, neighbours = main.absolute(), dict[str, ModuleType]()
             with (
                 loading(main.name),
@@ -53,6 +66,7 @@ def load_game_file(code: Code) -> GameFile:
                 files_read() as read,
             ):
                 _loaded[name] = GameFile(run_file(path, name), neighbours, read)
+            _loaded[name].inputs = _loaded[name].inputs_now()
             for oldest in list(_loaded)[:-_MOST_KEPT]:
                 del _loaded[oldest]
         return _loaded[name]
