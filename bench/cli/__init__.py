@@ -40,6 +40,10 @@ class _Commands(click.Group):
 def playout() -> None:
     """Plays millions of games, and says which strategy is better, by how much, and how surely.
 
+    A GAME is a built-in one, or your own file. A STRATEGY is a built-in one, a bot (your Python
+    file or notebook) or an engine (a program in any language). Either may take parameters, as in
+    "mcts(simulations=200)". DIR is a run folder, which holds a run's games.
+
     \b
     Examples:
       playout bench

@@ -1,11 +1,12 @@
-"""Options and output that the commands which play or read runs share."""
+"""What the commands share: each option that several take, so that it reads alike, and output."""
 
 from __future__ import annotations
 
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,7 +19,38 @@ if TYPE_CHECKING:
     from ...reports.analysis.run_analysis import Analysis
     from ..planning.experiment import Experiment
 
-FORMATS = ("table", "json", "csv", "markdown", "latex")
+SUMMARY_FORMATS = ("table", "json", "csv", "markdown", "latex")
+
+_Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def against_option(default: str, **how: Any) -> _Decorator:
+    text = f"The opponent.  [default: {default}]"
+    return click.option("--against", metavar="STRATEGY", help=text, **how)
+
+
+def games_option(scope: str, shown_default: str = "", **how: Any) -> _Decorator:
+    default = f"  [default: {shown_default}]" if shown_default else ""
+    text = f"How many games {scope}: 5000, 20k, 1e6, 1M.{default}"
+    return click.option("--games", metavar="N", help=text, **how)
+
+
+def seed_option(default: str = "0") -> _Decorator:
+    text = f"Fixes all chance.  [default: {default}]"
+    return click.option("--seed", metavar="S", type=int, help=text)
+
+
+def format_option(*formats: str, is_checked: bool = True) -> _Decorator:
+    """The first is the default."""
+    return click.option(
+        "--format",
+        "form",
+        metavar="FORMAT",
+        type=click.Choice(formats) if is_checked else str,
+        default=formats[0],
+        help=f"What to print: {', '.join(formats[:-1])} or {formats[-1]}.  [default: {formats[0]}]",
+    )
+
 
 folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 out_option = click.option(
@@ -27,7 +59,9 @@ out_option = click.option(
     type=click.Path(path_type=Path),
     help="The run folder; a run there is resumed.  [default: a new one in results/]",
 )
-jobs_option = click.option("--jobs", "-j", type=int, help="Cores to use.  [default: all]")
+jobs_option = click.option(
+    "--jobs", "-j", metavar="J", type=int, help="Cores to use.  [default: all]"
+)
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers."
 )
@@ -37,18 +71,21 @@ move_time_option = click.option(
     type=float,
     help="Against hangs: the longest for one move.  [default: 10]",
 )
-think_option = click.option("--think", metavar="TIME", help="A budget for each move, such as 10ms.")
+think_option = click.option("--think", metavar="TIME", help="Time for each move, such as 10ms.")
 clock_option = click.option(
-    "--clock", metavar="BANK+INC", help="A bank for each game, with an increment: 1s+10ms."
+    "--clock", metavar="BANK+INC", help="Time for each game, plus some for each move: 1s+10ms."
 )
 memory_option = click.option(
-    "--memory", metavar="SIZE", help="The most that your bot may use, such as 500MB or 2GB."
+    "--memory", metavar="SIZE", help="The most that a bot or an engine may use: 500MB, 2GB."
 )
-seed_option = click.option("--seed", type=int, help="Fixes all chance.  [default: 0]")
+keep_going_option = click.option(
+    "--keep-going", is_flag=True, help="List a bot that fails to load, and go on with the others."
+)
+metric_option = click.option(
+    "--metric", type=click.Choice(["wins", "points"]), help="What counts.  [default: wins]"
+)
 report_option = click.option("--no-report", is_flag=True, help="Do not write report.html.")
-format_option = click.option(
-    "--format", "form", type=click.Choice(FORMATS), default="table", help="The summary's format."
-)
+summary_format_option = format_option(*SUMMARY_FORMATS)
 
 
 def show_summary(analysis: Analysis, form: str) -> None:

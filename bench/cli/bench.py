@@ -7,10 +7,10 @@ from . import _options
 
 
 @click.command("bench", short_help="Play the built-in experiment.")
-@_options.seed_option
+@_options.seed_option()
 @_options.jobs_option
 @_options.out_option
-@_options.format_option
+@_options.summary_format_option
 @_options.report_option
 def command(
     seed: int | None, jobs: int | None, out: Path | None, form: str, no_report: bool

@@ -17,32 +17,49 @@ FAILED, UNDECIDED = 1, 3
 @click.option(
     "--no-worse-than",
     type=float,
-    metavar="ELO",
-    help="Pass unless A is this much worse. For wins or points, in the units of --margin.",
+    metavar="LEAD",
+    help="Pass unless A is this much worse: in Elo, or else in the units of --margin.",
 )
 @click.option("--max-forfeits", type=int, metavar="N", help="Fail if A forfeits more games.")
-@click.option("--elo0", type=float, help="A lead that counts as not better.  [default: 0]")
-@click.option("--elo1", type=float, help="A lead that counts as better.  [default: 10]")
+@click.option(
+    "--elo0", metavar="ELO", type=float, help="A lead that counts as not better.  [default: 0]"
+)
+@click.option(
+    "--elo1", metavar="ELO", type=float, help="A lead that counts as better.  [default: 10]"
+)
 @click.option(
     "--margin",
+    metavar="LEAD",
     type=float,
-    help="That lead in solo wins, or in points.  "
+    help="A lead in solo wins, or in points, that counts as better.  "
     "[default: 0.01 wins, 0.1 points, or 1 point with two players; in your own game, by its scale]",
 )
+@_options.metric_option
 @click.option(
-    "--metric", type=click.Choice(["wins", "points"]), help="What counts.  [default: wins]"
+    "--alpha", metavar="P", default=0.05, show_default=True, help='The chance of a false "better".'
 )
-@click.option("--alpha", default=0.05, show_default=True, help='The chance of a false "better".')
-@click.option("--beta", default=0.05, show_default=True, help='The chance of a false "not better".')
-@click.option("--max-games", metavar="N", default="10M", show_default=True, help="Then give up.")
-@_options.seed_option
+@click.option(
+    "--beta",
+    metavar="P",
+    default=0.05,
+    show_default=True,
+    help='The chance of a false "not better".',
+)
+@click.option(
+    "--max-games",
+    metavar="N",
+    default="10M",
+    show_default=True,
+    help="Stop undecided after so many games.",
+)
+@_options.seed_option()
 @_options.jobs_option
 @_options.cluster_option
 @_options.think_option
 @_options.clock_option
 @_options.move_time_option
 @_options.memory_option
-@click.option("--format", "form", type=click.Choice(["text", "table", "json"]), default="text")
+@_options.format_option("text", "table", "json")
 def command(
     game: str,
     one: str,
@@ -52,9 +69,10 @@ def command(
     form: str,
     **rest: Any,
 ) -> None:
-    """Plays A and B at GAME until a sequential test decides whether A is better, or no worse.
+    """Plays the strategies A and B at GAME until it is clear whether A is better, or no worse.
 
-    Exits with 0 if A passes, 1 if it fails, 3 for undecided and 2 for an error.
+    It stores nothing. It exits with 0 if A passes, 1 if it fails, 3 if that is undecided, and 2
+    for an error.
 
     \b
     Examples:

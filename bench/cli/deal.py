@@ -5,6 +5,7 @@ import click
 
 from ...kernels.errors import InputError
 from ...kernels.games.scrabble.tiles import TILE_SETS
+from . import _options
 
 
 # Extra words are refused here, since click would print them, and they may be someone's letters.
@@ -14,17 +15,19 @@ from ...kernels.games.scrabble.tiles import TILE_SETS
     short_help="Deal Scrabble tiles for a game over a video call.",
     context_settings={"allow_extra_args": True},
 )
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="TABLE", type=click.Path(path_type=Path))
 @click.option("--players", metavar="NAMES", help="Who plays, with commas between.")
 @click.option(
     "--tiles",
     type=click.Choice(list(TILE_SETS), case_sensitive=False),
     help="The set of tiles.  [default: english]",
 )
-@click.option("--seed", type=int, help="Fixes the draws.  [default: the system's entropy]")
+@_options.seed_option("a new one")
 @click.option("--player", metavar="NAME", multiple=True, help="Who makes the move.")
 @click.option("--play", metavar="LETTERS", multiple=True, help="The tiles laid; ? is a blank.")
-@click.option("--trade", metavar="POSITIONS", multiple=True, help="Places in the tray, from 1.")
+@click.option(
+    "--trade", metavar="POSITIONS", multiple=True, help="The tiles traded, by position from 1."
+)
 @click.option("--undo", count=True, metavar="", help="Take back the last move.")
 def command(
     folder: Path,
@@ -36,9 +39,9 @@ def command(
     trade: tuple[str, ...],
     undo: int,
 ) -> None:
-    """Keeps one Scrabble bag in DIR, for people who play on their own boards.
+    """Keeps one Scrabble bag in the folder TABLE, for people who play on their own boards.
 
-    Each player reads DIR/trays/NAME/tray.txt, in a folder that you share with them alone. You
+    Each player reads TABLE/trays/NAME/tray.txt, in a folder that you share with them alone. You
     see nobody's tiles until the game ends. With no move given, it starts a table or carries
     on, and on a terminal it asks for each move.
 

@@ -23,15 +23,13 @@ DEFAULT_COUNT = 500
 @click.option(
     "--count", metavar="N", help=f"Positions in the seeded set.  [default: {DEFAULT_COUNT}]"
 )
-@_options.seed_option
+@_options.seed_option()
 @_options.jobs_option
 @_options.think_option
 @_options.move_time_option
 @_options.memory_option
-@click.option(
-    "--keep-going", is_flag=True, help="List a bot that fails to load, and grade the others."
-)
-@_options.format_option
+@_options.keep_going_option
+@_options.summary_format_option
 def command(
     game: str,
     strategies: tuple[str, ...],
@@ -45,8 +43,8 @@ def command(
     keep_going: bool,
     form: str,
 ) -> None:
-    """Asks each STRATEGY for its move in many positions, and counts the moves that turn a win
-    into less, or a draw into a loss.
+    """Asks each STRATEGY for its move in many positions of GAME, and counts its mistakes: moves
+    that turn a win into less, or a draw into a loss.
 
     In tic-tac-toe and in small games of your own, it also plays every line that an opponent could
     play, and says that the strategy never loses or gives the shortest game that beats it.

@@ -11,7 +11,7 @@ from ...kernels.spec import Spec, parse_spec, value_text
 @click.command("list", short_help="List games, strategies and their parameters.")
 @click.argument("game", required=False)
 def command(game: str | None) -> None:
-    """Lists the games and their strategies; with GAME, what each does and takes.
+    """Lists the games and their strategies; with GAME, what each does, and its parameters.
 
     \b
     Examples:

@@ -1,6 +1,7 @@
 import click
 
 from ...kernels.spec import parse_spec
+from . import _options
 
 _SEATS = ("first", "second")
 
@@ -8,8 +9,10 @@ _SEATS = ("first", "second")
 @click.command("play", short_help="Play a game yourself, at the terminal.")
 @click.argument("game")
 @click.argument("strategy", required=False)
-@click.option("--seat", type=click.Choice(_SEATS), default="first", help="Yours.  [default: first]")
-@click.option("--seed", type=int, help="Fixes the deal and all chance.  [default: a new one]")
+@click.option(
+    "--seat", type=click.Choice(_SEATS), default="first", help="Your seat.  [default: first]"
+)
+@_options.seed_option("a new one")
 @click.option(
     "--word",
     "--words",
@@ -27,9 +30,9 @@ def command(
     words: tuple[str, ...],
     hints: str | None,
 ) -> None:
-    """Plays one GAME against STRATEGY, or with none against a second person.
+    """Lets you play GAME against STRATEGY, or with none against a second person.
 
-    In a game for one, STRATEGY gives the hints. Type a move, or hint, help or quit.
+    In a solo game, STRATEGY gives the hints. Type a move, or hint, help or quit.
 
     \b
     Examples:

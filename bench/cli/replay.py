@@ -13,19 +13,14 @@ MISMATCH = 1
 @_options.folder_argument
 @click.option("--index", metavar="K", type=int, required=True, help="The game's index, from 0.")
 @click.option("--matchup", metavar="M", type=int, help="Its matchup.  [default: the first]")
-@click.option(
-    "--format",
-    "form",
-    metavar="FORMAT",
-    default="text",
-    help="text; html, for a page on which to step through it; or gcg for Scrabble.",
-)
+@_options.format_option("text", "html", "gcg", is_checked=False)  # the game says which it has
 @click.option("--boards", is_flag=True, help="In text, show the board after every move.")
 def command(folder: Path, index: int, matchup: int | None, form: str, boards: bool) -> None:
-    """Plays a game of the run in DIR again from the seed, and checks it against its stored row.
+    """Shows one game of the run folder DIR, and exits with 1 if it differs from its stored row.
 
-    It lists the moves. Where the solver is quick, or the run was judged, it grades them, and says
-    which one threw the game away. It exits with 1 if the game and its row differ.
+    It reads the stored moves, or else plays the game again from the seed. Where the solver is
+    quick, or the run was judged, it marks the mistakes, and says which threw the game away.
+    The format html is a page with the viewer, and gcg is for Scrabble.
 
     \b
     Examples:

@@ -17,7 +17,7 @@ from . import _options
     help="Also write each chart there as SVG, with its data as CSV.",
 )
 def command(folder: Path, figures: Path | None) -> None:
-    """Writes DIR/report.html, one file that opens offline.
+    """Writes report.html in the run folder DIR: one file that opens offline.
 
     \b
     Examples:

@@ -13,20 +13,22 @@ from . import _forecast, _options
 @click.command("run", short_help="Play strategies, store every game, and report.")
 @click.argument("game")
 @click.argument("strategies", metavar="STRATEGY...", nargs=-1)
-@click.option("--against", metavar="STRATEGY", multiple=True, help="An opponent for them all.")
-@click.option(
-    "--games", metavar="N", help=f"Games a matchup: 5000, 1e6, 1M.  [default: {DEFAULT_GAMES}]"
-)
+@_options.against_option("each other", multiple=True)
+@_options.games_option("a matchup", str(DEFAULT_GAMES))
 @click.option("--exact", is_flag=True, help="Play each word, or each opening from each seat, once.")
-@_options.seed_option
+@_options.seed_option()
 @_options.jobs_option
 @_options.out_option
-@click.option("--record", type=click.Choice(RECORD_LEVELS), help="What to keep of each game.")
-@click.option("--judge", is_flag=True, help="Have the solver grade a sample of the moves.")
+@click.option(
+    "--record",
+    type=click.Choice(RECORD_LEVELS),
+    help="What to store of each game.  [default: outcomes]",
+)
+@click.option("--judge", is_flag=True, help="Have the solver find the mistakes in some games.")
 @click.option(
     "--judge-games",
     metavar="N",
-    help=f"That sample, in games a matchup.  [default: {JUDGED_GAMES}]",
+    help=f"How many games a matchup to judge.  [default: {JUDGED_GAMES}]",
 )
 @click.option("--sample", metavar="N", help="Draw N settings from the sweeps' grid.")
 @click.option("--dry-run", is_flag=True, help="List the matchups, with their time and disk.")
@@ -35,13 +37,11 @@ from . import _forecast, _options
 @_options.clock_option
 @_options.move_time_option
 @_options.memory_option
-@click.option(
-    "--keep-going", is_flag=True, help="List a bot that fails to load, and play the others."
-)
+@_options.keep_going_option
 @click.option(
     "--replace", is_flag=True, help="Play a changed bot's matchups again; set the old games aside."
 )
-@_options.format_option
+@_options.summary_format_option
 @_options.report_option
 def command(
     game: str,
@@ -69,7 +69,8 @@ def command(
 ) -> None:
     """Plays each STRATEGY at GAME, or the experiment in a TOML file given in GAME's place.
 
-    Two-player games are a round robin, unless --against names the opponents.
+    A matchup is GAME with one strategy, or with two if it has two players. Several strategies
+    play a round robin, unless --against, which may be repeated, names their opponents.
 
     \b
     Examples:

@@ -9,6 +9,7 @@ from typing import Any, cast
 import click
 
 from ...kernels.spec import parse_spec
+from . import _options
 
 # Dashes and a word, unless the word is only marks, as in `--xo-----`.
 _OPTION = re.compile(r"-h|--|--?(?![xo]+\b)[a-z]{2}.*", re.IGNORECASE)
@@ -28,20 +29,24 @@ class _TakesDashes(click.Command):
         return super().parse_args(context, shielded)
 
 
-@click.command("solve", cls=_TakesDashes, short_help="Give a position's score and best moves.")
+@click.command(
+    "solve", cls=_TakesDashes, short_help="Give a position's best moves, or advice in a word game."
+)
 @click.argument("game")
 @click.argument("positions", metavar="[POSITION]...", nargs=-1)
 @click.option("--explain", is_flag=True, help="Show the board and each move's value.")
 @click.option("--score-only", is_flag=True, help="Leave out the best moves, which is quicker.")
 @click.option("--no-book", is_flag=True, help="Search without the opening book.")
-@click.option("--missed", metavar="GUESSES", help="Hangman: es. Words: 12a,31e.")
-@click.option("--lives", type=int, help="Hangman: those left. Ranks by the chance to win.")
-@click.option("--by", metavar="score|equity", help="Scrabble: the ranking.  [default: score]")
-@click.option("--rack", metavar="TILES", help="Scrabble: yours, with ? for a blank.")
-@click.option("--turn", type=int, help="Scrabble: an earlier turn of a GCG file, from 1.")
+@click.option("--missed", metavar="GUESSES", help="The wrong guesses. Hangman: es. Words: 12a,31e.")
 @click.option(
-    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="Of the answers."
+    "--lives", metavar="N", type=int, help="Hangman: those left. Ranks by the chance to win."
 )
+@click.option("--by", metavar="[score|equity]", help="Scrabble: the ranking.  [default: score]")
+@click.option("--rack", metavar="TILES", help="Scrabble: yours, with ? for a blank.")
+@click.option(
+    "--turn", metavar="N", type=int, help="Scrabble: an earlier turn of a GCG file, from 1."
+)
+@_options.format_option("text", "json")
 def command(
     game: str, positions: tuple[str, ...], no_book: bool, form: str, **options: Any
 ) -> None:

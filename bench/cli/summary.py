@@ -15,7 +15,7 @@ from . import _options
     "--differences", is_flag=True, help="Print the gaps between strategies that met the same deals."
 )
 @click.option("--roster", is_flag=True, help="Print a row for each bot's folder or file.")
-@_options.format_option
+@_options.summary_format_option
 def command(
     folder: Path, detail: bool, ratings: bool, differences: bool, roster: bool, form: str
 ) -> None:

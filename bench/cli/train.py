@@ -8,9 +8,9 @@ from . import _options
 @click.command("train", short_help="Teach a strategy that learns, and chart its progress.")
 @click.argument("game")
 @click.argument("strategy")
-@click.option("--games", metavar="N", required=True, help="Games to learn from: 5000, 1e6, 1M.")
-@click.option("--against", metavar="STRATEGY", help="The opponent.  [default: itself]")
-@_options.seed_option
+@_options.against_option("itself")
+@_options.games_option("to learn from", required=True)
+@_options.seed_option()
 @_options.move_time_option
 @_options.memory_option
 def command(

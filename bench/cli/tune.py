@@ -9,15 +9,13 @@ from ..planning.experiment import DEFAULT_MOVE_TIME
 from . import _options
 
 
-@click.command("tune", short_help="Find a strategy's best settings, and measure the gain.")
+@click.command("tune", short_help="Find a strategy's best setting, and measure the gain.")
 @click.argument("game")
 @click.argument("strategy")
-@click.option("--against", metavar="STRATEGY", help="The opponent.  [default: its own settings]")
-@click.option("--games", metavar="N", default="20k", show_default=True, help="The whole budget.")
-@click.option(
-    "--metric", type=click.Choice(["wins", "points"]), help="What counts.  [default: wins]"
-)
-@_options.seed_option
+@_options.against_option("its own settings")
+@_options.games_option("in all", "20k", default="20k")
+@_options.metric_option
+@_options.seed_option()
 @_options.jobs_option
 @_options.out_option
 @_options.cluster_option
@@ -25,7 +23,7 @@ from . import _options
 @_options.clock_option
 @_options.move_time_option
 @_options.memory_option
-@click.option("--format", "form", type=click.Choice(["text", "table", "json"]), default="text")
+@_options.format_option("text", "table", "json")
 @_options.report_option
 def command(
     game: str,
