@@ -9,22 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from ..game import Array
-from ..games.boards.bitboards import has_line, playable, winning_cells
+from ..games.boards.bitboards import playable, winning_cells
 from ..games.boards.board import Board
 from ..jit.bits import bits_dtype, count_bits, load, lowest_bit, select, store
 from ..jit.compiling import inlined, kernel, routine
 from ..jit.tracing import Bits, traced
+from .move_order import cell_weights, move_worth, threats_worth
 from .opening_book import BOOK_STONES, NOT_IN_BOOK, book_score
+from .parity import follow_up_bound, odd_threats, win_score
 from .transpositions import bounds, expect, key_of, mirrored, new_table, record
 
 OUT_OF_NODES = 1000
-_UNBOUNDED = 63
 
 # The search keeps its own stack, since Numba cannot cache recursion. It has a frame for each
 # number of stones in two arrays, `cells` and `notes`: these fields, then each move's.
 _MINE, _OCCUPIED = range(2)  # a move has its cell, and the mover's threats after it
 _LOWER, _UPPER, _BEST, _LEFT, _BEGAN = range(5)  # a move has its rank
 _FIELDS = 5
+_FORCED = 0  # in place of the node at which a position's search began
 
 
 class Memory(NamedTuple):
@@ -39,26 +41,11 @@ class Memory(NamedTuple):
 def new_memory(board: Board, book: Array) -> Memory:
     size = (board.cells + 1) * _frame_size(board)
     stack = np.zeros(size, bits_dtype(board.width)), np.zeros(size, np.int64)
-    return Memory(new_table(board), book, centrality(board), *stack, np.zeros(1, np.int64))
+    return Memory(new_table(board), book, cell_weights(board), *stack, np.zeros(1, np.int64))
 
 
 def _frame_size(board: Board) -> int:
     return _FIELDS + 2 * board.move_count
-
-
-def centrality(board: Board) -> Array:
-    """For each cell's bit, a number below 256 that is larger towards the middle."""
-    weights = np.zeros(board.width, np.uint8)
-    for row, column in np.ndindex(board.rows, board.columns):
-        across, up = min(column, board.columns - 1 - column), min(row, board.rows - 1 - row)
-        weights[board.bit(row, column)] = min(255, 4 * across + up)
-    return weights
-
-
-@traced
-def win_score(board: Board, stones: int) -> int:
-    """The score for making a line with the next stone, when the board holds this many."""
-    return (board.cells + 1) // 2 - (stones >> 1)
 
 
 @traced
@@ -73,40 +60,6 @@ def _safe_cells(board: Board, occupied: Bits, threats: Bits) -> Bits:
     forced = cells & threats
     cells = select(forced != 0, select((forced & (forced - 1)) != 0, forced & 0, forced), cells)
     return cells & ~(threats >> 1) if board.gravity else cells
-
-
-@traced
-def _under(board: Board, cells: Bits) -> Bits:
-    """With gravity, the cells that lie below all of these in their column."""
-    stops = cells | board.row_mask(0) << 1
-    return (stops - board.row_mask(board.rows - 1)) & ~stops & board.full
-
-
-@traced
-def _follow_up_bound(board: Board, mine: Bits, occupied: Bits, threats: Bits) -> int:
-    """The most that the mover can score, with gravity and an even number of empty cells.
-
-    The opponent can answer each move directly above it, and so claim the top row and every second
-    row below. Columns with an odd number of empty cells pair off: a move in one is answered in
-    another, so their playable cells may go to either side. Play ends at a threat that is claimed.
-    """
-    rows = sum(board.row_mask(row) for row in range(0, board.rows, 2))
-    claimed = ~occupied & ~playable(board, occupied) & rows
-    theirs, reached = (occupied ^ mine) | claimed, _under(board, threats & claimed)
-    stones = count_bits(reached)
-    latest = select(stones < board.cells, stones, board.cells - 1)
-    bound = select(has_line(board, theirs), -win_score(board, latest), 0)
-    return select(has_line(board, reached & ~theirs), _UNBOUNDED, bound)
-
-
-@traced
-def _promise(board: Board, occupied: Bits, threats: Bits, their_threats: Bits) -> int:
-    """How good a move looks, from the position and the mover's threats after it."""
-    if not board.gravity:
-        return count_bits(threats) * 256
-    useful = threats & ~(their_threats << 1)
-    wins = _safe_cells(board, occupied, threats) == 0
-    return count_bits(useful) * 256 + select(wins, 1 << 16, 0)
 
 
 @inlined
@@ -128,6 +81,8 @@ def _test(
     root = stones = count_bits(occupied)
     threats = winning_cells(board, occupied ^ mine, occupied)
     nodes = counter[0]
+    horizon = board.cells - 2 * max(goal - 1, -goal)  # about how many stones settle any line
+    near = horizon - 10  # from here on, positions go to the small part of the table
     while True:
         # Enter a position, and either settle it or list its moves.
         nodes += 1
@@ -137,49 +92,61 @@ def _test(
         frame = _frame(board, stones)
         safe = _safe_cells(board, occupied, threats)
         lower, upper = -win_score(board, stones + 3), win_score(board, stones + 2)
-        even = (board.cells - stones) & 1 == 0
         if not safe:
             lower = upper = -win_score(board, stones + 1)
         elif stones >= board.cells - 2:
             lower = upper = 0
-        elif board.gravity and even:
-            upper = min(upper, _follow_up_bound(board, mine, occupied, threats))
-        if lower < goal <= upper:
-            low, high = bounds(board, table, _key(board, mine, occupied, stones))
+        at_book = stones == BOOK_STONES and len(book) > 0
+        # A position with one safe move stays out of the table, which has the position after it.
+        if lower < goal <= upper and (safe & (safe - 1) or at_book):
+            key = _key(board, mine, occupied, stones)
+            low, high = bounds(board, table, key, stones >= near)
             lower, upper = max(lower, low), min(upper, high)
-            if stones == BOOK_STONES and len(book) and lower < goal <= upper:
+            if at_book and lower < goal <= upper:
                 known = book_score(book, mine, occupied)
                 if known != NOT_IN_BOOK:
                     lower = upper = known
-                    record(board, table, _key(board, mine, occupied, stones), known, known, 16)
+                    record(board, table, key, stones >= near, known, known, 16)
         count = 0
         if lower < goal <= upper:
             theirs, rest = occupied ^ mine, safe
+            even = (board.cells - stones) & 1 == 1  # of the cells left empty by a move
             while rest:
                 cell = rest & -rest
                 rest ^= cell
                 after = occupied | cell
-                expect(board, table, _key(board, theirs, after, stones + 1))
+                expect(board, table, _key(board, theirs, after, stones + 1), stones + 1 >= near)
                 made = winning_cells(board, mine | cell, after)
-                rank = _promise(board, after, made, threats) + weights[lowest_bit(cell)]
+                replies = _safe_cells(board, after, made)
+                if not replies:
+                    lower = upper = win_score(board, stones + 2)
+                    break
+                odd = select(even, made & 0, odd_threats(board, after, made))
+                if board.gravity and (even or odd):
+                    lower = max(lower, -follow_up_bound(board, theirs, after, made, odd))
+                    if lower >= goal:
+                        break
+                rank = weights[lowest_bit(cell)] + move_worth(board, theirs, cell, replies)
+                rank += threats_worth(board, after, made, threats, goal > 0)
                 store(cells, frame + _FIELDS + 2 * count, cell)
                 store(cells, frame + _FIELDS + 2 * count + 1, made)
                 notes[frame + _FIELDS + count] = rank << 8 | count
                 count += 1
-                if board.gravity and not even:
-                    lower = max(lower, -_follow_up_bound(board, theirs, after, made))
+            else:  # no move forces a win with the mover's next stone
+                upper = min(upper, win_score(board, stones + 4))
             # A move that the table already knows to be good enough spares the search of any.
-            if count > 1 and lower < goal and stones < board.cells - 12:
+            if count > 1 and lower < goal <= upper and stones < horizon - 4:
                 for i in range(count):
                     after = occupied | load(cells, frame + _FIELDS + 2 * i)
-                    _, high = bounds(board, table, _key(board, theirs, after, stones + 1))
+                    key = _key(board, theirs, after, stones + 1)
+                    _, high = bounds(board, table, key, stones + 1 >= near)
                     lower = max(lower, -high)
         if lower < goal <= upper:
             store(cells, frame + _MINE, mine)
             store(cells, frame + _OCCUPIED, occupied)
             notes[frame + _LOWER], notes[frame + _UPPER] = lower, upper
             notes[frame + _BEST], notes[frame + _LEFT] = lower, count
-            notes[frame + _BEGAN] = nodes
+            notes[frame + _BEGAN] = nodes if count > 1 else _FORCED
         else:
             # Climb back to the nearest position that is still open.
             value = lower if lower >= goal else upper
@@ -193,10 +160,11 @@ def _test(
                 count = notes[frame + _LEFT]
                 if value < goal and count:
                     break
-                lower = value if value >= goal else notes[frame + _LOWER]
-                upper = notes[frame + _UPPER] if value >= goal else value
-                key = _key(board, mine, occupied, stones)
-                record(board, table, key, lower, upper, nodes - notes[frame + _BEGAN])
+                if notes[frame + _BEGAN] != _FORCED:
+                    lower = value if value >= goal else notes[frame + _LOWER]
+                    upper = notes[frame + _UPPER] if value >= goal else value
+                    key, work = _key(board, mine, occupied, stones), nodes - notes[frame + _BEGAN]
+                    record(board, table, key, stones >= near, lower, upper, work)
         # Make the best of the moves that are left, and close the gap in their ranks.
         best = place = 0
         for i in range(count):

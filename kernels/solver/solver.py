@@ -13,7 +13,8 @@ from ..games.boards.bitboards import has_line, playable, reach
 from ..games.boards.board import Board
 from ..jit.bits import bits_dtype
 from .opening_book import BOOK_BOARD, NO_BOOK, open_book
-from .search import OUT_OF_NODES, new_memory, search, win_score
+from .parity import win_score
+from .search import OUT_OF_NODES, new_memory, search
 
 _NO_LIMIT = 1 << 62
 _LARGEST_SEARCH = 5e12  # by `search_size`: takes in 6 x 6, 7 x 5 and 8 x 4

@@ -6,6 +6,9 @@ a bucket and the entry keeps all the others, so two positions are never confused
     | rest of the product | work: 6 bits | 64 + lower bound: 7 bits | 64 - upper bound: 7 bits |
 
 All zeros therefore says nothing. A bucket has two entries: the costliest so far, and the latest.
+
+Most positions are *near* the end of a search, and cost less to search again than to fetch from
+memory. They have a small part of the table to themselves, which stays in the processor's cache.
 """
 
 import numpy as np
@@ -19,6 +22,7 @@ from ..jit.intrinsics import bit_length, prefetch
 from ..jit.tracing import Bits, traced
 
 _NOTE_BITS = 20  # of an entry, below the key
+_NEAR_BITS = 15  # of the small part's index
 _ODD = 0x9E3779B97F4A7C15F39CC0605CEDC8341082276BF3A27251F86C6A11D0C18E95
 
 
@@ -34,9 +38,15 @@ def _entry_width(board: Board) -> int:
     return max(64, board.width, width_for(_key_bits(board) - _index_bits(board) + _NOTE_BITS))
 
 
+def _near_bits(board: Board) -> int:
+    fewest = _key_bits(board) + _NOTE_BITS - _entry_width(board)  # that leave room for the rest
+    return min(_index_bits(board), max(fewest, _NEAR_BITS))
+
+
 def new_table(board: Board) -> Array:
-    """At most 128 MB, and 64 MB for a board that fits 64 bits."""
-    return np.zeros(2 << _index_bits(board), bits_dtype(_entry_width(board)))
+    """About 128 MB at most, and 64 MB for a board that fits 64 bits."""
+    buckets = (1 << _index_bits(board)) + (1 << _near_bits(board))
+    return np.zeros(2 * buckets, bits_dtype(_entry_width(board)))
 
 
 @traced
@@ -65,8 +75,10 @@ def key_of(board: Board, mine: Bits, occupied: Bits) -> Bits:
 
 
 @traced
-def _bucket(board: Board, key: Bits) -> int:
-    return 2 * as_int(key >> _key_bits(board) - _index_bits(board))
+def _bucket(board: Board, key: Bits, near: bool) -> int:
+    far = as_int(key >> _key_bits(board) - _index_bits(board))
+    small = (1 << _index_bits(board)) + (far >> _index_bits(board) - _near_bits(board))
+    return 2 * select(near, small, far)
 
 
 @traced
@@ -75,9 +87,9 @@ def _holds(entry: Bits, key: Bits) -> bool:
 
 
 @inlined
-def bounds(board: Board, table: Array, key: Bits) -> tuple[int, int]:
+def bounds(board: Board, table: Array, key: Bits, near: bool) -> tuple[int, int]:
     """The lowest and the highest that the position's score can be."""
-    at = _bucket(board, key)
+    at = _bucket(board, key, near)
     costly, latest = load(table, at), load(table, at + 1)
     note = select(_holds(latest, key), as_int(latest), 0)
     note = select(_holds(costly, key), as_int(costly), note)
@@ -85,8 +97,10 @@ def bounds(board: Board, table: Array, key: Bits) -> tuple[int, int]:
 
 
 @inlined
-def record(board: Board, table: Array, key: Bits, lower: int, upper: int, nodes: int) -> None:
-    at = _bucket(board, key)
+def record(
+    board: Board, table: Array, key: Bits, near: bool, lower: int, upper: int, nodes: int
+) -> None:
+    at = _bucket(board, key, near)
     costly, work = load(table, at), bit_length(nodes)
     entry = (key << _NOTE_BITS) | (work << 14 | (64 + lower) << 7 | (64 - upper))
     takes_first = _holds(costly, key) | (work >= (as_int(costly) >> 14) & 63)
@@ -96,6 +110,6 @@ def record(board: Board, table: Array, key: Bits, lower: int, upper: int, nodes:
 
 
 @inlined
-def expect(board: Board, table: Array, key: Bits) -> None:
+def expect(board: Board, table: Array, key: Bits, near: bool) -> None:
     """Starts to fetch a position's bucket from memory."""
-    prefetch(table, _bucket(board, key))
+    prefetch(table, _bucket(board, key, near))

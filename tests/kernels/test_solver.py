@@ -11,8 +11,10 @@ import pytest
 from reference_boards import Grid
 
 from playout.kernels.errors import InputError
+from playout.kernels.games.boards.bitboards import playable, winning_cells
 from playout.kernels.games.boards.board import Board
 from playout.kernels.games.boards.notation import draw_marks, parse_position
+from playout.kernels.solver.parity import UNBOUNDED, follow_up_bound, odd_threats
 from playout.kernels.solver.solver import Solver, solver_for
 
 STANDARD = Board(7, 6, 4, gravity=True)
@@ -78,6 +80,28 @@ def test_every_move_scores_as_in_plain_minimax(board, most_empty):
         assert solver.move_scores(*position) == expected
 
 
+@pytest.mark.parametrize("shape", [(4, 4, 3), (3, 5, 3), (4, 5, 4), (5, 4, 4), (4, 6, 4)], ids=str)
+def test_a_follower_holds_the_mover_to_the_parity_bound(shape):
+    board, chance, known = Board(*shape, gravity=True), random.Random(3), {}
+    met_exactly = set()
+    for number in range(1500):
+        empty = 4 + number % 6
+        grid, moves = quiet_game(board, empty, chance)
+        mine, theirs = sides(board, written(grid, moves))
+        occupied = mine | theirs
+        threats = winning_cells(board, theirs, occupied)
+        odd = odd_threats(board, occupied, threats) if empty % 2 else 0
+        wins_at_once = winning_cells(board, mine, occupied) & playable(board, occupied)
+        if wins_at_once or (empty % 2 and not odd):
+            continue
+        if (bound := follow_up_bound(board, mine, occupied, threats, odd)) != UNBOUNDED:
+            score = max(minimax(grid, known).values())
+            assert score <= bound, written(grid, moves)
+            if score == bound:
+                met_exactly.add(empty % 2)
+    assert met_exactly == {0, 1}
+
+
 @pytest.mark.parametrize(("columns", "rows", "sign"), [(5, 5, 0), (6, 4, -1)])
 def test_empty_boards_end_as_john_tromp_found(columns, rows, sign):
     assert solver_for(Board(columns, rows, 4, gravity=True)).score(0, 0, weak=True) == sign
@@ -102,6 +126,7 @@ def test_the_book_agrees_with_the_search():
         ("L2_R1", 1000, False),
         ("L1_R1", 1000, False),
         ("L2_R2", 300, False),
+        ("L1_R2", 10, False),
         ("L1_R2", 40, True),
         ("L1_R3", 200, True),
     ],
