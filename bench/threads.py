@@ -29,7 +29,11 @@ def interruptibly(function: Callable[..., T], *arguments: Any) -> T:
     """Calls a function that may sit in a kernel or the compiler, and still hears Ctrl-C."""
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # as in a worker process
         return function(*arguments)
-    future = in_thread(function, *arguments)
+    return outcome(in_thread(function, *arguments))
+
+
+def outcome(future: Future[T]) -> T:
+    """Waits for it, and still hears Ctrl-C."""
     while not future.done():
         wait([future], timeout=0.1)
     return future.result()

@@ -4,14 +4,20 @@ No `fastmath`: a seed gives the same games on every processor.
 """
 
 import contextlib
+import hashlib
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from numba.cpython import hashing  # noqa: F401  (code that hashes is linked to its symbols)
 
@@ -21,11 +27,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The "numpy" error model leaves out the test for division by zero, which would stop vectorising.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_ROUTINE = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+_LONGEST_WAIT = 30.0  # seconds, for another process to compile a kernel; it may be suspended
 
 
 def compilations() -> int:
-    """How many kernels this process has compiled, not found in the cache."""
-    return _SharedCache.saves
+    """How many kernels this process has not found in the cache, and so has begun to compile."""
+    return _SharedCache.misses
 
 
 def kernel(function: F) -> F:
@@ -43,20 +51,42 @@ def _cached(function: F, **options: Any) -> F:
     if not numba.config.DISABLE_JIT:
         with contextlib.suppress(RuntimeError):  # Numba may write nowhere
             dispatcher._cache = _SharedCache(function)
+            dispatcher.compile = partial(_compile_in_turn, dispatcher._cache, dispatcher.compile)
     return dispatcher
 
 
+def _compile_in_turn(cache: "_SharedCache", compile: Callable[[Any], Any], signature: Any) -> Any:
+    """Of processes that want the same kernel, one compiles it, and the others find it cached."""
+    with global_compiler_lock, cache.turn(signature):
+        return compile(signature)
+
+
 def routine(function: F) -> F:
-    """A compiled function that only kernels call. It may not make arrays.
+    """A compiled function that only kernels call. It may not make arrays, or print.
 
     In return it counts no references to the arrays that it is given, which is costly in a search.
     """
-    return numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
+    return numba.njit(**_ROUTINE, pipeline_class=_RoutineCompiler)(function)
 
 
 def inlined(function: F) -> F:
     """A `routine` that always merges into its caller, so that a loop around it can vectorise."""
-    return numba.njit(no_cpython_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function)
+    return numba.njit(**_ROUTINE, pipeline_class=_RoutineCompiler, forceinline=True)(function)
+
+
+class _RoutineCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _library: None, *rest: Any) -> None:
+        super().__init__(typing, target, _RoutineLibrary(target.codegen(), "routine"), *rest)
+
+
+class _RoutineLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Makes no machine code, which nothing would call: each kernel links a routine's IR."""
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
 
 
 class _SharedCache(FunctionCache):  # type: ignore[misc]
@@ -65,7 +95,7 @@ class _SharedCache(FunctionCache):  # type: ignore[misc]
     Numba keys each entry on the processor's name and features, so machines can share a folder.
     """
 
-    saves = 0
+    misses = 0
 
     def __init__(self, function: Callable[..., Any]) -> None:
         users_choice = numba.config.CACHE_DIR
@@ -76,6 +106,14 @@ class _SharedCache(FunctionCache):  # type: ignore[misc]
         finally:
             numba.config.CACHE_DIR = users_choice
 
+    @contextlib.contextmanager
+    def turn(self, signature: Any) -> Iterator[None]:
+        name = hashlib.sha256(f"{self._name}{signature}".encode()).hexdigest()[:16]
+        with contextlib.ExitStack() as held:
+            with contextlib.suppress(OSError):  # a time-out is one
+                held.enter_context(FileLock(Path(self.cache_path, f"{name}.lock"), _LONGEST_WAIT))
+            yield
+
     def _lock(self) -> FileLock:
         # Two unlocked writers can give one file number to two signatures.
         return FileLock(Path(self.cache_path) / "lock")
@@ -84,15 +122,16 @@ class _SharedCache(FunctionCache):  # type: ignore[misc]
         # Numba's own first imports all that it can compile, with SciPy's BLAS: 0.4 s. Code that
         # is compiled already needs only the allocator.
         rtsys.initialize(context)
+        loaded = None
         try:
             with self._lock():
-                return self._load_overload(signature, context)
+                loaded = self._load_overload(signature, context)
         except (OSError, EOFError, pickle.UnpicklingError):
             with contextlib.suppress(OSError):
                 self.flush()
-            return None
+        _SharedCache.misses += loaded is None
+        return loaded
 
     def save_overload(self, signature: Any, data: Any) -> None:
-        _SharedCache.saves += 1
         with contextlib.suppress(OSError), self._lock():
             super().save_overload(signature, data)

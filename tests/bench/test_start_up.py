@@ -109,3 +109,29 @@ def test_a_damaged_or_missing_cache_of_templates_changes_no_report(tmp_path, mon
     for path in files:
         path.write_bytes(path.read_bytes()[:20])
     assert report() == without
+
+
+def test_of_two_processes_that_want_a_kernel_at_once_only_one_compiles_it(write, tmp_path):
+    write(
+        "adding.py",
+        """
+        from playout.kernels.jit.compiling import compilations, kernel, routine
+
+        @routine
+        def twice(number):
+            return 2 * number
+
+        @kernel
+        def add(number):
+            return twice(number) + 1
+        """,
+    )
+    program = "from adding import *; print(flush=True); input(); print(add(20), compilations())"
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    options["env"] = os.environ | {"PLAYOUT_CACHE": str(tmp_path / "cache")}
+    both = [subprocess.Popen([sys.executable, "-c", program], **options) for _ in range(2)]
+    for each in both:
+        each.stdout.readline()
+    for each in both:
+        print(file=each.stdin, flush=True)
+    assert sorted(each.communicate()[0] for each in both) == ["41 0\n", "41 1\n"]
