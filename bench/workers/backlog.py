@@ -3,9 +3,11 @@
 import bisect
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 
 from ...reports.folder.chunks import MOST_GAMES, Chunk, list_chunks
 from ...reports.folder.manifest import Matchup
@@ -13,6 +15,7 @@ from ..playing.lineup import Lineup
 from ..supervision.retirement import Standing
 
 _SHORTEST_TASK = 0.05  # seconds; a shorter one is not worth sharing out
+_MANY_TIMED = 8  # matchups
 
 
 @dataclass
@@ -122,15 +125,24 @@ class Backlog:
         pending.left, pending.gaps = 0, []
         self._stamps.pop(number, None)
 
-    def seconds_left(self) -> float | None:
-        """On one core. Matchups not yet started are taken to be like the others."""
-        known = [p for p in self.matchups.values() if p.seconds]
-        if not known:
-            return None
-        usual = sum(p.seconds / p.played for p in known) / len(known)
-        return sum(
-            p.left * (p.seconds / p.played if p.seconds else usual) for p in self.matchups.values()
-        )
+    def seconds_left(self) -> list[float] | None:
+        """Of play, for each unfinished matchup. None until there is ground for a guess.
+
+        One that has not been timed is taken to be like the others of its game, once many have.
+        """
+        matchups = list(self.matchups.values())
+        costs = defaultdict(list)  # by game: seconds a game
+        for each in matchups:
+            if each.seconds and each.played:
+                costs[each.lineup.game.name].append(each.seconds / each.played)
+        usual = {name: fmean(each) for name, each in costs.items() if len(each) >= _MANY_TIMED}
+        seconds = []
+        for each in (each for each in matchups if each.left):
+            rate = each.games_per_second
+            if not (cost := 1 / rate if rate else usual.get(each.lineup.game.name)):
+                return None
+            seconds.append(each.left * cost)
+        return seconds
 
     def _enqueue(self, pending: Pending) -> None:
         if pending.tasks and pending.standing and pending.standing.is_in_doubt:

@@ -1,11 +1,13 @@
 """Keeps every worker busy until the backlog is empty."""
 
+import math
 import tempfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -60,6 +62,8 @@ class Scheduler:
         self._workers = pool(folder.scratch)
         self._idle: list[Worker] = []
         self._busy: dict[Future[Any], tuple[Worker, Task | None]] = {}  # None while it starts
+        self._handed: dict[Worker, float] = {}  # when each got the task that it has
+        self._overheads: deque[float] = deque(maxlen=99)  # of tasks: their seconds outside play
         self._deaths: Counter[int | None] = Counter()
         self._fault_log = fault_log or FaultLog()
         self._retired: set[int] = set()
@@ -87,8 +91,18 @@ class Scheduler:
             tell()
 
     def _seconds_left(self) -> float | None:
-        seconds = self._backlog.seconds_left()
-        return seconds and seconds / len(self._workers)
+        """On the wall. It may be called from any thread."""
+        if (matchups := self._backlog.seconds_left()) is None:
+            return None
+        # The median leaves out loading and compiling, which do not come again.
+        overhead, chunk = median(self._overheads.copy() or [0.0]), self._task_seconds()
+        work = sum(seconds + overhead * math.ceil(seconds / chunk) for seconds in matchups)
+        under_way = sum(min(monotonic() - began, chunk) for began in self._handed.copy().values())
+        return max(work - under_way, 0.0) / max(len(self._workers), 1)
+
+    def _task_seconds(self) -> float:
+        seconds = min(max((monotonic() - self._began) / 20, _SHORTEST_CHUNK), _LONGEST_CHUNK)
+        return self._chunk_seconds or seconds
 
     def _start_workers(self) -> None:
         long_run = monotonic() - self._began > _ALONE_FOR
@@ -98,8 +112,7 @@ class Scheduler:
                 self._busy[worker.start()] = worker, None
 
     def _hand_out(self) -> None:
-        seconds = min(max((monotonic() - self._began) / 20, _SHORTEST_CHUNK), _LONGEST_CHUNK)
-        seconds, folder = self._chunk_seconds or seconds, self._folder
+        seconds, folder = self._task_seconds(), self._folder
         while self._idle and (taken := self._backlog.take(len(self._workers), seconds)):
             pending, start, stop = taken
             task = Task(
@@ -114,7 +127,7 @@ class Scheduler:
                 pending.games_per_second,
                 pending.stored_as,
             )
-            worker = self._idle.pop()
+            self._handed[worker := self._idle.pop()] = monotonic()
             try:
                 self._busy[worker.submit(task, self._fault_log.hear)] = worker, task
             except BrokenExecutor:
@@ -122,6 +135,7 @@ class Scheduler:
 
     def _collect(self, future: Future[Any]) -> None:
         worker, task = self._busy.pop(future)
+        began = self._handed.pop(worker, 0.0)
         try:
             done = future.result()
         except BrokenExecutor:
@@ -130,6 +144,7 @@ class Scheduler:
         self._idle.append(worker)
         if task is not None:
             self._store(task, done)
+            self._overheads.append(monotonic() - began - done.seconds)
 
     def _store(self, task: Task, done: TaskResult) -> None:
         number, bots = task.matchup, task.lineup.strategies

@@ -10,6 +10,7 @@ from playout.bench.planning.experiment import Contest, Experiment
 from playout.bench.planning.experiment_file import BUILT_IN, read_experiment
 from playout.bench.planning.plan import plan
 from playout.bench.workers.backlog import Backlog, Pending
+from playout.bench.workers.scheduler import Scheduler, Store
 from playout.kernels import InputError
 from playout.kernels.spec import parse_spec
 
@@ -138,6 +139,23 @@ def test_on_a_simulated_clock_all_workers_end_together(costs):
         backlog.record(*task[1:])
     assert played == 10_000 * len(costs)
     assert now <= 1.03 * sum(costs) * 10_000 / 8
+
+
+def test_the_time_left_waits_for_a_sample_of_each_game_and_counts_the_time_between_tasks(tmp_path):
+    contests = (
+        Contest(parse_spec(game), (parse_spec("random"),)) for game in ("hangman", "tic_tac_toe")
+    )
+    lineups = [item.lineup for item in plan(Experiment(tuple(contests)))]
+    backlog = Backlog(Pending(k, lineups[k == 20], False, [(0, 100)]) for k in range(21))
+    scheduler = Scheduler(Store(0, "outcomes", print, tmp_path), backlog, lambda _: [1, 2], 1.0)
+    for number in range(10):
+        assert backlog.seconds_left() is None
+        backlog.record(number, 0, 100, 100, 0.5)
+    assert backlog.seconds_left() is None  # hangman says nothing of tic-tac-toe
+    backlog.record(20, 0, 10, 10, 1.0)
+    assert backlog.seconds_left() == pytest.approx([0.5] * 10 + [9])
+    scheduler._overheads += [0.1, 5.0, 0.1]  # one task had to compile
+    assert scheduler._seconds_left() == pytest.approx((14 + 19 * 0.1) / 2)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="finds the worker by its command line")
