@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...reports.wording.user_text import printable
-from ..imports import put_off_f2py
 from ..running.head_start import head_start
 from ..running.reporting import analyse_with_progress, write_report
 
@@ -105,7 +104,6 @@ def play_and_show(
     cluster: str | None = None,
 ) -> None:
     with head_start(experiment.entrants):
-        put_off_f2py()
         from ..running.runs import play
 
         folder = play(experiment, jobs, out, cluster, report)

@@ -4,7 +4,9 @@ from typing import Any
 import click
 
 from ...kernels.errors import InputError
+from ...kernels.spec import parse_spec
 from ..planning.experiment import DEFAULT_MOVE_TIME
+from ..running.head_start import head_start
 from . import _options
 
 FAILED, UNDECIDED = 1, 3
@@ -80,11 +82,12 @@ def command(
       playout compare hangman planner candidates --margin 0.001
       playout compare "connect_four(opening=4)" new.py old.py --no-worse-than 10 --max-forfeits 0
     """
-    from ..running.comparisons import compare, has_failed
-
     limit = DEFAULT_MOVE_TIME if move_time is None else move_time
     try:
-        result = compare(game, one, other, seed=seed or 0, move_time=limit, **rest)
+        with head_start(map(parse_spec, (one, other))):
+            from ..running.comparisons import compare, has_failed
+
+            result = compare(game, one, other, seed=seed or 0, move_time=limit, **rest)
         text = json.dumps(vars(result), indent=2, allow_nan=False) if form == "json" else result
         print(text, flush=True)
     except BrokenPipeError:

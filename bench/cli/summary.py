@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from ..imports import put_off_f2py
 from ..running.reporting import analyse_with_progress
 from . import _options
 
@@ -35,6 +36,7 @@ def command(
     view, *others = [name for name, given in flags.items() if given] or ["matchups"]
     if others:
         raise ReportError(f"--{view} and --{others[0]} are different tables: give one at a time.")
+    put_off_f2py()
     analysis = analyse_with_progress(folder)
     text = render_summary(analysis, form, view=view, color=sys.stdout.isatty(), detail=detail)
     print(text, end="")

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ..imports import put_off_f2py
+
 if TYPE_CHECKING:
     from ...kernels.spec import Spec
     from ..planning.experiment import Experiment
@@ -23,13 +25,11 @@ _FOR_REPORT = "..review.telling_games", "...reports.output.html"
 @contextmanager
 def head_start(bots: Iterable[Spec]) -> Iterator[None]:
     """For a command, around its imports and its work. `bots` may have built-ins among them."""
-    if not any(map(_is_outside, bots)):
-        yield
-        return
     from ..workers.processes import idle_processes
 
     with idle_processes.sharing():
-        idle_processes.stock(1)
+        idle_processes.stock(1 if any(map(_is_outside, bots)) else 0)
+        put_off_f2py()
         yield
 
 
