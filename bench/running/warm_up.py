@@ -1,9 +1,7 @@
 """Compiles and builds tables once, before play, or every worker would do so at the same time."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from concurrent.futures import wait
-from dataclasses import replace
 
 from ...kernels.jit.compiling import compilations
 from ...strategies.bots.user_bot import UserBot
@@ -27,30 +25,13 @@ def prepare(planned: list[Planned], jobs: int = 1) -> None:
             while not (wait([rehearsal], 0.05).done or (jobs > 1 and compilations() > before)):
                 pass
             if not rehearsal.done() and len(games := _by_game(planned[count:])) > 1:
-                for done in _side_by_side(games, jobs):
-                    progress.update(count := count + done)
+                with parallel(min(jobs, len(games)), alone_for=0) as spread:
+                    for rehearsed in spread(_rehearse, games):
+                        progress.update(count := count + rehearsed)
                 outcome(rehearsal)
                 return
             outcome(rehearsal)
             progress.update(count)
-
-
-def _side_by_side(games: list[list[Lineup]], jobs: int) -> Iterator[int]:
-    """A process that finds no game left helps with one of the last, from its other end."""
-    helping = [
-        [replace(each, strategies=each.strategies[::-1]) for each in reversed(lineups)]
-        for lineups in games[:-jobs:-1]
-    ]
-    shares = [(each, len(each)) for each in games] + [(each, 0) for each in helping]
-    with parallel(min(jobs, len(shares)), alone_for=0) as spread:
-        yield from spread(_rehearse_share, shares)
-
-
-def _rehearse_share(share: tuple[list[Lineup], int]) -> int:
-    """Gives the number of matchups that it counts for."""
-    lineups, count = share
-    _rehearse(lineups)
-    return count
 
 
 def _by_game(planned: list[Planned]) -> list[list[Lineup]]:
@@ -60,7 +41,7 @@ def _by_game(planned: list[Planned]) -> list[list[Lineup]]:
     return list(games.values())
 
 
-def _rehearse(lineups: list[Lineup]) -> None:
+def _rehearse(lineups: list[Lineup]) -> int:
     """Users' bots are left out: they are loaded only where they are guarded."""
     for lineup in lineups:
         if not lineup.has_bots:
@@ -69,3 +50,4 @@ def _rehearse(lineups: list[Lineup]) -> None:
         players = [s.load(lineup.game) for s in lineup.strategies if not isinstance(s, UserBot)]
         if players:  # else starting Numba here would only delay the workers
             compile_rules_of(lineup.game, *players)
+    return len(lineups)
