@@ -108,7 +108,7 @@ class _SharedCache(FunctionCache):  # type: ignore[misc]
 
     @contextlib.contextmanager
     def turn(self, signature: Any) -> Iterator[None]:
-        name = hashlib.sha256(f"{self._name}{signature}".encode()).hexdigest()[:16]
+        name = hashlib.sha256(f"{self._impl.filename_base}{signature}".encode()).hexdigest()[:16]
         with contextlib.ExitStack() as held:
             with contextlib.suppress(OSError):  # a time-out is one
                 held.enter_context(FileLock(Path(self.cache_path, f"{name}.lock"), _LONGEST_WAIT))
