@@ -2,8 +2,8 @@
 
 A search makes many boards, and looks at few. So a board holds nothing that changes in place, and a
 copy shares it all: an earlier position (its *base*), the stones dropped since, and a tally
-(`tallies.py`). `state` and `state_record` are worked out when they are asked for. From then on they
-are *lent*: each move keeps them up, and a write to them is followed.
+(`boards/tallies.py`). `state` and `state_record` are worked out when they are asked for. From then
+on they are *lent*: each move keeps them up, and a write to them is followed.
 """
 
 from __future__ import annotations
@@ -18,10 +18,11 @@ from numpy.typing import ArrayLike, NDArray
 from ...kernels.errors import InputError
 from ...kernels.games.boards.board import MOST_CELLS, Board
 from ...kernels.games.boards.plain import PlainBoard
+from ...kernels.games.boards.tallies import Drop
 from ...kernels.whole_numbers import as_index, whole_setting
-from .tallies import Drop, tallies_of
 
 _new = object.__new__
+_ALL_FULL = -1  # a tally with every bit set, which leaves each move to `PlainBoard`
 
 
 def _without(moves: tuple[int, ...], move: int) -> tuple[int, ...]:
@@ -31,10 +32,10 @@ def _without(moves: tuple[int, ...], move: int) -> tuple[int, ...]:
 
 def _copy(board: PlainBoard) -> PlainBoard:
     twin = _new(PlainBoard)
-    twin.grid, twin._by_move, twin.cells = board.grid, board._by_move, board.cells[:]
+    twin.grid, twin._tallies, twin.cells = board.grid, board._tallies, board.cells[:]
     twin.curr_player, twin.moves = board.curr_player, board.moves
-    twin.state_record, twin._stones = board.state_record[:], board._stones[:]
-    twin._result = board._result
+    twin.state_record, twin._id, twin._tally = board.state_record[:], board._id, board._tally
+    twin._result, twin._is_odd = board._result, board._is_odd
     return twin
 
 
@@ -48,7 +49,7 @@ class ConnectFourBoard(PlainBoard):
     )
     _base: PlainBoard
     _drops: tuple[Drop, ...]
-    _tally: int  # 0 once the game is won, and in a position that no tally describes
+    _tally: int  # _ALL_FULL once the game is won, and in a position that no tally describes
     _open: tuple[int, ...]  # the legal moves
     _is_lent: bool
     _state: NDArray[np.int64] | None = None  # a view of `_cells`
@@ -109,14 +110,14 @@ class ConnectFourBoard(PlainBoard):
             reach, steps = self._columns[index]
             change, lines, drop, fills = steps[(tally & reach).bit_length()][player]
         except KeyError:
-            drop = None
-        if drop is None:
+            change = 0
+        if not change:
             return self._make_odd_move(column)
         self._tally = tally = tally + change
         self._drops += drop
         self.curr_player = 3 - player
         if tally & lines:
-            self._tally, self._open, self._result = 0, (), player
+            self._tally, self._open, self._result = _ALL_FULL, (), player
         elif fills:
             self._open = _without(self._open, index)
             self._result = None if self._open else 0
@@ -148,7 +149,7 @@ class ConnectFourBoard(PlainBoard):
         """
         if array is None:
             self._follow_writes()
-            number = self._base._stones[0]
+            number = self._base._id
             for _, _, _, id_value in self._drops:
                 number += id_value
             return number
@@ -158,7 +159,7 @@ class ConnectFourBoard(PlainBoard):
                 f"That is not a board: give {self.NROW} rows of {self.NCOL} cells, each 0, 1 or 2."
             )
         other.set_cells(map(int, cells.flat))
-        return other._stones[0]
+        return other._id
 
     def get_board_from_id(self, id: int) -> NDArray[np.int64]:
         """The `state` that has this ID. This board does not change."""
@@ -189,13 +190,14 @@ class ConnectFourBoard(PlainBoard):
     def _begin(self, plain: PlainBoard) -> None:
         grid = plain.grid
         self.NCOL, self.NROW, self.in_a_row = grid.columns, grid.rows, grid.in_a_row
-        self._columns, self._is_lent = tallies_of(grid).columns, False
+        self._columns, self._is_lent = plain._tallies.columns, False
         self._rest_on(plain)
 
     def _rest_on(self, plain: PlainBoard) -> None:
         """Takes this position as its base, so nothing may change it again."""
         may_steal = plain.grid.steal and len(plain.moves) < 2
-        self._tally = 0 if may_steal or plain.game_finished else tallies_of(plain.grid).of(plain)
+        is_odd = may_steal or plain._is_odd or plain._result is not None
+        self._tally = _ALL_FULL if is_odd else plain._tally
         self.curr_player, self._base, self._drops = plain.curr_player, plain, ()
         self._open, self._result = tuple(plain.get_move_list()), plain._result
 
@@ -219,7 +221,7 @@ class ConnectFourBoard(PlainBoard):
         return cells
 
     def _own_record(self) -> list[int]:
-        record, number = self._base.state_record[:], self._base._stones[0]
+        record, number = self._base.state_record[:], self._base._id
         for _, _, _, id_value in self._drops:
             record.append(number := number + id_value)
         return record
@@ -264,6 +266,7 @@ class ConnectFourBoard(PlainBoard):
         plain = PlainBoard(state.pop("grid", grid))
         plain.set_cells(state.pop("_cells"))
         plain.moves, plain.state_record = state.pop("moves", ()), state.pop("state_record")[:]
+        state.pop("_id", None)
         plain.curr_player, plain._result = state.pop("curr_player"), state.pop("_result")
         self._begin(plain)
         vars(self).update(state)  # any that a bot has added

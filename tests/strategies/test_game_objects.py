@@ -191,7 +191,7 @@ def test_a_board_and_its_copies_follow_the_plain_rules_whatever_is_read_or_writt
             case 0 | 1 | 2 | 3:
                 copier = chance.choice([ConnectFourBoard.clone, ConnectFourBoard.copy_of])
                 pairs.append((copier(board), copy.copy(plain)))
-                for name in "cells", "_stones", "state_record":
+                for name in "cells", "state_record":
                     setattr(plain, name, getattr(plain, name)[:])
             case 4:
                 assert board.state.ravel().tolist() == plain.cells.tolist()
@@ -216,7 +216,8 @@ def test_a_board_and_its_copies_follow_the_plain_rules_whatever_is_read_or_writt
                     board.make_move(move)
         assert board.get_move_list() == plain.get_move_list()
     for board, plain in pairs:
-        assert (board.get_board_id(), board.in_line(1)) == (plain._stones[0], plain.in_line(1))
+        assert board.get_board_id() == sum(c * 3**k for k, c in enumerate(plain.cells[::-1]))
+        assert board.in_line(1) == plain.in_line(1)
         for name in "cells", "moves", "state_record", "curr_player", "game_finished":
             assert getattr(board, name) == getattr(plain, name)
 

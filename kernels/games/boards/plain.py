@@ -2,58 +2,27 @@
 
 from array import array
 from collections.abc import Iterable
-from functools import cache, reduce
-from itertools import chain
+from functools import reduce
 from operator import or_
 from typing import Any
 
 from ...plain_game import IllegalMove, PlainGame, game_over
 from ...whole_numbers import as_index
 from .board import Board
-
-
-class Lines(dict[int, tuple[int, ...]]):
-    """Those through a cell that may be complete, by which of its neighbours a player holds."""
-
-    def __init__(self, board: Board, place: int) -> None:
-        row, column = divmod(place, board.columns)
-        self._all = [line for line in board.lines if line >> board.cell_bits[place] & 1]
-        self.neighbours = sum(
-            1 << bit
-            for other, bit in enumerate(board.cell_bits)
-            if max(abs(other // board.columns - row), abs(other % board.columns - column)) == 1
-        )
-
-    def __missing__(self, held: int) -> tuple[int, ...]:
-        self[held] = tuple(line for line in self._all if not line & self.neighbours & ~held)
-        return self[held]
-
-
-# Its place, row by row from the top left; its bit; the value of a first player's stone there in a
-# board ID; the bits of its neighbours; and its lines. A plain tuple is the quickest to unpack.
-Cell = tuple[int, int, int, int, Lines]
-
-
-@cache
-def cells_by_move(board: Board) -> tuple[tuple[Cell, ...], ...]:
-    """The cells that each move fills, in the order in which it does."""
-    cells = []
-    for place, bit in enumerate(board.cell_bits):
-        lines = Lines(board, place)
-        cells.append((place, 1 << bit, 3 ** (board.cells - 1 - place), lines.neighbours, lines))
-    return tuple(tuple(cells[move :: board.placings][::-1]) for move in range(board.placings))
+from .tallies import tallies_of
 
 
 class PlainBoard(PlainGame):
     """Player 1 starts. `cells` has 0 for empty, else the player, row by row from the top left."""
 
     def __init__(self, grid: Board, opening: Iterable[int] = ()) -> None:
-        self.grid, self._by_move = grid, cells_by_move(grid)
+        self.grid, self._tallies = grid, tallies_of(grid)
         self.cells = array("q", [0]) * grid.cells
         self.curr_player = 1
         self.moves: tuple[int, ...] = ()
         self.state_record: list[int] = []  # the board ID after each move
-        self._stones = [0, 0, 0]  # the board ID, then each player's bitboard
+        self._id, self._tally = 0, self._tallies.empty
+        self._is_odd = False  # a stone has been set that floats, or is neither player's
         self._result: int | None = None
         for move in opening:
             self.make_move(move)
@@ -73,9 +42,9 @@ class PlainBoard(PlainGame):
         """The legal moves: none, once the game is over."""
         if self._result is not None:
             return []
-        cells = self.cells
-        free = [move for move in range(len(self._by_move)) if not cells[move]]
-        return [*free, len(self._by_move)] if self.grid.steal and len(self.moves) == 1 else free
+        cells, placings = self.cells, self._tallies.columns
+        free = [move for move in placings if not cells[move]]
+        return [*free, len(placings)] if self.grid.steal and len(self.moves) == 1 else free
 
     @property
     def was_stolen(self) -> bool:
@@ -90,7 +59,7 @@ class PlainBoard(PlainGame):
 
     def make_move(self, move: int) -> int | None:
         """Places the current player's stone. Gives the winner, 0 for a draw, or else None."""
-        cells, player, by_move, index = self.cells, self.curr_player, self._by_move, move
+        cells, player, by_move, index = self.cells, self.curr_player, self._tallies.by_move, move
         if type(move) is not int or not 0 <= move < len(by_move):
             index = as_index(move, self.grid.move_count)
             if index == len(by_move):
@@ -98,44 +67,48 @@ class PlainBoard(PlainGame):
                 return None
         if index < 0 or cells[index] or self._result is not None:
             raise self._refusal(move)
-        for cell in by_move[index]:
-            if not cells[cell[0]]:
+        for place in by_move[index]:
+            if not cells[place]:
                 break
-        place, stone, id_value, neighbours, lines = cell
-        cells[place], stones = player, self._stones
-        stones[0] += id_value * player
-        stones[player] = mine = stones[player] | stone
-        self.state_record.append(stones[0])
+        change, lines, (drop,), fills = self._tallies.steps[place][player]
+        cells[place] = player
+        self._tally += change
+        self._id += drop[3]
+        self.state_record.append(self._id)
         self.moves += (index,)
         self.curr_player = 3 - player
-        for line in lines[mine & neighbours]:
-            if mine & line == line:
-                self._result = player
-                return player
-        if place == index and all(cells[: len(by_move)]):
+        if self._tally & lines:
+            self._result = player
+        elif fills and all(cells[: len(by_move)]):
             self._result = 0
         return self._result
 
     def set_cells(self, cells: Iterable[int]) -> None:
         """Puts these stones on the board, without looking for a line."""
-        self.cells[:] = own = array("q", cells)
-        self._stones = stones = [0, 0, 0]
-        for place, stone, id_value, _, _ in chain(*self._by_move):
-            if player := own[place]:
-                stones[0] += id_value * player
-                if 0 < player < 3:
-                    stones[player] |= stone
+        self.cells[:] = array("q", cells)
+        number, tally, is_odd, steps = 0, self._tallies.empty, False, self._tallies.steps
+        for place, player in enumerate(self.cells):
+            if not player:
+                continue
+            if step := steps[place].get(player):
+                number, tally = number + step[2][0][3], tally + step[0]
+            else:
+                number, is_odd = number + player * 3 ** (len(steps) - 1 - place), True
+        occupied, bottom_row = tally & self.grid.full, self._tallies.bottom_row
+        floats = bottom_row and occupied & occupied + bottom_row  # a carry stops at a gap
+        self._id, self._tally, self._is_odd = number, tally, is_odd or bool(floats)
 
     def in_line(self, player: int) -> int:
         """The player's stones that stand in a line, as a bitboard."""
-        stones = self._stones[player]
+        cells = zip(self.cells, self.grid.cell_bits, strict=True)
+        stones = sum(1 << bit for cell, bit in cells if cell == player)
         return reduce(or_, (line for line in self.grid.lines if stones & line == line), 0)
 
     def _steal(self, move: Any) -> None:
         if len(self.moves) != 1 or self._result is not None:
             raise self._refusal(move)
         self.set_cells([cell and self.curr_player for cell in self.cells])
-        self.state_record.append(self._stones[0])
+        self.state_record.append(self._id)
         self.moves += (self.grid.placings,)
         self.curr_player = 3 - self.curr_player
 
