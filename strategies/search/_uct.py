@@ -44,8 +44,6 @@ _BOARD_NODE, _ANY_NODE = _node_type(np.uint8, np.float32), _node_type(np.uint32,
 _OPEN = 2
 _UNTRIED, _SHUNNED = np.float32(1e30), np.float32(-1e30)
 _ONE = np.float32(1)
-_SHARES = _ONE / np.arange(1024, dtype=np.float32).clip(1)
-_ROOTS = np.sqrt(_SHARES)
 # Knuth's 64-bit linear congruential generator: one multiply a move. Only its top half is used.
 _MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
 _HALF = np.uint64(32)
@@ -256,23 +254,14 @@ def _back_up(search: _Search, root: Any, depth: int, reward: float) -> None:
             gain = -gain
         node["visits"] += 1
         node["total"] += gain
-        share, node["doubt"] = _shares(node["visits"])
-        node["mean"] = np.float32(node["total"]) * share
+        share = _ONE / np.float32(node["visits"])
+        node["mean"], node["doubt"] = np.float32(node["total"]) * share, np.sqrt(share)
         if proved:
             if step < depth:
                 best = _best_proof(tree, path[step])
                 node["proof"], proved = best if stays or best == _OPEN else -best, best != _OPEN
             if node["proof"] == -1:
                 node["mean"] = _SHUNNED
-
-
-@inlined
-def _shares(visits: int) -> tuple[np.float32, np.float32]:
-    """1 / visits, and its root. The next walk waits for these, so most come from a table."""
-    if visits < len(_SHARES):
-        return _SHARES[visits], _ROOTS[visits]
-    share = _ONE / np.float32(visits)
-    return share, np.sqrt(share)
 
 
 @inlined
