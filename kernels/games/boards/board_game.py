@@ -45,7 +45,7 @@ class BoardGame(Game[BoardView]):
     deal_name: ClassVar = "opening"
     move_type: ClassVar = np.int8
     lanes: ClassVar = 65536
-    shrink_below: ClassVar = 0.4
+    shrink_below: ClassVar = 0.3
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 
     @property
