@@ -15,7 +15,8 @@ import numpy as np
 from ...kernels.errors import InputError
 from ...kernels.game import Array
 from ...kernels.games.scrabble.tiles import BLANK, RACK_SIZE, SYMBOLS
-from ...kernels.jit.compiling import inlined
+from ...kernels.jit.bits import count_bits
+from ...kernels.jit.compiling import in_place_kernel, routine
 
 BUILT_IN = Path(__file__).with_name("_leaves.parquet")
 FORMAT = 1
@@ -72,18 +73,42 @@ def read_leaves(path: Path) -> LeaveTable:
     raise InputError(f"{path.name} has format {notes['format']}, which is newer: upgrade Playout.")
 
 
-@inlined
-def list_parts(rack: Array, kept: int, parts: Array) -> int:
-    """Lists the parts of the leave in this set of a rack's slots, and counts them."""
-    count = vowels = others = 0
-    for slot in range(RACK_SIZE):
-        if kept >> slot & 1:
-            tile = rack[slot]
-            parts[count], count = tile, count + 1
-            vowels += _IS_VOWEL[tile]
-            others += (tile != BLANK) - _IS_VOWEL[tile]
-            for earlier in range(slot):
-                parts[count] = _TWO[tile, rack[earlier]]
-                count += kept >> earlier & 1
-    parts[count] = NO_LETTERS + vowels * RACK_SIZE + others
-    return count + 1
+@in_place_kernel
+def list_parts(racks: Array, kept: Array, parts: Array) -> None:
+    """Lists the parts of each leave, which is a set of its rack's slots. Then come -1s."""
+    for i in range(len(racks)):
+        count = vowels = others = 0
+        for slot in range(RACK_SIZE):
+            if kept[i] >> slot & 1:
+                tile = racks[i, slot]
+                parts[i, count], count = tile, count + 1
+                vowels += _IS_VOWEL[tile]
+                others += (tile != BLANK) - _IS_VOWEL[tile]
+                for earlier in range(slot):
+                    parts[i, count] = _TWO[tile, racks[i, earlier]]
+                    count += kept[i] >> earlier & 1
+        parts[i, count] = NO_LETTERS + vowels * RACK_SIZE + others
+        for place in range(count + 1, MOST_PARTS):
+            parts[i, place] = -1
+
+
+@routine
+def value_leaves(worths: Array, rack: Array, size: int, values: Array) -> None:
+    """Sums the parts of every leave short of the whole rack, by its set of slots.
+
+    Two tiles add to a leave what each adds alone, and their own part. So each sum takes one step.
+    """
+    values[0] = vowels = others = 0
+    for slot in range(size):
+        tile, this = rack[slot], 1 << slot
+        vowels |= _IS_VOWEL[tile] << slot
+        others |= ((tile != BLANK) - _IS_VOWEL[tile]) << slot
+        values[this] = worths[tile]
+        for earlier in range(slot):
+            together, that = worths[_TWO[tile, rack[earlier]]], 1 << earlier
+            for rest in range(that):
+                each = values[np.uint64(rest | this)] + values[np.uint64(rest | that)]
+                values[np.uint64(rest | this | that)] = each - values[rest] + together
+    for kept in range((1 << size) - 1):
+        mix = count_bits(kept & vowels) * RACK_SIZE + count_bits(kept & others)
+        values[kept] += worths[np.uint64(NO_LETTERS + mix)]

@@ -8,23 +8,21 @@ import numpy as np
 from ...kernels.game import Array
 from ...kernels.games.scrabble.batch import ScrabbleView
 from ...kernels.games.scrabble.board import worth
+from ...kernels.games.scrabble.choices import SUBSETS
 from ...kernels.games.scrabble.game import Scrabble
 from ...kernels.games.scrabble.moves import AS_BLANK, EXCHANGE, KIND_SHIFT, TILE_BITS
-from ...kernels.games.scrabble.plays import find_plays
-from ...kernels.games.scrabble.search import Search, list_choices, new_search
-from ...kernels.games.scrabble.tiles import RACK_SIZE, SYMBOLS, TILE_SETS
-from ...kernels.games.scrabble.word_map import WordMap
-from ...kernels.jit.compiling import inlined, kernel
+from ...kernels.games.scrabble.search import WORST, Search, in_order, passes
+from ...kernels.games.scrabble.tiles import EMPTY, RACK_SIZE, SYMBOLS, TILE_SETS
+from ...kernels.jit.bits import count_bits
+from ...kernels.jit.compiling import in_place_kernel
 from ...kernels.parameters import parameter
 from ..player import Policy, Turn
 from ..strategy import Strategy
-from ._leave_table import BUILT_IN, MOST_PARTS, list_parts, read_leaves
+from ._leave_table import BUILT_IN, MOST_PARTS, list_parts, read_leaves, value_leaves
 
 PER_POINT = 100  # values are whole hundredths of a point, so that they add up alike everywhere
 _NOT_OUT = 10  # points that it costs to keep any tile once the bag is empty
-
-
-_Known = tuple[WordMap, Array, Array, int, Search]
+_SIZES = RACK_SIZE + 1
 
 
 class Equity(Strategy[Scrabble]):
@@ -37,102 +35,104 @@ class Equity(Strategy[Scrabble]):
     deterministic: ClassVar = True
 
     def policy(self, game: Scrabble) -> Policy:
-        return equity_policy(game, read_leaves(self.leaves or BUILT_IN).values)
+        return _Chooser(game, read_leaves(self.leaves or BUILT_IN).values).play
 
     def bonuses(self, game: Scrabble, board: Array, rack: Array, in_bag: int) -> dict[str, int]:
         """What it adds to a move's score, in hundredths, by the sorted tiles that the move uses.
 
         Of two exchanges that are worth the same, it makes the one listed first.
         """
-        known = _known(game, read_leaves(self.leaves or BUILT_IN).values)
-        _value_choices(known, board, rack, in_bag, np.zeros(MOST_PARTS, np.int64))
-        search, found = known[-1], {}
-        for choices, count in zip(search.choices, search.counts, strict=True):
-            for slots, bonus in choices[["slots", "bonus"]][:count].tolist():
-                used = (tile for slot, tile in enumerate(search.rack) if slots >> slot & 1)
-                found["".join(SYMBOLS[tile] for tile in used)] = bonus
+        chooser = _Chooser(game, read_leaves(self.leaves or BUILT_IN).values)
+        racks, on_board = in_order(rack[None]), np.stack([board, board])[None]
+        state = on_board, racks, np.array([in_bag], np.int16), np.zeros(1, np.int8)
+        bonuses, tiles = chooser.weigh(*state)[0][0].tolist(), racks[racks != EMPTY].tolist()
+        found = {}
+        for slots in sorted(range(1, 1 << len(tiles)), key=int.bit_count):
+            used = (tile for slot, tile in enumerate(tiles) if slots >> slot & 1)
+            found["".join(SYMBOLS[tile] for tile in used)] = bonuses[slots]
         return found
 
 
 def equity_policy(game: Scrabble, values: Array) -> Policy:
     """Puts each move's "value", and the "parts" of its leave (then -1s), in the turn's memory."""
-    known = _known(game, values)
+    chooser = _Chooser(game, values)
 
     def play(turn: Turn[ScrabbleView]) -> None:
-        value = turn.memory["value"] = np.zeros(len(turn.moves), np.int64)
-        parts = turn.memory["parts"] = np.zeros((len(turn.moves), MOST_PARTS), np.int64)
-        _choose(known, turn.view, turn.over, turn.moves, value, parts)
+        racks, best = chooser.choose(turn)
+        held = (1 << np.count_nonzero(racks != EMPTY, axis=1)) - 1
+        parts = np.empty((len(best), MOST_PARTS), np.int64)
+        list_parts(racks, np.where(best["move"], held & ~best["slots"], 0), parts)
+        turn.memory["value"], turn.memory["parts"] = best["value"], parts
 
     return play
 
 
-def _known(game: Scrabble, values: Array) -> _Known:
-    words, points, search = game.word_map, game.points, new_search(per_point=PER_POINT)
-    worths = np.rint(values * PER_POINT).astype(np.int64)
-    return words, points, worths, int(points @ TILE_SETS[game.tiles].counts), search
+class _Chooser:
+    def __init__(self, game: Scrabble, values: Array) -> None:
+        self._search = Search(game.word_map, game.points, per_point=PER_POINT)
+        worths = np.rint(values * PER_POINT).astype(np.int64)
+        self._known = game.points, int(game.points @ TILE_SETS[game.tiles].counts), worths
+
+    def play(self, turn: Turn[ScrabbleView]) -> None:
+        self.choose(turn)
+
+    def choose(self, turn: Turn[ScrabbleView]) -> tuple[Array, Array]:
+        """Makes the moves. Gives the sorted racks, and the search's record of each move."""
+        view, racks = turn.view, in_order(turn.view.rack)
+        bonuses, best = self.weigh(view.boards.tiles, racks, view.in_bag, turn.over)
+        self._search.improve(best, view.boards, racks, turn.over, bonuses)
+        turn.moves[:] = best["move"]
+        return racks, best
+
+    def weigh(self, tiles: Array, racks: Array, in_bag: Array, over: Array) -> tuple[Array, Array]:
+        """The bonus for using each set of slots, and the best exchange, as the move to beat."""
+        bonuses, best = np.empty((len(racks), SUBSETS), np.int32), passes(len(racks))
+        _weigh(*self._known, tiles, racks, in_bag, over, np.empty(SUBSETS, np.int64), bonuses, best)
+        return bonuses, best
 
 
-@kernel
-def _value_choices(known: _Known, board: Array, rack: Array, in_bag: int, parts: Array) -> None:
-    words, points, worths, all_points, search = known
-    size = list_choices(words, points, rack, search)
-    if in_bag:
-        _value_leaves(worths, size, False, search, parts)
-    else:
-        _value_endings(points, all_points, board, size, search)
-
-
-@kernel
-def _choose(
-    known: _Known, view: ScrabbleView, over: Array, moves: Array, values: Array, parts: Array
+@in_place_kernel
+def _weigh(
+    points: Array,
+    all_points: int,
+    worths: Array,
+    tiles: Array,
+    racks: Array,
+    in_bag: Array,
+    over: Array,
+    leaves: Array,
+    bonuses: Array,
+    best: Array,
 ) -> None:
-    words, points, worths, all_points, search = known
-    goal = search.goal[0]
-    for i in range(len(moves)):
+    for i in range(len(racks)):
         if over[i]:
             continue
-        size = list_choices(words, points, view.rack[i], search)
-        if view.in_bag[i]:
-            _value_leaves(worths, size, view.in_bag[i] >= RACK_SIZE, search, parts[i])
-        else:
-            _value_endings(points, all_points, view.boards.tiles[i, 0], size, search)
-        find_plays(words, points, view.boards, i, size, search)
-        moves[i], values[i] = goal["move"], goal["value"]
-        kept = (1 << size) - 1 & ~goal["slots"] if goal["move"] else 0
-        for place in range(list_parts(search.rack, kept, parts[i]), MOST_PARTS):
-            parts[i, place] = -1
-
-
-@inlined
-def _value_leaves(
-    worths: Array, size: int, may_exchange: bool, search: Search, parts: Array
-) -> None:
-    """Also makes the best exchange the move to beat."""
-    goal = search.goal[0]
-    for laid in range(1, size + 1):
-        for number in range(search.counts[laid]):
-            choice, bonus = search.choices[laid, number], 0
-            for place in range(list_parts(search.rack, (1 << size) - 1 & ~choice["slots"], parts)):
-                bonus += worths[parts[place]]
-            choice["bonus"] = bonus
-            if may_exchange and bonus > goal["value"]:
-                tiles = 0
-                for slot in range(size - 1, -1, -1):
-                    if choice["slots"] >> slot & 1:
-                        tiles = tiles << TILE_BITS | (search.rack[slot] or AS_BLANK)
-                goal["value"], goal["slots"] = bonus, choice["slots"]
-                goal["move"] = EXCHANGE << KIND_SHIFT | tiles
-
-
-@inlined
-def _value_endings(points: Array, all_points: int, board: Array, size: int, search: Search) -> None:
-    """With the bag empty, the tiles that are not to be seen are on the other rack."""
-    own = search.choices[size, 0]["points"]
-    others = all_points - own
-    for tile in board:
-        others -= worth(points, tile)
-    for laid in range(1, size + 1):
-        for number in range(search.counts[laid]):
-            choice = search.choices[laid, number]
-            gain = 2 * others if laid == size else -2 * (own - choice["points"]) - _NOT_OUT
-            choice["bonus"] = PER_POINT * gain
+        rack, size = racks[i], 0
+        while size < RACK_SIZE and rack[size] != EMPTY:
+            size += 1
+        whole = (1 << size) - 1
+        if in_bag[i]:
+            value_leaves(worths, rack, size, leaves)
+        else:  # the tiles that are not to be seen are on the other rack
+            leaves[0], others = -PER_POINT * _NOT_OUT, all_points
+            for slot in range(size):
+                others -= points[rack[slot]]
+                for rest in range(1 << slot):
+                    leaves[rest | 1 << slot] = leaves[rest] - 2 * PER_POINT * points[rack[slot]]
+            for square in range(tiles.shape[2]):
+                others -= worth(points, tiles[i, 0, square])
+            leaves[0] = 2 * PER_POINT * others
+        # One number ranks an exchange: by value, then the fewest tiles, then the first slots.
+        rank = WORST
+        for slots in range(1, whole + 1):
+            bonus = bonuses[i, slots] = leaves[np.uint64(whole - slots)]
+            rank = max(
+                rank, (bonus * _SIZES + RACK_SIZE - count_bits(slots)) * SUBSETS + whole - slots
+            )
+        if in_bag[i] >= RACK_SIZE and size:
+            exchanged, returned = whole - rank % SUBSETS, 0
+            for slot in range(size - 1, -1, -1):
+                if exchanged >> slot & 1:
+                    returned = returned << TILE_BITS | (rack[slot] or AS_BLANK)
+            best[i].value, best[i].slots = bonuses[i, exchanged], exchanged
+            best[i].move = EXCHANGE << KIND_SHIFT | returned

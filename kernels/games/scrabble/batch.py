@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ...chance import draw, scale
 from ...game import DRAWN, ILLEGAL, LIVE, LOST, WON, Array, Batch
-from ...jit.compiling import inlined, kernel, routine
-from .board import Boards, empty_boards, lay, score_of, tile_at
+from ...jit.compiling import in_place_kernel, inlined, routine
+from .board import Boards, empty_boards, lay, refresh_ends, score_of, tile_at
 from .moves import AS_BLANK, EXCHANGE, KIND_SHIFT, PASS, SIZE, SQUARE_SHIFT, SQUARES
 from .tiles import BLANK, EMPTY, RACK_SIZE, put_in_bag, rack_points, refill, take_from_rack
 from .word_map import WordMap
@@ -60,6 +60,8 @@ class ScrabbleBatch(Batch[ScrabbleView]):
             scoreless=np.zeros(lanes, np.int8),
             turns=np.zeros(lanes, np.int16),
         )
+        spelt, rack = np.empty(SIZE, np.uint8), np.empty(RACK_SIZE, np.int8)
+        self._room = spelt, rack, np.empty(RACK_SIZE + 1, np.int64)
         _deal(tile_set, keys, self.table)
 
     def view(self) -> ScrabbleView:
@@ -68,7 +70,7 @@ class ScrabbleBatch(Batch[ScrabbleView]):
         return ScrabbleView(self.boards, table.racks[seat], table.in_bag, *points, table.scoreless)
 
     def step(self, moves: Array) -> int:
-        state = self._keys, self.boards, self.table, self.status
+        state = self._keys, self.boards, self.table, self.status, *self._room
         return _step(self._words, self._points, state, moves, self.turn)
 
     def columns(self) -> dict[str, Array]:
@@ -80,7 +82,7 @@ class ScrabbleBatch(Batch[ScrabbleView]):
         return columns
 
 
-@kernel
+@in_place_kernel
 def _deal(tile_set: Array, keys: Array, table: TableTop) -> None:
     for i in range(len(keys)):
         key, left = draw(keys[i], 0), 0
@@ -91,10 +93,10 @@ def _deal(tile_set: Array, keys: Array, table: TableTop) -> None:
         table.in_bag[i] = left
 
 
-@kernel
+@in_place_kernel
 def _step(words: WordMap, points: Array, state: tuple[Any, ...], moves: Array, turn: int) -> int:
-    keys, boards, table, status = state
-    spelt, rack, seat, live = np.empty(SIZE, np.uint8), np.empty(RACK_SIZE, np.int8), turn % 2, 0
+    keys, boards, table, status, spelt, rack, runs = state
+    seat, live = turn % 2, 0
     for i in range(len(status)):
         if status[i] != LIVE:
             continue
@@ -117,7 +119,8 @@ def _step(words: WordMap, points: Array, state: tuple[Any, ...], moves: Array, t
                 where = scale(draw(draw(keys[i], turn + 1), place), left + 1)
                 left = _put_in_bag(table.bags[i], left, _on_rack(tile_at(move, place)), where)
         elif kind != PASS:
-            lay(words, points, boards, i, move, spelt)
+            for run in range(lay(boards, i, move, runs)):
+                refresh_ends(words, points, boards, i, runs[run], spelt)
             table.bingos[seat, i] += used == RACK_SIZE
         for slot in range(RACK_SIZE):
             table.racks[seat, i, slot] = rack[slot]

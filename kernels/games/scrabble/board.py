@@ -111,35 +111,39 @@ def score_of(words: WordMap, points: Array, boards: Boards, i: int, move: int, s
 
 
 @routine
-def lay(words: WordMap, points: Array, boards: Boards, i: int, move: int, spelt: Array) -> None:
-    """Puts a legal play on the board."""
+def lay(boards: Boards, i: int, move: int, runs: Array) -> int:
+    """Puts a legal play on the board. Lists the `runs` for `refresh_ends`, and counts them."""
     way, first = _start_of(move)
     square, laid = first, 0
     while tile_at(move, laid):
         if not boards.tiles[i, way, square]:
             tile = tile_at(move, laid)
             boards.tiles[i, way, square] = boards.tiles[i, 1 - way, turned(square)] = tile
-            _refresh_ends(words, points, boards, i, 1 - way, turned(square), spelt)
+            runs[laid] = (1 - way) * SQUARES + turned(square)
             laid += 1
         square += 1
-    _refresh_ends(words, points, boards, i, way, first, spelt)
+    runs[laid] = way * SQUARES + first
+    return laid + 1
 
 
 @kernel
 def refresh_all(words: WordMap, points: Array, boards: Boards, i: int) -> None:
     """After tiles have been put straight on a board."""
     spelt = np.empty(SIZE, np.uint8)
-    for way in range(2):
-        for square in range(SQUARES):
-            if boards.tiles[i, way, square]:
-                _refresh_ends(words, points, boards, i, way, square, spelt)
+    for run in range(2 * SQUARES):
+        if boards.tiles[i, run // SQUARES, run % SQUARES]:
+            refresh_ends(words, points, boards, i, run, spelt)
 
 
 @routine
-def _refresh_ends(
-    words: WordMap, points: Array, boards: Boards, i: int, way: int, square: int, spelt: Array
+def refresh_ends(
+    words: WordMap, points: Array, boards: Boards, i: int, run: int, spelt: Array
 ) -> None:
-    """Works out again the free squares at each end of the run of tiles through a square."""
+    """Works out again the free squares at each end of a run of tiles.
+
+    A run is named by any of its squares, plus SQUARES if it goes down.
+    """
+    way, square = run // SQUARES, run % SQUARES
     tiles, line = boards.tiles[i, way], square - square % SIZE
     for step in range(-1, 2, 2):
         gap = square
@@ -157,7 +161,11 @@ def _refresh_ends(
             spelt[place - start] = tiles[place] & LETTER
             key += words.letter_keys[tiles[place] & LETTER]
             total += worth(points, tiles[place])
-        letters = completing(words, words.spelling, key) if may_hold(words.one_short, key) else 0
+        letters = 0
+        if stop - start == 2:  # most are beside a single tile
+            allowed = words.hooks[gap - start, spelt[stop - 1 - gap]]
+        elif may_hold(words.one_short, key):
+            letters = completing(words.letter_keys, words.spelling, key)
         while letters:
             letter, letters = lowest_member(letters), letters & letters - 1
             spelt[gap - start] = letter

@@ -10,15 +10,13 @@ import numpy as np
 
 from ...errors import InputError
 from ...game import Array, Breakdown, Deals
-from ...jit.compiling import kernel
 from ...parameters import parameter
 from ...word_lists.word_game import WordGame
 from ...word_lists.word_list import WordList
 from .batch import ScrabbleBatch, ScrabbleView
 from .board import Boards, empty_boards, refresh_all
 from .moves import SIZE, Move, tile_code
-from .plays import find_plays
-from .search import Search, list_choices, new_search
+from .search import Search, in_order, passes
 from .tiles import TILE_SETS
 from .word_map import WordMap, word_map
 
@@ -90,18 +88,11 @@ class Scrabble(WordGame[ScrabbleView]):
 
     def legal_plays(self, boards: Boards, rack: Array, lane: int = 0) -> Array:
         """(plays, [move, score]), from the highest score down. `rack` is one lane's."""
-        room = _USUAL_ROOM
+        room, one_lane = _USUAL_ROOM, Boards._make(each[lane : lane + 1] for each in boards)
         while True:
-            search = new_search(room=room)
-            _list_plays(self.word_map, self.points, boards, lane, rack, search)
-            if (found := int(search.goal["found"][0])) <= room:
-                plays = search.plays[:found]
+            search = Search(self.word_map, self.points, room=room)
+            search.improve(passes(1), one_lane, in_order(rack[None]), np.zeros(1, np.int8))
+            if search.found <= room:
+                plays = search.plays[: search.found]
                 return plays[np.lexsort((plays[:, 0], -plays[:, 1]))]
-            room = found
-
-
-@kernel
-def _list_plays(
-    words: WordMap, points: Array, boards: Boards, lane: int, rack: Array, search: Search
-) -> None:
-    find_plays(words, points, boards, lane, list_choices(words, points, rack, search), search)
+            room = search.found

@@ -5,7 +5,7 @@ in any order. A walk through a trie costs a cache miss a letter; here one test o
 rules out most collections, and only real anagrams are looked at.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from ...chance import stream_keys
 from ...game import Array
 from ...jit.cache import Tables, cached_tables
-from ...jit.compiling import inlined, kernel
+from ...jit.compiling import inlined
+from ...jit.intrinsics import prefetch
+from ...jit.tracing import traced
 from ...word_lists.word_list import WordList
 from .moves import SIZE
 from .tiles import SYMBOLS
@@ -28,6 +30,7 @@ class WordMap(NamedTuple):
     starts: NDArray[np.uint32]  # where the keys with each value of their top bits start
     spelling: NDArray[np.uint8]  # a filter of the keys
     one_short: NDArray[np.uint8]  # a filter of the keys with any one letter taken away
+    hooks: NDArray[np.int32]  # ([before, after], letter): the letters that make a word with just it
 
 
 def word_map(words: WordList) -> WordMap:
@@ -37,99 +40,86 @@ def word_map(words: WordList) -> WordMap:
 
 def _build(listed: WordList) -> Tables:
     tiles = np.array([max(SYMBOLS.lower().find(letter), 0) for letter in listed.alphabet], np.uint8)
-    words = np.zeros((len(listed), SIZE + 1), np.uint8)
-    keys, letter_keys = np.zeros(len(listed), np.uint64), stream_keys(0, 0, 0, 1, len(SYMBOLS))
+    letter_keys = stream_keys(0, 0, 0, 1, len(SYMBOLS))
     letter_keys[0] = 0
-    _spell_out(tiles[listed.letters], listed.starts, letter_keys, words, keys)
+    words = _spell_out(tiles[listed.letters], listed.starts[:-1], listed.lengths)
+    keys = np.zeros(len(words), np.uint64)
+    for letters in words.T:
+        keys += letter_keys[letters]
     order = np.argsort(keys, kind="stable")
-    order = order[keys[order] != 0]
     keys, words = keys[order], words[order]
     buckets = 1 << len(keys).bit_length()
-    counts = np.bincount(
-        (keys >> np.uint64(32)).astype(np.int64) * buckets >> 32, minlength=buckets
-    )
+    counts = np.bincount(bucket_of(keys, buckets + 1).astype(np.int64), minlength=buckets)
     starts = np.concatenate([[0], np.cumsum(counts)]).astype(np.uint32)
     size = 1 << (len(keys) * _BITS_A_KEY // 8).bit_length()
-    filters = np.zeros(size, np.uint8), np.zeros(4 * size, np.uint8)
-    built = WordMap(letter_keys, keys, words, starts, *filters)
-    _fill_filters(built)
-    return built._asdict()
+    spelling, one_short = np.zeros(size, np.uint8), np.zeros(4 * size, np.uint8)
+    _add(spelling, keys)
+    for letters in words.T:
+        _add(one_short, (keys - letter_keys[letters])[letters > 0])
+    hooks, twos = np.zeros((2, len(SYMBOLS)), np.int32), words[words[:, 2] == 0].astype(np.int32)
+    for side in range(2):
+        np.bitwise_or.at(hooks[side], twos[:, 1 - side], 1 << twos[:, side])
+    return WordMap(letter_keys, keys, words, starts, spelling, one_short, hooks)._asdict()
 
 
-@kernel
-def _spell_out(text: Array, starts: Array, letter_keys: Array, words: Array, keys: Array) -> None:
-    """A word that cannot be played keeps the key 0."""
-    for word in range(len(keys)):
-        letters = text[starts[word] : starts[word + 1]]
-        playable = 2 <= len(letters) <= SIZE
-        for letter in letters:
-            playable &= letter > 0
-        if playable:
-            for place in range(len(letters)):
-                words[word, place] = letters[place]
-                keys[word] += letter_keys[letters[place]]
+def _spell_out(text: Array, starts: Array, lengths: Array) -> Array:
+    """The words that can be played. In `text`, a letter that no tile has is 0."""
+    words = np.zeros((len(starts), SIZE + 1), np.uint8)
+    for place in range(SIZE):
+        words[lengths > place, place] = text[starts[lengths > place] + place]
+    playable: Array = words[(np.count_nonzero(words, axis=1) == lengths) & (lengths > 1)]
+    return playable
 
 
-@kernel
-def _fill_filters(words: WordMap) -> None:
-    for word in range(len(words.keys)):
-        _add(words.spelling, words.keys[word])
-        for letter in words.words[word]:
-            if letter:
-                _add(words.one_short, words.keys[word] - words.letter_keys[letter])
+def _add(bits: Array, keys: Array) -> None:
+    np.bitwise_or.at(bits, _byte(keys, len(bits)), _two_bits(keys).astype(np.uint8))
 
 
-@inlined
-def _byte(bits: Array, key: np.uint64) -> np.uint64:
-    return key >> np.uint64(6) & np.uint64(len(bits) - 1)
+# These three serve NumPy, on arrays of keys, as well as kernels.
 
 
-@inlined
-def _two_bits(key: np.uint64) -> np.uint64:
-    one, seven = np.uint64(1), np.uint64(7)
-    return one << (key & seven) | one << (key >> np.uint64(3) & seven)
+@traced
+def _byte(key: Any, size: int) -> Any:
+    return key >> 6 & size - 1
 
 
-@inlined
-def _add(bits: Array, key: np.uint64) -> None:
-    bits[_byte(bits, key)] |= _two_bits(key)
+@traced
+def _two_bits(key: Any) -> Any:
+    one = key & 0 | 1
+    return one << (key & 7) | one << (key >> 3 & 7)
+
+
+@traced
+def bucket_of(key: Any, starts: int) -> Any:
+    """The index in that many `starts` of the stretch of `keys` where the key lies, if anywhere."""
+    return (key >> 32) * (starts - 1) >> 32
 
 
 @inlined
 def may_hold(bits: Array, key: np.uint64) -> bool:
     """Whether a filter may hold the key. It never misses one that it does."""
-    return bool(np.uint64(bits[_byte(bits, key)]) & _two_bits(key) == _two_bits(key))
+    return bool(bits[np.uint64(_byte(key, len(bits)))] & _two_bits(key) == _two_bits(key))
 
 
 @inlined
-def completing(words: WordMap, bits: Array, key: np.uint64) -> int:
+def completing(letter_keys: Array, bits: Array, key: np.uint64) -> int:
     """The set of letters with which a filter may hold the key. No branch waits for a load."""
     letters = 0
-    for letter in range(1, len(words.letter_keys)):
-        letters |= may_hold(bits, key + words.letter_keys[np.uint64(letter)]) << letter
+    for letter in range(1, len(letter_keys)):
+        letters |= may_hold(bits, key + letter_keys[np.uint64(letter)]) << letter
     return letters
-
-
-@inlined
-def bucket_of(words: WordMap, key: np.uint64) -> tuple[int, int]:
-    """The stretch of `keys` in which the key lies, if anywhere."""
-    bucket = (key >> np.uint64(32)) * np.uint64(len(words.starts) - 1) >> np.uint64(32)
-    return np.int64(words.starts[bucket]), np.int64(words.starts[bucket + np.uint64(1)])  # type: ignore[return-value]
 
 
 @inlined
 def is_word(words: WordMap, letters: Array, length: int, key: np.uint64) -> bool:
     """`key` is that of the first `length` letters."""
-    if not may_hold(words.spelling, key):
-        return False
-    first, last = bucket_of(words, key)
-    for word in range(first, last):
-        if words.keys[word] == key and words.words[word, length] == 0:
-            same = True
-            for place in range(length):
-                same &= words.words[word, place] == letters[place]
-            if same:
-                return True
+    bucket = bucket_of(key, len(words.starts))
+    for word in range(words.starts[bucket], words.starts[bucket + 1]):
+        place = 0
+        while place < length and words.words[word, place] == letters[place]:
+            place += 1
+        if place == length and words.words[word, length] == 0:
+            return True
     return False
 
 
@@ -137,3 +127,10 @@ def is_word(words: WordMap, letters: Array, length: int, key: np.uint64) -> bool
 def may_spell(words: WordMap, key: np.uint64, blanks: int) -> bool:
     """Whether these letters and blanks may make a word."""
     return (blanks > 1) | may_hold(words.one_short if blanks else words.spelling, key)
+
+
+@inlined
+def prefetch_spelling(words: WordMap, key: np.uint64, blanks: int) -> None:
+    """Starts to load what `may_spell` will read."""
+    bits = words.one_short if blanks else words.spelling
+    prefetch(bits, _byte(key, len(bits)))
