@@ -71,6 +71,28 @@ def test_candidates_agrees_with_plain_python_on_the_built_in_list():
     assert_plays_as(reference_words.candidates, game, Candidates(), Deals(1, 0, 2000), checked=3)
 
 
+def test_a_guess_just_as_likely_as_the_bar_is_made(tmp_path):
+    """A tenth has no exact binary form, and ten words of one letter each have that chance."""
+    (tmp_path / "ten.txt").write_text("\n".join("abcdefghij"))
+    game = Words(words=tmp_path / "ten.txt", count=1, min_length=1, reveals=1, attempts_divisor=1)
+    for bar, reveals in (0.1, False), (0.1001, True):
+        first = play(game, Candidates(reveal_below=bar), Deals(0, 0, 5)).moves[:, 0]
+        assert (first == REVEAL).tolist() == [reveals] * 5
+
+
+def test_candidates_plays_alike_whatever_it_remembers():
+    game, deals = Words(), Deals(5, 0, 2000)
+    referee = Referee(game, [Player(Candidates().policy(game))])
+    first, again = (referee.play(deals, keep_moves=True) for _ in range(2))
+    played = np.arange(first.moves.shape[1]) < first.columns["turns"][:, None]
+    assert np.array_equal(first.moves[played], again.moves[played])
+
+
+def test_candidates_moves_legally_at_a_word_longer_than_any_it_knows(tmp_path):
+    game = Words(words=made_up(tmp_path, "abc", [3] * 20)).with_words(["abcabcabc"])
+    assert play(game, Candidates(), Deals(0, 0, 20)).columns["status"][0] in (WON, LOST)
+
+
 def test_candidates_has_the_measured_values():
     """They are from 4,000 games: standard errors of 0.09 percentage points and 0.03 points."""
     columns = play(Words(), Candidates(), Deals(0, 0, 40_000)).columns
