@@ -62,7 +62,7 @@ def equity_policy(game: Scrabble, values: Array) -> Policy:
         held = (1 << np.count_nonzero(racks != EMPTY, axis=1)) - 1
         parts = np.empty((len(best), MOST_PARTS), np.int64)
         list_parts(racks, np.where(best["move"], held & ~best["slots"], 0), parts)
-        turn.memory["value"], turn.memory["parts"] = best["value"], parts
+        turn.memory["parts"] = parts
 
     return play
 
@@ -81,7 +81,7 @@ class _Chooser:
         view, racks = turn.view, in_order(turn.view.rack)
         bonuses, best = self.weigh(view.boards.tiles, racks, view.in_bag, turn.over)
         self._search.improve(best, view.boards, racks, turn.over, bonuses)
-        turn.moves[:] = best["move"]
+        turn.moves[:], turn.memory["value"] = best["move"], best["value"]
         return racks, best
 
     def weigh(self, tiles: Array, racks: Array, in_bag: Array, over: Array) -> tuple[Array, Array]:
