@@ -1,13 +1,30 @@
 """Imports are most of a small run's time."""
 
+import gc
 import importlib.util
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
-def put_off_f2py() -> None:
+@contextmanager
+def heavy_imports() -> Iterator[None]:
+    """For Playout's own processes, not a caller's. What is made in here is never searched for
+    garbage, which would take 0.1 s.
+    """
+    gc.disable()
+    try:
+        _put_off_f2py()
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _put_off_f2py() -> None:
     """SciPy touches each of NumPy's lazy names, and so imports a Fortran parser: 0.1 s.
 
-    After this, that is imported when it is used. It is for Playout's own processes.
+    After this, that is imported when it is used.
     """
     import numpy as np
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...reports.wording.user_text import printable
+from ..imports import heavy_imports
 from ..running.head_start import head_start
 from ..running.reporting import analyse_with_progress, write_report
 
@@ -104,7 +105,8 @@ def play_and_show(
     cluster: str | None = None,
 ) -> None:
     with head_start(experiment.entrants):
-        from ..running.runs import play
+        with heavy_imports():
+            from ..running.runs import play
 
         folder = play(experiment, jobs, out, cluster, report)
     analysis = analyse_with_progress(folder)

@@ -5,6 +5,7 @@ import click
 
 from ...kernels.errors import InputError
 from ...kernels.spec import parse_spec
+from ..imports import heavy_imports
 from ..planning.experiment import DEFAULT_MOVE_TIME
 from ..running.head_start import head_start
 from . import _options
@@ -85,7 +86,8 @@ def command(
     limit = DEFAULT_MOVE_TIME if move_time is None else move_time
     try:
         with head_start(map(parse_spec, (one, other))):
-            from ..running.comparisons import compare, has_failed
+            with heavy_imports():
+                from ..running.comparisons import compare, has_failed
 
             result = compare(game, one, other, seed=seed or 0, move_time=limit, **rest)
         text = json.dumps(vars(result), indent=2, allow_nan=False) if form == "json" else result

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from ..imports import put_off_f2py
+from ..imports import heavy_imports
 from ..running.reporting import analyse_with_progress
 from . import _options
 
@@ -29,14 +29,14 @@ def command(
       playout summary results/league --ratings --format latex
       playout summary results/class --roster --format csv
     """
-    from ...reports import ReportError
-    from ...reports.output.summary_text import render_summary
+    with heavy_imports():
+        from ...reports import ReportError
+        from ...reports.output.summary_text import render_summary
 
     flags = {"ratings": ratings, "differences": differences, "roster": roster}
     view, *others = [name for name, given in flags.items() if given] or ["matchups"]
     if others:
         raise ReportError(f"--{view} and --{others[0]} are different tables: give one at a time.")
-    put_off_f2py()
     analysis = analyse_with_progress(folder)
     text = render_summary(analysis, form, view=view, color=sys.stdout.isatty(), detail=detail)
     print(text, end="")

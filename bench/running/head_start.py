@@ -11,8 +11,6 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..imports import put_off_f2py
-
 if TYPE_CHECKING:
     from ...kernels.spec import Spec
     from ..planning.experiment import Experiment
@@ -29,7 +27,6 @@ def head_start(bots: Iterable[Spec]) -> Iterator[None]:
 
     with idle_processes.sharing():
         idle_processes.stock(1 if any(map(_is_outside, bots)) else 0)
-        put_off_f2py()
         yield
 
 

@@ -15,6 +15,7 @@ from ..playing.lineup import Lineup
 from ..supervision.retirement import Standing
 
 _SHORTEST_TASK = 0.05  # seconds; a shorter one is not worth sharing out
+_FADE = 0.85  # at each task: a machine's load changes, and so does a player with a memory
 _MANY_TIMED = 8  # matchups
 
 
@@ -31,6 +32,7 @@ class Pending:
     played: int = 0  # by this command
     seconds: float = 0.0
     stored_as: int | None = None  # as in `Task`
+    lately: tuple[float, float] = 0.0, 0.0  # seconds and games, with earlier tasks' fading
     left: int = field(init=False)  # not yet stored, whether taken or not
 
     def __post_init__(self) -> None:
@@ -43,6 +45,12 @@ class Pending:
     @property
     def games_per_second(self) -> float | None:
         return self.played / self.seconds if self.seconds else None
+
+    @property
+    def cost(self) -> float | None:
+        """Seconds a game, of late."""
+        seconds, games = self.lately
+        return seconds / games if games else None
 
 
 def gaps_between(chunks: Iterable[Chunk], games: int) -> list[tuple[int, int]]:
@@ -110,6 +118,8 @@ class Backlog:
         pending.left -= reached - start
         self.left -= reached - start
         pending.seconds += seconds
+        spent, games = pending.lately
+        pending.lately = _FADE * spent + seconds, _FADE * games + reached - start
         if reached < stop:
             place = bisect.bisect(pending.gaps, (reached, stop))
             if pending.gaps[place:] and pending.gaps[place][0] == stop:
@@ -133,13 +143,12 @@ class Backlog:
         matchups = list(self.matchups.values())
         costs = defaultdict(list)  # by game: seconds a game
         for each in matchups:
-            if each.seconds and each.played:
-                costs[each.lineup.game.name].append(each.seconds / each.played)
+            if cost := each.cost:
+                costs[each.lineup.game.name].append(cost)
         usual = {name: fmean(each) for name, each in costs.items() if len(each) >= _MANY_TIMED}
         seconds = []
         for each in (each for each in matchups if each.left):
-            rate = each.games_per_second
-            if not (cost := 1 / rate if rate else usual.get(each.lineup.game.name)):
+            if not (cost := each.cost or usual.get(each.lineup.game.name)):
                 return None
             seconds.append(each.left * cost)
         return seconds

@@ -8,7 +8,6 @@ from Python may leave one for the next: see `reuse.py`.
 """
 
 import atexit
-import gc
 import os
 import shutil
 import signal
@@ -26,7 +25,7 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..imports import put_off_f2py
+from ..imports import heavy_imports
 from ..supervision.usage import end_children, join_group
 from ..threads import OUR_THREADS
 from . import reuse
@@ -262,23 +261,20 @@ def get_ready(owner: int, group: int | None = None) -> int:
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may still write to the terminal
     if os.environ.get("PYTHONSAFEPATH") == _OURS:  # a bot's own programs start as usual
         del os.environ["PYTHONSAFEPATH"]
-    gc.disable()  # what the imports make is no garbage
-    import numpy as np
-    from joblib.externals.loky import process_executor
-
-    from ...kernels.lanes import live_lanes
-
-    # Else loky swaps a process that has grown for one that has had none of this.
-    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(None, _exit_after, OUR_THREADS, (owner,), daemon=True).start()
-    live_lanes(np.empty(0, np.int8))  # the first kernel is slow to load
-    put_off_f2py()
-    for module in "..playing.task", "..supervision.supervisor", "..trials":
-        import_module(module, __package__)
+    with heavy_imports():
+        import numpy as np
+        from joblib.externals.loky import process_executor
+
+        from ...kernels.lanes import live_lanes
+
+        for module in "..playing.task", "..supervision.supervisor", "..trials":
+            import_module(module, __package__)
+        live_lanes(np.empty(0, np.int8))  # the first kernel is slow to load
+    # Else loky swaps a process that has grown for one that has had none of this.
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     _first_packages.update(reuse.packages())
-    gc.freeze()
-    gc.enable()
     return os.getpid()
 
 
