@@ -23,7 +23,7 @@ class IllegalMove(InputError):
 
     @property
     def detail(self) -> str:
-        return f"It returned {self._answer!r:.200}."
+        return f"It returned {self._answer!r:.200}. {self!s:.300}"
 
 
 class PlainGame(ABC):

@@ -153,7 +153,9 @@ class BotFinder:
                 warn(f"In {spec.name}, {entry.path.name}: {note}")
             if bots or failures or not entry.serves_others:
                 path, none = _inside(spec, entry.path).name, not (bots or failures)
-                what = f"no {game.name} bot" if entry.levels else "no Python file or notebook"
+                what = (
+                    f"no {game.name} bot" if entry.levels else "no Python file, notebook or program"
+                )
                 self._roll.entrants[path] = Entrant(
                     entry.path.name,
                     path,

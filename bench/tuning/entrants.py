@@ -79,7 +79,8 @@ class Entrants:
                 each.ends.low <= known.get(each.name, each.ends.low) <= each.ends.high
                 for each in ranges
             )
-            self.holds_start &= self.start.spec.arguments.keys() == spec.arguments.keys()
+            # An engine does not tell its defaults. A range is likely to hold one, and a list not.
+            self.holds_start &= spec.sweeps.keys() <= self.start.spec.arguments.keys()
             self.opponent = self._made(self._named(against)) if against else None
         for each in ranges if not isinstance(first, UserBot) else ():
             for end in 0, 1:  # so that a value which it refuses is met now

@@ -147,9 +147,14 @@ def _best_score(game: GameResults, standings: Standings) -> str:
     where = f"Against {opponent.label}, " if opponent else ""
     measure = "score" if opponent or any(each.draws for each in game.ranked) else "win rate"
     rivals = [each for each in others if each.leader_lead is not Lead.CLEAR]
-    names = listed([each.player.label for each in rivals])
     if not rivals:
         return f"{where}{name} is clearly best, with a {measure} of {score}."
+    ended = (each.matchup for each in standings.field.ranked)
+    retired = {each.strategy.key for each in ended if each.retirement and not each.retirement.side}
+    if not (rivals := [each for each in rivals if each.player.key not in retired]):
+        leads = "clearly leads all that were not retired"
+        return f"{where}{name} has the highest {measure}, {score}, and {leads}."
+    names = listed([each.player.label for each in rivals])
     if all(each.leader_lead is Lead.LEVEL for each in rivals):
         return f"{where}{name} shares the highest {measure} with {names}: {score}."
     verb = "shares" if others[0].strength.value == leader.strength.value else "has"

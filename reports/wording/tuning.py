@@ -21,7 +21,8 @@ def tuning_record(tuning: Tuning) -> dict[str, Any]:
     names = "best", "parameters", "games", "gain", "gain_low", "gain_high", "start", "answer_games"
     record = {name: getattr(answer, name) for name in names}
     if answer.keeps_start:
-        record |= {"best": answer.start, "parameters": answer.start_parameters}
+        own = dict.fromkeys(answer.parameters) | answer.start_parameters
+        record |= {"best": answer.start, "parameters": own}
         record |= dict.fromkeys(("gain", "gain_low", "gain_high"), 0.0)
     return {
         **record,
@@ -108,10 +109,9 @@ def tuning_sentences(tuning: Tuning) -> list[str]:
     has_gained = answer.gain_low is not None and answer.gain_low > 0
     if not (has_gained or answer.holds_start) and answer.start_parameters:
         sentences.append(f"The starting point lies outside what was searched: {answer.start}.")
-    idle = [each.name for each in answer.profiles if not each.matters]
-    if has_gained and len(idle) == len(answer.profiles):
+    if has_gained and not any(each.matters for each in answer.profiles):
         sentences.append("The search had too few games to show what the gain comes from.")
-    elif idle:
+    elif idle := [each.name for each in answer.profiles if not (each.matters or each.is_partial)]:
         sentences.append(f"These games show no effect of {_listed(idle, 'or')}.")
     return list(map(printable, sentences))
 

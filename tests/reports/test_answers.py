@@ -8,7 +8,7 @@ import numpy as np
 
 from playout.reports.analysis.run_analysis import analyse
 from playout.reports.analysis.standings import standings_of
-from playout.reports.folder.manifest import Breakdown, Traits
+from playout.reports.folder.manifest import Breakdown, Retirement, Traits
 from playout.reports.output.html import render_report
 from playout.reports.output.summary_text import render_summary
 from playout.reports.wording.answers import answer, order_line
@@ -38,6 +38,12 @@ def test_a_ranking_names_the_neighbours_that_cannot_be_told_apart(run):
     (standings,) = standings_of(game)
     assert order_line(standings, 80) == "a > b ~ c > d"
     assert order_line(standings, 10) == "a > b, and 2 more"
+
+
+def test_a_retired_bot_is_not_the_leaders_rival(run):
+    run.add("a", winning(0.4), "x")
+    run.add(run.bot("slow.py:move"), [-1, -1], "x", planned=1000, retirement=Retirement(0, 3, 2, 2))
+    assert answer(only_game(run))[0].endswith("clearly leads all that were not retired.")
 
 
 def test_a_narrow_leader_is_not_called_best(run):
