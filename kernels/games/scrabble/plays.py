@@ -134,6 +134,12 @@ def fill_blanks(words: WordMap, choices: Any, queue: Any, pairs: int) -> int:
     return np.int64(count)  # type: ignore[return-value]
 
 
+@in_lanes(LINE)
+def _misfits(free: Any, start: int, words: Any, word: int) -> Bits:
+    """The letters of a word that their squares do not take."""
+    return free.takes[start] >> words[word] & 1 == 0
+
+
 @routine
 def try_words(
     words: WordMap,
@@ -156,12 +162,8 @@ def try_words(
         start = places[first - 1] + 1
         length = places[first + laid] - start
         for word in range(words.starts[bucket], words.starts[bucket + 1]):
-            fits = np.int64(words.keys[word] == key)
-            for along in range(length):
-                fits &= np.int64(free.takes[np.uint64(start + along)]) >> words.words[word, along]
-                if not fits:
-                    break
-            if not fits:
+            misfits = _misfits(free, start, words.words, np.int64(word) * LINE) & (1 << length) - 1
+            if misfits | (words.keys[word] != key):
                 continue
             choice, one, two = queue.choice[pair], queue.one[look_up], queue.two[look_up]
             score, tiles, ones, twos = np.int64(spans.fixed[span]), 0, 0, 0

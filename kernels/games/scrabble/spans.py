@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from ...game import Array
-from ...jit.bits import literal, lowest_member, resize, select
+from ...jit.bits import as_int, literal, lowest_member, resize, select
 from ...jit.blocks.in_lanes import in_lanes
 from ...jit.compiling import routine
-from ...jit.intrinsics import bit_length
-from ...jit.tracing import Bits
+from ...jit.intrinsics import bit_length, equal_bytes
+from ...jit.tracing import Bits, traced
 from .board import NO_WORD, Boards
 from .choices import LEAST, NEVER, ROW
 from .moves import AS_BLANK, BINGO, LETTER, LETTER_FACTORS, SIZE, WORD_FACTORS
@@ -29,7 +29,7 @@ STRIDE = 544  # the span that lays k tiles from free place n is number `k * STRI
 BANDS = 128  # of upper bounds, which is sorting enough
 NO_SPAN = 0
 
-_BLOCK, _SCANNED = 16, 32  # lanes
+_BLOCK, _SCANNED = 16, 64  # lanes
 _CLOSED = -1
 _NO_PLACE = -2
 _CENTRE = SIZE // 2 * (LINE + 1)
@@ -39,7 +39,7 @@ FREE_SQUARES = np.dtype(
     [
         ("count", np.int64),
         ("centre", np.int16),  # its place, if the board is empty
-        ("takes", np.uint32, 2 * FIRST_DOWN),  # by place: the letters that a word may have there
+        ("takes", np.uint32, STRIDE),  # by place: the letters that a word may have there
         # By free place. The first is an edge.
         ("place", np.int16, STRIDE),
         ("key", np.uint64, STRIDE),  # summed over all the tiles before it
@@ -76,16 +76,25 @@ SPANS = np.dtype(
 
 @routine
 def list_free_squares(letter_keys: Array, points: Array, boards: Boards, i: int, free: Any) -> None:
-    """Without a branch: each square is written down, and the next overwrites it if it is taken."""
+    """Of the lines in reach of a tile.
+
+    To spare a branch, each square is written down, and the next overwrites it if it is taken.
+    """
     key, total, n = np.uint64(0), 0, np.uint64(1)
     free.place[0], free.key[0], free.points[0] = -1, 0, 0
-    free.centre = _NO_PLACE
+    rows = columns = 0  # that have tiles
+    for row in range(SIZE):
+        taken = ~as_int(equal_bytes(boards.tiles[i], row * SIZE, 0, np.uint16(0))) & (1 << SIZE) - 1
+        rows, columns = rows | (taken != 0) << row, columns | taken
+    free.centre = _NO_PLACE if rows else _CENTRE
     for way in range(2):
+        lines = columns if way else rows or 1 << SIZE // 2  # the first play is listed across only
+        in_reach = lines | lines << 1 | lines >> 1
         tiles, allowed = boards.tiles[i, way], boards.allowed[i, way]
         crossing = boards.crossing[i, way]
         for line in range(SIZE):
             start = (way * SIZE + line) * LINE
-            for along in range(SIZE):
+            for along in range(SIZE if in_reach >> line & 1 else 0):
                 square, place = np.uint64(line * SIZE + along), np.uint64(start + along)
                 tile, letters = tiles[square], allowed[square]
                 letter = np.uint64(tile & LETTER)
@@ -100,9 +109,6 @@ def list_free_squares(letter_keys: Array, points: Array, boards: Boards, i: int,
             free.place[n], free.key[n], free.points[n] = start + SIZE, key, total
             free.allowed[n] = 0
             n += np.uint64(1)
-        if n == FIRST_DOWN + 1 and not way:  # the first play is listed across only
-            free.centre = _CENTRE
-            break
     free.count = n
 
 
@@ -118,7 +124,7 @@ def list_spans(choices: Any, free: Any, to_beat: int, spans: Any) -> None:
     for laid in range(1, choices.size + 1):
         for first in range(1, free.count, _SCANNED):
             row = laid * STRIDE + first
-            reaching = _reaching(spans, row, least) & (1 << min(free.count - first, _SCANNED)) - 1
+            reaching = _reaching(spans, row, least) & _first(free.count - first)
             while reaching:
                 span, reaching = np.uint64(row + lowest_member(reaching)), reaching & reaching - 1
                 listed[np.uint64(count)], count = span, count + 1
@@ -131,6 +137,12 @@ def list_spans(choices: Any, free: Any, to_beat: int, spans: Any) -> None:
         span = listed[number]
         band = np.uint64(min(highest - bounds[span] >> shift, BANDS - 1))
         spans.next[span], bands[band] = bands[band], span
+
+
+@traced
+def _first(lanes: int) -> Any:
+    """As a set. It is all of them from 64 on."""
+    return as_int(~(~literal(0, resize(lanes, 64)) << lanes))
 
 
 def at_least(value: Bits, least: Bits) -> Bits:

@@ -14,7 +14,7 @@ def argument(context: Any, builder: Any, kind: Any, code: Any, lanes: int) -> An
         return _Record(builder, kind, code, lanes)
     if isinstance(kind, types.Array):
         items = context.make_array(kind)(context, builder, code).data
-        return _Field(builder, items, item_width(kind), lanes)
+        return _Field(builder, items, item_width(kind.copy(ndim=1)), lanes)
     return Value(builder, types.int64, _in_each(builder, code, lanes))
 
 

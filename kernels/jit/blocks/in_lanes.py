@@ -16,7 +16,8 @@ def in_lanes(lanes: int) -> Callable[[Callable[..., Any]], Callable[..., int]]:
 
     It is written as a `@traced` function is. Numbers, also those in a record, are the same in every
     lane. If it returns a condition, the kernel gets the set of lanes in which that holds.
-    Nothing checks an index, so an array needs room for a whole block from any that is used.
+    An index counts items in an array's memory, whatever its shape. Nothing checks it, so an array
+    needs room for a whole block from any that is used.
     """
 
     def teach_numba(function: Callable[..., Any]) -> Callable[..., int]:
