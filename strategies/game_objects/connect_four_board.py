@@ -3,7 +3,7 @@
 A search makes many boards, and looks at few. So a board holds nothing that changes in place, and a
 copy shares it all: an earlier position (its *base*), the stones dropped since, and a tally
 (`boards/tallies.py`). `state` and `state_record` are worked out when they are asked for. From then
-on they are *lent*: each move keeps them up, and a write to them is followed.
+on they are *lent*: a move is made in them, and a write to them is followed.
 """
 
 from __future__ import annotations
@@ -30,15 +30,6 @@ def _without(moves: tuple[int, ...], move: int) -> tuple[int, ...]:
     return moves[:place] + moves[place + 1 :]
 
 
-def _copy(board: PlainBoard) -> PlainBoard:
-    twin = _new(PlainBoard)
-    twin.grid, twin._tallies, twin.cells = board.grid, board._tallies, board.cells[:]
-    twin.curr_player, twin.moves = board.curr_player, board.moves
-    twin.state_record, twin._id, twin._tally = board.state_record[:], board._id, board._tally
-    twin._result, twin._is_odd = board._result, board._is_odd
-    return twin
-
-
 class ConnectFourBoard(PlainBoard):
     """A position. Player 1 starts, and columns count from 0."""
 
@@ -55,6 +46,7 @@ class ConnectFourBoard(PlainBoard):
     _state: NDArray[np.int64] | None = None  # a view of `_cells`
     _cells: array[int] | None = None
     _record: list[int] | None = None
+    _counted: bytes | None = None  # the cells as the working board last saw them, while it has one
 
     def __init__(self, columns: int = 7, rows: int = 6, in_a_row: int = 4) -> None:
         columns = whole_setting("columns", columns, 1, MOST_CELLS)
@@ -65,23 +57,22 @@ class ConnectFourBoard(PlainBoard):
     @classmethod
     def copy_of(cls, board: PlainBoard) -> Self:
         twin = _new(cls)
-        twin._begin(board._as_plain() if isinstance(board, ConnectFourBoard) else _copy(board))
+        twin._begin(board._copy())
         return twin
 
     @property
     def state(self) -> NDArray[np.int64]:
         """(rows, columns), row 0 on top: 0 for empty, else the player. Writing to it works."""
         if self._state is None:
-            self._cells, self._is_lent = self._own_cells(), True
+            self._cells, self._is_lent = self.cells, True
             self._state = np.ndarray((self.NROW, self.NCOL), np.int64, self._cells)
         return self._state
 
     @state.setter
     def state(self, cells: ArrayLike) -> None:
-        self._state = None
+        self._cells, self._state = self.cells[:], None
         self.state[:] = cells
         self._result = None
-        self._rest_on(self._as_plain())
 
     @property
     def state_record(self) -> list[int]:
@@ -96,14 +87,21 @@ class ConnectFourBoard(PlainBoard):
 
     def get_move_list(self) -> list[int]:
         """The columns with room: none, once the game is over."""
-        if self._is_lent and self._result is None:
-            return self._moves_in(self.cells)
-        return [*self._open]
+        if not self._is_lent:
+            return [*self._open]
+        if self._result is not None:
+            return []
+        free, cells = [], self._cells or self._own_cells()
+        for move in self._columns:  # a comprehension would make each call set up a closure
+            if not cells[move]:
+                free.append(move)
+        may_steal = self._base.grid.steal and len(self.moves) == 1
+        return [*free, len(self._columns)] if may_steal else free
 
     def make_move(self, column: int) -> int | None:
         """Drops the current player's stone. Gives the winner, 0 for a draw, or else None."""
         if self._is_lent:
-            self._follow_writes()
+            return self._make_lent_move(column)
         player, tally = self.curr_player, self._tally
         index = column if type(column) is int else as_index(column, len(self._columns))
         try:
@@ -121,8 +119,6 @@ class ConnectFourBoard(PlainBoard):
         elif fills:
             self._open = _without(self._open, index)
             self._result = None if self._open else 0
-        if self._is_lent:
-            self._keep_up()
         return self._result
 
     def clone(self) -> Self:
@@ -148,6 +144,8 @@ class ConnectFourBoard(PlainBoard):
         They are those of `state`, or of an `array` like it.
         """
         if array is None:
+            if self._counted is not None:
+                return self._working_board()._id
             self._follow_writes()
             number = self._base._id
             for _, _, _, id_value in self._drops:
@@ -179,10 +177,13 @@ class ConnectFourBoard(PlainBoard):
 
     @property
     def moves(self) -> tuple[int, ...]:  # type: ignore[override]
-        return self._base.moves + tuple([drop[0] for drop in self._drops])
+        moves = self._base.moves
+        for move, _, _, _ in self._drops:
+            moves += (move,)
+        return moves
 
     def in_line(self, player: int) -> int:
-        return self._as_plain().in_line(player)
+        return self._copy().in_line(player)
 
     def set_cells(self, cells: Iterable[int]) -> None:
         self.state.flat[:] = list(cells)
@@ -203,15 +204,9 @@ class ConnectFourBoard(PlainBoard):
 
     def _make_odd_move(self, column: int) -> int | None:
         """An illegal one, or one in a position that no tally describes."""
-        result = (plain := self._as_plain()).make_move(column)
+        result = (plain := self._copy()).make_move(column)
         self._rest_on(plain)
-        self._keep_up()
         return result
-
-    def _moves_in(self, cells: array[int]) -> list[int]:
-        """Quicker than to follow a write."""
-        free = [move for move in self._columns if not cells[move]]
-        return [*free, len(self._columns)] if len(self._columns) in self._open else free
 
     def _own_cells(self) -> array[int]:
         """Without any writes that it has yet to follow."""
@@ -226,25 +221,45 @@ class ConnectFourBoard(PlainBoard):
             record.append(number := number + id_value)
         return record
 
-    def _as_plain(self) -> PlainBoard:
+    def _copy(self) -> PlainBoard:
         """A new one, with any writes."""
-        plain = _copy(self._base)
-        plain.set_cells(self.cells)
+        plain = self._base._copy()
+        plain.cells = self.cells[:]
         plain.curr_player, plain.moves, plain._result = self.curr_player, self.moves, self._result
         plain.state_record = self._own_record() if self._record is None else self._record[:]
+        plain._recount()
         return plain
 
     def _follow_writes(self) -> None:
-        if (self._cells is not None and self._cells != self._own_cells()) or (
-            self._record is not None and self._record != self._own_record()
+        """Leaves a base and a tally that are up to date, and fit to be shared."""
+        if (
+            self._counted is not None
+            or (self._cells is not None and self._cells != self._own_cells())
+            or (self._record is not None and self._record != self._own_record())
+            or (self._result is None and not self._open)
         ):
-            self._rest_on(self._as_plain())
+            self._rest_on(self._copy())
+            self._counted = None
 
-    def _keep_up(self) -> None:
-        if self._cells is not None:
-            self._cells[:] = self._own_cells()
-        if self._record is not None:
-            self._record[:] = self._own_record()
+    def _working_board(self) -> PlainBoard:
+        """A base that no copy shares, made of the lent cells and record, to move on in place."""
+        if self._counted is None:
+            self._cells, self._record = self.cells, self.state_record
+            own = self._base._copy()
+            own.moves, self._base, self._drops = self.moves, own, ()
+        plain: Any = self._base
+        plain.cells, plain.state_record = self._cells, self._record
+        plain.curr_player, plain._result = self.curr_player, self._result
+        if (cells := plain.cells.tobytes()) != self._counted:
+            plain._recount()
+            self._counted = cells
+        return self._base
+
+    def _make_lent_move(self, column: int) -> int | None:
+        plain = self._working_board()
+        self._result = plain.make_move(column)
+        self.curr_player, self._counted = plain.curr_player, plain.cells.tobytes()
+        return self._result
 
     def __copy__(self) -> Self:
         return self.clone()
@@ -254,8 +269,8 @@ class ConnectFourBoard(PlainBoard):
 
     def __getstate__(self) -> dict[str, Any]:
         """In the form of release 0.1.0, whose pickles so open too."""
-        plain = self._as_plain()
-        state = {k: v for k, v in vars(self).items() if k not in ("_state", "_record")}
+        plain = self._copy()
+        state = {k: v for k, v in vars(self).items() if k not in ("_state", "_record", "_counted")}
         for name in "NCOL", "NROW", "in_a_row", "curr_player", "moves", "_result":
             state[name] = getattr(self, name)
         state |= {"state_record": plain.state_record, "_cells": plain.cells}

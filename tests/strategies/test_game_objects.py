@@ -175,6 +175,19 @@ def test_a_search_may_write_to_the_state_and_the_player():
     assert twin.state_record == [2 * (27 + 9 + 3 + 1)]
 
 
+def test_a_search_may_undo_its_moves_for_ever():
+    board = after("112233")
+    for column in [0, 3, 6] * 40:
+        saved, view = board.state.copy(), board.state
+        assert board.make_move(column) == (1 if column == 3 else None)
+        assert board.state_record.pop() == board.get_board_id() == board.get_board_id(view)
+        board.state, board.curr_player = saved, 1
+        assert view.sum() == saved.sum() + 1  # assigning leaves an earlier `state` as it was
+    assert len(board.moves) < 100
+    assert board.get_board_id() == after("112233").get_board_id()
+    assert board.clone().make_move(3) == 1
+
+
 @given(
     st.sampled_from([(7, 6, 4), (3, 2, 3), (2, 3, 2), (10, 7, 5), (1, 4, 4)]),
     st.booleans(),

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...plain_game import IllegalMove, PlainGame, game_over
 from ...whole_numbers import as_index
-from .board import Board
+from .board import MOST_CELLS, Board
 from .tallies import tallies_of
 
 
@@ -42,8 +42,10 @@ class PlainBoard(PlainGame):
         """The legal moves: none, once the game is over."""
         if self._result is not None:
             return []
-        cells, placings = self.cells, self._tallies.columns
-        free = [move for move in placings if not cells[move]]
+        free, cells, placings = [], self.cells, self._tallies.columns
+        for move in placings:  # quicker than a comprehension, which is a call
+            if not cells[move]:
+                free.append(move)
         return [*free, len(placings)] if self.grid.steal and len(self.moves) == 1 else free
 
     @property
@@ -86,17 +88,20 @@ class PlainBoard(PlainGame):
     def set_cells(self, cells: Iterable[int]) -> None:
         """Puts these stones on the board, without looking for a line."""
         self.cells[:] = array("q", cells)
-        number, tally, is_odd, steps = 0, self._tallies.empty, False, self._tallies.steps
-        for place, player in enumerate(self.cells):
-            if not player:
-                continue
-            if step := steps[place].get(player):
-                number, tally = number + step[2][0][3], tally + step[0]
-            else:
-                number, is_odd = number + player * 3 ** (len(steps) - 1 - place), True
-        occupied, bottom_row = tally & self.grid.full, self._tallies.bottom_row
-        floats = bottom_row and occupied & occupied + bottom_row  # a carry stops at a gap
-        self._id, self._tally, self._is_odd = number, tally, is_odd or bool(floats)
+        self._recount()
+
+    def _recount(self) -> None:
+        """After a write to `cells`."""
+        self._id, self._tally, self._is_odd = self._tallies.count(self.cells.tobytes())
+        self.moves = self.moves[: MOST_CELLS + 2]  # or a search that undoes would pile them up
+
+    def _copy(self) -> "PlainBoard":
+        twin = object.__new__(PlainBoard)
+        twin.grid, twin._tallies, twin.cells = self.grid, self._tallies, self.cells[:]
+        twin.curr_player, twin.moves = self.curr_player, self.moves
+        twin.state_record, twin._id, twin._tally = self.state_record[:], self._id, self._tally
+        twin._is_odd, twin._result = self._is_odd, self._result
+        return twin
 
     def in_line(self, player: int) -> int:
         """The player's stones that stand in a line, as a bitboard."""

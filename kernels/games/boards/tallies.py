@@ -4,7 +4,8 @@ The low bits are a bitboard of the occupied cells. Above them lies a counter for
 player. It starts so that the line's last stone carries into its top bit, which one `&` finds.
 """
 
-from functools import cache
+from array import array
+from functools import cache, lru_cache
 
 from .board import Board
 
@@ -40,6 +41,25 @@ class Tallies:
                 drop = move, place, player, player * 3 ** (grid.cells - 1 - place)
                 steps[player] = counted + cell, counted * top, (drop,), place == move
         self.columns = {move: self._column(grid, each) for move, each in enumerate(self.by_move)}
+        self._grid = grid
+        self.count = lru_cache(64)(self._count)  # a search that undoes moves comes back to a few
+
+    def _count(self, cells: bytes) -> tuple[int, int, bool]:
+        """The ID and the tally of `PlainBoard.cells`, and whether a stone floats or is nobody's."""
+        number, tally, is_odd, steps = 0, self.empty, False, self.steps
+        for place, player in enumerate(array("q", cells)):
+            if not player:
+                continue
+            if step := steps[place].get(player):
+                number, tally = number + step[2][0][3], tally + step[0]
+            else:
+                number, is_odd = number + player * 3 ** (len(steps) - 1 - place), True
+        occupied, bottom_row = tally & self._grid.full, self.bottom_row
+        floats = bottom_row and occupied & occupied + bottom_row  # a carry stops at a gap
+        return number, tally, is_odd or bool(floats)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return tallies_of, (self._grid,)
 
     def _column(self, grid: Board, places: tuple[int, ...]) -> tuple[int, list[dict[int, Step]]]:
         """Its cells, and the next steps by the `bit_length` of those that are occupied."""
@@ -50,4 +70,6 @@ class Tallies:
         return sum(1 << bit for bit in bits), steps
 
 
-tallies_of = cache(Tallies)
+@cache
+def tallies_of(grid: Board) -> Tallies:
+    return Tallies(grid)
