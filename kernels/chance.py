@@ -61,13 +61,22 @@ def _mixed(key: Bits, counter: int) -> Bits:
     return resize((x ^ x >> 15 ^ resize(resize(key, 64) >> 32, 32)) * 0x735A2D97, 32)
 
 
+def plain_below(key: int, counter: int, n: int) -> int:
+    """`below` for plain Python, where each `resize` would be a call."""
+    x = key + counter * 0x9E3779B9 & 0xFFFFFFFF
+    x = (x ^ x >> 16) * 0x21F0AAAD & 0xFFFFFFFF
+    return ((x ^ x >> 15 ^ key >> 32) * 0x735A2D97 & 0xFFFFFFFF) * n >> 32
+
+
 @kernel
 def stream_keys(seed: int, stream: int, first: int, step: int, count: int) -> NDArray[np.uint64]:
     """The keys of games `first`, `first + step` and so on."""
     root = draw(draw(np.uint64(seed), 0), stream)
     keys = np.empty(count, np.uint64)
-    for i in range(count):
-        keys[i] = draw(root, first + i * step)
+    stride = np.uint64(step) * _GOLDEN
+    for i in range(count):  # `draw(root, first + i * step)`, with an addition for a multiplication
+        keys[i] = draw(root, first)
+        root += stride
     return keys
 
 

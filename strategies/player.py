@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache
 from statistics import median
 from time import perf_counter, thread_time
 from typing import Any, Generic, NamedTuple
@@ -27,6 +27,7 @@ Lanes = tuple[Any, Array, Array, int, Array]
 # For one lane, where a wait for a core would swamp the work. Windows counts it too coarsely.
 own_time = perf_counter if sys.platform == "win32" else thread_time
 _MEASURE_EVERY = 13  # moves; a prime, so that it falls on every move of a game
+_MEASURED_LANES = 2048
 
 
 class Turn(Generic[View]):
@@ -85,23 +86,31 @@ class Seating(NamedTuple):
     def first_game(self) -> int:
         return self.deals.first * self.game.players + self.swapped
 
-    def new_turn(self) -> Turn[Any]:
-        """With this seat's random keys."""
-        from ..kernels.chance import DEAL_STREAM, stream_keys
-
+    def keys(self) -> NDArray[np.uint64]:
+        """This seat's random key in each game."""
         first = self.first_game - (self.swapped and self.mirrored)
-        games = first, self.game.players, self.deals.count
-        return Turn(partial(stream_keys, self.deals.seed, DEAL_STREAM + 1 + self.seat, *games))
+        return _seat_keys()(self.deals.seed, self.seat, first, self.game.players, self.deals.count)
+
+    def new_turn(self) -> Turn[Any]:
+        return Turn(self.keys)
 
 
-class _Overhead:
-    """What a call of a policy costs apart from its lanes. A large batch hardly pays it."""
+@cache
+def _seat_keys() -> Callable[..., NDArray[np.uint64]]:
+    """Imported late, since it needs Numba, and once, since importing costs more than a key."""
+    from ..kernels.chance import DEAL_STREAM, stream_keys
 
-    def __init__(self, game: Game[Any], policy: Policy) -> None:
-        deals = Deals(0, 0, 0)
+    return lambda seed, seat, *games: stream_keys(seed, DEAL_STREAM + 1 + seat, *games)
+
+
+class _TimedCall:
+    """What a call of a policy costs. With no lanes, that is what a large batch hardly pays."""
+
+    def __init__(self, game: Game[Any], policy: Policy, lanes: int = 0) -> None:
+        deals = Deals(0, 0, lanes)
         self._batch, self._turn = game.start(deals), Seating(game, deals, 0).new_turn()
         self._turn.over, self._turn.number = self._batch.status, self._batch.turn
-        self._turn.moves = np.empty(0, game.move_type)
+        self._turn.moves = np.empty(lanes, game.move_type)
         self._samples: deque[float] = deque(maxlen=1)
         self.measure(policy)
         self._samples = deque(maxlen=9)  # the first call also sets things up
@@ -134,7 +143,7 @@ class Player:
         self.policy = policy
         self.seconds, self.moves = 0.0, 0
         self.waited = 0.0  # seconds for a core, in timed games
-        self._overhead: _Overhead | None = None
+        self._overhead: _TimedCall | None = None
 
     def new_batch(self, seating: Seating) -> Policy:
         def timed(turn: Turn[Any]) -> None:
@@ -159,7 +168,7 @@ class Player:
 
         def timed(turn: Turn[Any]) -> None:
             if self._overhead is None or self.moves % _MEASURE_EVERY == 0:
-                self._overhead = self._overhead or _Overhead(game, policy)
+                self._overhead = self._overhead or _TimedCall(game, policy)
                 self._overhead.measure(policy)
             began = own_time()
             policy(turn)
@@ -195,3 +204,36 @@ class Player:
 
     def close(self) -> None:
         """It will not play again."""
+
+
+class TwinnedPlayer(Player):
+    """For a policy that is far quicker than a call of it, and as quick in any position.
+
+    In one game its twin moves instead: a plain function of the `PlainGame` and the seat's key,
+    which gives the same move. That move is charged what the policy takes for a lane of a batch.
+    """
+
+    def __init__(self, policy: Policy, twin: Callable[[Any, int], Any]) -> None:
+        super().__init__(policy)
+        self._twin = twin
+        self._lane_seconds: float | None = None
+
+    def new_game(self, seating: Seating, plain: PlainGame) -> Ask:
+        if seating.clock:
+            return super().new_game(seating, plain)
+        if self._lane_seconds is None:
+            self._lane_seconds = self._measure(seating.game)
+        twin, key, seconds = self._twin, seating.keys().item(0), self._lane_seconds
+
+        def ask(plain: PlainGame) -> Any:
+            self.seconds += seconds
+            self.moves += 1
+            return twin(plain, key)
+
+        return ask
+
+    def _measure(self, game: Game[Any]) -> float:
+        calls = [_TimedCall(game, self.policy, lanes) for lanes in (0, _MEASURED_LANES)]
+        for call in calls * 3:
+            call.measure(self.policy)
+        return max(calls[1].seconds - calls[0].seconds, 0.0) / _MEASURED_LANES

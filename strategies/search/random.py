@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ...kernels.chance import any_move, below
+from ...kernels.chance import any_move, below, plain_below
 from ...kernels.game import Array, Game
+from ...kernels.games.boards.plain import PlainBoard
 from ...kernels.games.custom.frames import count_members, nth_member
 from ...kernels.jit.compiling import in_place_kernel
 from ...kernels.jit.constants import Span
@@ -11,7 +12,7 @@ from ...kernels.jit.intrinsics import start_of
 from ...kernels.jit.lanewise import lanewise
 from ...kernels.jit.pointers import further
 from ...kernels.jit.tracing import Bits
-from ..player import Lanes, Policy
+from ..player import Lanes, Player, Policy, TwinnedPlayer
 from ..strategy import Strategy
 
 
@@ -23,6 +24,16 @@ class Random(Strategy[Game[Any]]):
         if "custom" in game.families and span.move_count > 64:
             return lambda turn: _choose_in_frames(turn.lanes(turn.view.legal))
         return lambda turn: _choose(span, turn.view.legal, turn.keys, turn.number, turn.moves)
+
+    def load(self, game: Game[Any]) -> Player:
+        if "boards" in game.families:
+            return TwinnedPlayer(self.policy(game), _choose_on_one_board)
+        return super().load(game)
+
+
+def _choose_on_one_board(plain: PlainBoard, key: int) -> int:
+    legal = plain.get_move_list()
+    return legal[plain_below(key, len(plain.moves), len(legal))]
 
 
 @in_place_kernel

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import chdtrc
 
+from playout.kernels import chance
 from playout.kernels.chance import below, below_few, draw, scale, stream_keys
 
 GAMES = 400_000
@@ -42,6 +43,7 @@ def test_the_hash_is_splitmix64():
 def test_draws_match_plain_python(key, counter, n):
     assert drawn_and_scaled(np.uint64(key), counter, n) == (plain_draw(key, counter), key * n >> 64)
     assert draws_below(np.array([key], np.uint64), counter, n)[0] == plain_below(key, counter, n)
+    assert chance.plain_below(key, counter, n) == plain_below(key, counter, n)
 
 
 @numba.njit
