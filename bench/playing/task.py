@@ -23,6 +23,7 @@ from .referee import Played
 
 _BATCHES_A_TASK = 4  # at the least, so that a task ends near its time
 _FASTEST_GROWTH = 64
+_MOST_LANES_WITH_BOTS = 65536  # a bot's arrays may be far larger than a built-in's
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -104,6 +105,7 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
     last = min(task.stop, task.start + sink.most_games) // game.players
     fingerprinted = FINGERPRINTED_GAMES // 2 if game.players == 2 else 0
     is_digested = task.exact and task.lineup.has_bots
+    lanes = min(game.lanes, _MOST_LANES_WITH_BOTS) if task.lineup.has_bots else game.lanes
     share = task.seconds / _BATCHES_A_TASK
     size = (task.games_per_second or 0) * share / game.players
     began = now = perf_counter()
@@ -112,7 +114,7 @@ def _play(task: Task, match: Match, file: BinaryIO, incidents: Incidents) -> tup
         count = max(int(size), 1)
         count = min(
             count + -(deal + count) % (match.block or 1),
-            game.lanes,
+            lanes,
             (min(last, fingerprinted) if sampled else last) - deal,
         )
         deals = Deals(task.seed ^ task.lineup.salt, deal, count, task.exact)

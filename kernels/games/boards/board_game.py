@@ -44,7 +44,7 @@ class BoardGame(Game[BoardView]):
     has_solver: ClassVar = True
     deal_name: ClassVar = "opening"
     move_type: ClassVar = np.int8
-    lanes: ClassVar = 65536
+    lanes: ClassVar = 131072
     shrink_below: ClassVar = 0.3
     breakdowns: ClassVar = (Breakdown("histogram", "turns", "Game lengths", "Moves in the game"),)
 
