@@ -13,6 +13,7 @@ from ..kernels.single_game import SingleGame
 from . import solving
 from .planning.catalog import make_game
 from .planning.experiment import DEFAULT_MOVE_TIME, check_move_time, check_seed
+from .planning.pickled_bots import plain_names
 from .running.single_specs import game_spec, strategy_spec
 from .terminal.strategies import Strategies
 from .workers.processes import idle_processes
@@ -43,6 +44,7 @@ def solve(
 
 
 @idle_processes.sharing()
+@plain_names()
 def ask(
     game: str, strategy: Any, position: Any, *, seed: int = 0, move_time: float = DEFAULT_MOVE_TIME
 ) -> Any:

@@ -1,5 +1,6 @@
 """Loading a user's file, a bot or a game, and telling of its faults in the user's terms."""
 
+import linecache
 import sys
 import traceback
 from collections.abc import Iterator
@@ -49,6 +50,12 @@ def running(title: str, member: str) -> Iterator[None]:
         raise InputError(f"{where}: {member} failed ({cause}): mend the game.") from error
 
 
+def quoted_line(file: str, line: int | None) -> str:
+    """To follow a line's number, where it is in no file that the user could look it up in."""
+    text = "" if Path(file).exists() else linecache.getline(file, line or 0).strip()
+    return text and f" (`{text:.120}`)"
+
+
 def is_playouts(file: str) -> bool:
     return file.startswith(_OURS)
 
@@ -73,6 +80,7 @@ def _load_failure(title: str, error: BaseException) -> InputError:
     if isinstance(error, SyntaxError) and error.filename:
         places, cause = [(error.filename, error.lineno)], error.msg
     where = f" at {Path(places[-1][0]).name} line {places[-1][1]}" if places else ""
+    where += quoted_line(*places[-1]) if places else ""
     fix = "mend that"
     if isinstance(error, EOFError | SystemExit):
         fix = 'put what starts a game under `if __name__ == "__main__":`'

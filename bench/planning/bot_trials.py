@@ -169,7 +169,7 @@ class BotTrials:
             move_time=self._move_time,
             memory=self._memory,
             time=self._time,
-            original=root_of(code),
+            original=Path.cwd() if spec.path.suffix == ".pickle" else root_of(code),
             users_folder=Path.cwd(),
         )
 
@@ -202,19 +202,26 @@ def _as_input(value: Any, folder: Path) -> Any:
 
 
 def _with_opened_files(bot: UserBot, passed: Passed) -> dict[str, Path]:
-    """With the files in its folder that it read, and without those that it wrote."""
-    root = root_of(bot.code)
+    """With the files in its folders that it read, and without those that it wrote.
+
+    A file has one folder. A pickle has the user's, and those that its modules are imported from.
+    """
+    main, code = next(iter(bot.code)), dict(bot.code)
+    roots = {name: root_of({name: path}) for name, path in code.items()}
     given = {value.absolute() for value in bot.arguments.values() if isinstance(value, Path)}
-    own = (path for path in sorted(passed.read - given) if path.is_relative_to(root))
-    read = {
-        path.relative_to(root).as_posix(): path
-        for path in own
-        if path.is_file()
-        and not path.is_relative_to(sys.prefix)
-        and not any(
-            part[0] == "." or part == "__pycache__" for part in path.relative_to(root).parts
-        )
-    }
-    code = bot.code | {name: path for name, path in read.items() if name not in bot.code}
-    main = next(iter(code))
-    return {k: path for k, path in code.items() if k == main or root / k not in passed.written}
+    given.add(roots[main] / main)
+    roots[main] = bot.original or roots[main]
+    for root in dict.fromkeys(roots.values()):
+        for path in sorted(passed.read - given):
+            if path.is_relative_to(root) and _is_data(path, root):
+                name = path.relative_to(root).as_posix()
+                code.setdefault(name, path)
+                roots.setdefault(name, root)
+    return {k: path for k, path in code.items() if k == main or roots[k] / k not in passed.written}
+
+
+def _is_data(path: Path, root: Path) -> bool:
+    is_hidden = any(
+        part[0] == "." or part == "__pycache__" for part in path.relative_to(root).parts
+    )
+    return path.is_file() and not (is_hidden or path.is_relative_to(sys.prefix))

@@ -12,6 +12,7 @@ from ...reports.wording.comparison import Comparison
 from ...reports.wording.user_text import printable
 from ...strategies.clock import TimeControl
 from ..planning.experiment import DEFAULT_MOVE_TIME, Contest, Experiment
+from ..planning.pickled_bots import plain_names
 from ..planning.plan import introduce, plan
 from ..progress import warn
 from ..store.run_folder import RunFolder
@@ -55,6 +56,7 @@ def has_failed(verdict: Verdict) -> bool:
     return verdict._comparison.failed
 
 
+@plain_names()
 def compare(
     game: str,
     strategy: Any,

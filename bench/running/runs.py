@@ -16,7 +16,7 @@ from ...kernels.spec import Spec, parse_count, parse_size, parse_spec
 from ...reports.wording.shell import shell_line
 from ...strategies.clock import TimeControl
 from ..planning.experiment import DEFAULT_MOVE_TIME, JUDGED_GAMES, Contest, Experiment
-from ..planning.pickled_bots import spec_for
+from ..planning.pickled_bots import plain_names, spec_for
 from ..planning.plan import introduce, plan
 from ..planning.roll import Roll
 from ..store.machine import core_count
@@ -83,6 +83,7 @@ class Run:
         return render_summary(analyse(self.folder), "table")
 
 
+@plain_names()
 def run(
     game: str,
     strategies: Any,

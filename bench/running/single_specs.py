@@ -1,5 +1,6 @@
 """One game or one strategy, as Python gives it."""
 
+from pathlib import Path
 from typing import Any
 
 from ...kernels.errors import InputError
@@ -13,11 +14,11 @@ def game_spec(game: Any) -> Spec:
     return _unswept(parse_spec(game))
 
 
-def strategy_spec(strategy: Any) -> Spec:
+def strategy_spec(strategy: Any, out: Path | None = None) -> Spec:
     """In any form that `run` takes."""
     if strategy is None or isinstance(strategy, int | float):
         raise InputError(f"{strategy!r} is no strategy: give a spec, or a bot's function or class.")
-    if len(specs := specs_of(strategy, None)) != 1:
+    if len(specs := specs_of(strategy, out)) != 1:
         raise InputError(f"That is {len(specs)} strategies where one is needed: give one.")
     return _unswept(specs[0])
 

@@ -98,6 +98,10 @@ class ChangedBots:
         if is_pickled(entry.name):
             if now and now.entry.key != entry.key:
                 return Change(f"{entry.label} has changed {since}", "give it another label")
+            # Format 1 copied only the pickle. A sample of its games tells if the rest has changed.
+            if now and entry.shape and entry.code != now.entry.code:
+                cause = f"A file that {entry.label} uses has changed {since}"
+                return Change(cause, self._restore(entry))
         elif namesakes and not self._has_code(entry, (now or namesakes[0])):
             return Change(f"{entry.name} has changed {since}", self._restore(entry))
         for name, copy in entry.inputs.items():

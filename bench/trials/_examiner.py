@@ -12,7 +12,7 @@ import numpy as np
 
 from ...kernels.errors import InputError
 from ...kernels.plain_game import IllegalMove, PlainGame
-from ...kernels.user_code import users_traceback
+from ...kernels.user_code import quoted_line, users_traceback
 from ...strategies.bots.instances import Instances
 from ...strategies.bots.matching import Fit
 from ...strategies.bots.shape import Bot, Reading, Shape
@@ -176,5 +176,6 @@ def _raised(error: BaseException) -> str:
     trace = users_traceback(error)
     frames = [frame for frame in trace.stack if not frame.filename.startswith(sys.prefix)]
     where = f" at {Path(frames[-1].filename).name} line {frames[-1].lineno}" if frames else ""
+    where += quoted_line(frames[-1].filename, frames[-1].lineno) if frames else ""
     said = next(trace.format_exception_only()).strip().partition("\n")[0]
     return f"It raised {said[:_LONGEST_TEXT]}{where}."

@@ -19,6 +19,7 @@ from ...reports.wording.tuning import tuning_record, tuning_text
 from ...strategies.clock import TimeControl
 from ..planning.bot_finder import introduce_bots
 from ..planning.experiment import DEFAULT_MOVE_TIME, Experiment
+from ..planning.pickled_bots import plain_names
 from ..planning.plan import describe
 from ..progress import Progress
 from ..running.reporting import analyse_with_progress, write_report
@@ -56,6 +57,7 @@ class Tuned(SimpleNamespace):
 
 
 @idle_processes.sharing()
+@plain_names()
 def tune(
     game: str,
     strategy: Any,
@@ -83,8 +85,8 @@ def tune(
     time = TimeControl.of(think, clock)
     rules = Experiment((), seed, move_time=move_time, memory=parse_size(memory), time=time)
     spec, rival = (
-        _tuned_spec(strategy, parameters),
-        None if against is None else strategy_spec(against),
+        _tuned_spec(strategy, parameters, path),
+        None if against is None else strategy_spec(against, path),
     )
     fewest = max(FEWEST_GAMES, _GAMES_A_CHOICE * spec.size)
     if not fewest <= budget <= MOST_GAMES:
@@ -129,8 +131,8 @@ def tune(
     return Tuned(folder.path, tuning)
 
 
-def _tuned_spec(strategy: Any, parameters: str) -> Spec:
-    if strategy is None or len(specs := specs_of(strategy, None)) != 1:
+def _tuned_spec(strategy: Any, parameters: str, out: Path | None) -> Spec:
+    if strategy is None or len(specs := specs_of(strategy, out)) != 1:
         raise InputError("tune takes one strategy: give a spec, or a bot's function or class.")
     more = parse_spec(f"strategy({parameters})").arguments
     return replace(specs[0], arguments=specs[0].arguments | more)

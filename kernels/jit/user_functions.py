@@ -16,7 +16,7 @@ from numba.core.lowering import Lower
 from numba.extending import _Intrinsic, overload
 
 from ..errors import InputError
-from ..user_code import is_playouts
+from ..user_code import is_playouts, quoted_line
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PLACE = re.compile(r'File "(.+?)", line (\d+)')
@@ -109,7 +109,8 @@ overload(or_no_move, jit_options=dict(_MERGING), strict=False)(lambda answer: or
 def refusal(function: Any, fault: str, place: tuple[str, int] | None = None) -> InputError:
     code = function.py_func.__code__
     file, line = place or (code.co_filename, code.co_firstlineno)
-    return InputError(f"{Path(file).name}, line {line}: {code.co_name} {fault}.")
+    where = f"{Path(file).name}, line {line}{quoted_line(file, line)}"
+    return InputError(f"{where}: {code.co_name} {fault}.")
 
 
 def _not_compiled(function: Any, message: str) -> InputError:

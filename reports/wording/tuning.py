@@ -9,7 +9,7 @@ from ..statistics.intervals import Estimate
 from .digits import Shown, counted, number, percent
 from .shell import shell_line
 from .text_table import TextTable
-from .user_text import printable
+from .user_text import printable, without_pickles
 
 _KINDS = {"choice": "choices", "whole": "whole numbers", "real": "real numbers"}
 UNFINISHED = "This tuning has no answer yet: repeat its command with the same --out to finish it."
@@ -24,13 +24,14 @@ def tuning_record(tuning: Tuning) -> dict[str, Any]:
         own = dict.fromkeys(answer.parameters) | answer.start_parameters
         record |= {"best": answer.start, "parameters": own}
         record |= dict.fromkeys(("gain", "gain_low", "gain_high"), 0.0)
-    return {
+    record = {
         **record,
         "metric": tuning.unit,
         "game": tuning.game,
         "against": tuning.against,
         "sentence": tuning_sentences(tuning)[0],
     }
+    return {key: without_pickles(x) if isinstance(x, str) else x for key, x in record.items()}
 
 
 def tuning_text(tuning: Tuning, width: int = 100) -> str:
@@ -41,14 +42,13 @@ def tuning_text(tuning: Tuning, width: int = 100) -> str:
     rows = [[printable(str(cell)) for cell in row] for row in (table.headings, *table.rows)]
     sizes = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, sizes)).rstrip() for row in rows]
-    sentences = [
-        textwrap.fill(each, width, subsequent_indent="  ") for each in tuning_sentences(tuning)
-    ]
+    plain = map(without_pickles, tuning_sentences(tuning))
+    sentences = [textwrap.fill(each, width, subsequent_indent="  ") for each in plain]
     return "\n".join([*lines, "", *sentences, "", printable(to_paste(answer))])
 
 
 def to_paste(answer: Answer) -> str:
-    return shell_line([answer.start if answer.keeps_start else answer.best])
+    return shell_line([without_pickles(answer.start if answer.keeps_start else answer.best)])
 
 
 def parameter_table(answer: Answer) -> TextTable:

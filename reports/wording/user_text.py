@@ -26,9 +26,14 @@ _LATEX = str.maketrans(
 )
 
 
+def without_pickles(text: str) -> str:
+    """A bot from Python, or a cell of it, without the path that tells it from its namesakes."""
+    return re.sub(r"[0-9a-f]{16}/\w*\.pickle[:/]", "", text) if ".pickle" in text else text
+
+
 def printable(text: str) -> str:
     """One line that cannot steer a terminal: such characters are spelt out, as in Python."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], without_pickles(text))
 
 
 def for_markdown(text: str) -> str:

@@ -26,10 +26,13 @@ class Modules:
         beside = first.removesuffix(main.name)
         names = {name.removeprefix(start) for name in scripts for start in ("", beside)}
         stem = main.stem.encode(errors="replace").decode()
+        tops = {name.partition("/")[0] for name in names}
+        is_pickle = main.suffix == ".pickle"  # named after a function, as a neighbour may be
         shadows = stem in sys.stdlib_module_names or stem in ("playout", "numpy", "numba")
+        shadows |= is_pickle and stem in tops
         self._package = ".".join(packages) if all(map(str.isidentifier, packages)) else ""
         self._name = f"{self._package}.{stem}" if self._package else stem + "_bot" * shadows
-        self.neighbours = {name.partition("/")[0] for name in names} - {main.stem}
+        self.neighbours = tops if is_pickle else tops - {main.stem}
         self._tops = self.neighbours | {self._name.partition(".")[0]}
         self._has_others = bool(self.neighbours)
         self._own: dict[str, ModuleType] = {}

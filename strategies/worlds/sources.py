@@ -1,10 +1,11 @@
 """The files that a bot needs, found by reading its code and never by running it."""
 
 import ast
+import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
@@ -12,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from ...kernels.games.user_files.game_file import root_of as root_of
 from .source_file import SourceFile, source_file
 
+FILE_LIST = "files.json"  # beside a new pickle: where the files that it needs are
 _NEVER_LOCAL = {*sys.stdlib_module_names, "playout", "numpy", "numba"}
 _MOST_LEVELS_UP = 3
 _WRITERS = re.compile(r"write_\w+|to_csv|save\w*|\w*FileHandler|basicConfig|touch")
@@ -20,8 +22,12 @@ _WRITERS = re.compile(r"write_\w+|to_csv|save\w*|\w*FileHandler|basicConfig|touc
 def files_of(main: Path) -> dict[str, Path]:
     """The bot's file, the neighbours that it imports, and the files beside it that it names.
 
-    The keys are paths from its root (see `root_of`), with `main` first.
+    The keys are paths from its root (see `root_of`), with `main` first. A pickle's
+    files are wherever the program that made it has them.
     """
+    if main.suffix == ".pickle":
+        listed = json.loads(path.read_bytes()) if exists(path := main.parent / FILE_LIST) else {}
+        return {main.name: main} | {k: Path(v) for k, v in listed.items() if k != main.name}
     up = _levels_up(main)
     root = Path(os.path.normpath(main.parent / ("../" * up)))
     home = root.joinpath(*main.absolute().parts[-1 - up : -1]) if up else main.parent
@@ -35,9 +41,35 @@ def files_of(main: Path) -> dict[str, Path]:
     return found
 
 
+def files_reached(modules: Iterable[tuple[Path, Path]]) -> dict[str, Path]:
+    """As `files_of`, for modules that each come after the folder that imports start from."""
+    found, waiting = dict[str, Path](), list(modules)[::-1]
+    while waiting:
+        root, path = waiting.pop()
+        if (name := path.relative_to(root).as_posix()) not in found:
+            found[name] = path
+            waiting += [(root, each) for each in _needs(path, root, root)]
+    return found
+
+
+def files_named(texts: set[str], home: Path, *others: Path) -> Iterator[Path]:
+    """The files that some texts name, in these folders or in those of `home` that they name."""
+    names = _paths_among(texts)
+    inner = (home / name for name in names if "." not in name and exists(home / name))
+    folders = [home, *others, *inner]
+    for name in names:
+        for file in (folder / name for folder in folders if _is_file(folder / name)):
+            if "." in name or os.access(file, os.X_OK):
+                yield file
+
+
 def named_paths(source: SourceFile) -> list[str]:
-    """Its texts that may be relative paths, and the first words of those that may be commands."""
-    texts = source.texts | {text.partition(" ")[0] for text in source.texts if text[:2] == "./"}
+    return _paths_among(source.texts)
+
+
+def _paths_among(texts: set[str]) -> list[str]:
+    """Those that may be relative paths, and the first words of those that may be commands."""
+    texts = texts | {text.partition(" ")[0] for text in texts if text[:2] == "./"}
     return sorted(text for text in texts if _is_inside(text))
 
 
@@ -84,31 +116,27 @@ def _needs(path: Path, root: Path, home: Path) -> Iterator[Path]:
                 yield from sorted((folder / name).rglob("*.py"))
     if root != home and any(getattr(node, "level", 0) for node in source.nodes):
         yield from sorted((root / home.relative_to(root).parts[0]).rglob("*.py"))
-    texts = sorted(set(named_paths(source)) - _only_written(source))
-    folders = [home, root, path.parent, *(home / text for text in texts if "." not in text)]
-    for text in texts:
-        for file in (folder / text for folder in folders if _is_file(folder / text)):
-            if "." in text or os.access(file, os.X_OK):
-                yield file
+    yield from files_named(source.texts - only_written(source.nodes), home, root, path.parent)
 
 
-def _only_written(source: SourceFile) -> set[str]:
+def only_written(nodes: list[ast.AST]) -> set[str]:
     """Names of logs and results: each of their uses, or their variable's, is in a writing call."""
     writing = {
         id(inner)
-        for node in source.nodes
+        for node in nodes
         if isinstance(node, ast.Call) and _writes(node)
         for inner in ast.walk(node)
     }
-    reads = (n for n in source.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
+    reads = (n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
     uses: dict[str, bool] = {}
     for node in reads:
         uses[node.id] = uses.get(node.id, True) and id(node) in writing
-    for each in (node for node in source.nodes if isinstance(node, ast.Assign)):
+    for each in (node for node in nodes if isinstance(node, ast.Assign)):
         if all(uses.get(getattr(target, "id", "")) for target in each.targets):
             writing.update(map(id, ast.walk(each)))
-    constants = (node for node in source.nodes if isinstance(node, ast.Constant))
-    return source.texts - {node.value for node in constants if id(node) not in writing}
+    constants = (node for node in nodes if isinstance(node, ast.Constant))
+    texts = [(node.value, id(node)) for node in constants if type(node.value) is str]
+    return {text for text, _ in texts} - {text for text, node in texts if node not in writing}
 
 
 def _writes(call: ast.Call) -> bool:
