@@ -245,3 +245,14 @@ def test_engines_own_games_and_tunings_open_replay_and_go_on(more, folder):
         assert (answer["best"], answer["games"]) == (stored["answer"]["best"], 400)
     command(f"{again} --games {800 if stored['answer'] else 12}")
     assert before.items() < chunks(folder).items()
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="its code was pickled by Python 3.11")
+def test_a_pickled_bot_keeps_the_value_that_its_cell_gave_a_module(more):
+    before = chunks("cell")
+    subprocess.run([sys.executable, "-c", Path("cell.py").read_text(), "20"], check=True)
+    assert before.items() < chunks("cell").items()
+    Path("goal.py").unlink()
+    assert "matches the stored row" in command("replay cell --index 2")
+    firsts = load("cell").filter("strategy_first").collect()["moves"].list.first()
+    assert firsts.to_list() == [2] * 10
