@@ -22,7 +22,7 @@ from ...lanes import count_live, gather, gather_stack, new_stack
 from ...whole_numbers import as_flags
 from .bitboards import cell_of, moves_to, playable, stones_from, with_steal
 from .board import Board
-from .layers import as_bitboard, holds_line, open_moves, with_stone
+from .layers import as_bitboard, makes_line, open_moves, with_stone
 
 
 class BoardView:
@@ -131,12 +131,11 @@ def _place(
 ) -> dict[str, Bits]:
     """A finished lane, or an illegal move, places no stone."""
     as_set = select(status == LIVE, literal(1, legal) << move & legal, 0)
-    others = theirs.first(board.layers)
+    before, others = mine.first(board.layers), theirs.first(board.layers)
     if board.steal:
-        own = mine.first(board.layers)
-        return _place_or_steal(board, status, turns, as_set, own, others, if_line, if_illegal)
-    own = with_stone(mine.first(board.layers), others, as_set)
-    after = select(holds_line(board, own), resize(if_line, 8), resize(if_no_line, 8))
+        return _place_or_steal(board, status, turns, as_set, before, others, if_line, if_illegal)
+    own = with_stone(before, others, as_set)
+    after = select(makes_line(board, before, own), resize(if_line, 8), resize(if_no_line, 8))
     return {
         "mine": own,
         "legal": open_moves(board, own, others),
@@ -161,7 +160,7 @@ def _place_or_steal(
     own, others = [own[0] | stolen, *own[1:]], [theirs[0] ^ stolen, *theirs[1:]]
     free, turns = open_moves(board, own, others), select(as_set != 0, turns + 1, turns)
     if_no_line = select(free == 0, literal(DRAWN, status), LIVE)
-    after = select(holds_line(board, own), resize(if_line, 8), if_no_line)
+    after = select(makes_line(board, mine, own), resize(if_line, 8), if_no_line)
     return {
         "mine": own,
         "theirs": others[:1],

@@ -12,11 +12,11 @@ from functools import reduce
 from itertools import product
 from operator import or_
 
-from ...jit.bits import literal, resize
+from ...jit.bits import literal, resize, select
 from ...jit.tracing import Bits
 from .board import Board
 
-_DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)  # (up, across)
+_RISING = (1, 0), (1, 1), (1, -1)  # (up, across)
 
 
 def with_stone(mine: list[Bits], theirs: list[Bits], move: Bits) -> list[Bits]:
@@ -32,10 +32,15 @@ def open_moves(board: Board, mine: list[Bits], theirs: list[Bits]) -> Bits:
     return ~(mine[-1] | theirs[-1]) & (1 << board.placings) - 1
 
 
-def holds_line(board: Board, layers: list[Bits]) -> bool:
+def makes_line(board: Board, before: list[Bits], layers: list[Bits]) -> bool:
+    """After one more stone. Only the layer that has changed can have a new level line."""
     if not board.gravity:
         return reduce(or_, (~layers[0] & line == 0 for line in _lines(board)))
-    runs = (run for step in _DIRECTIONS for run in _runs(layers, *step, board.in_a_row))
+    changed = layers[0]
+    for old, new in zip(before[1:], layers[1:], strict=True):
+        changed = select(old == new, changed, new)
+    runs = _runs([changed], 0, 1, board.in_a_row)
+    runs += (run for step in _RISING for run in _runs(layers, *step, board.in_a_row))
     return reduce(or_, runs) != 0
 
 
