@@ -42,9 +42,10 @@ class Lines(Protocol):
         name, wording = _words_for(game.name, game.families)
         write, read = wording(game, plain)
         ask = program.ask
+        untimed = b"%b %d %%d 0 0 0 %%b\n" % (name.replace(b"%", b"%%"), seat)
 
         def move(plain: PlainGame, key: int) -> Any:
-            return read(ask(b"%b %d %d 0 0 0 %b\n" % (name, seat, key, write(plain))))
+            return read(ask(untimed % (key, write(plain))))
 
         def timed_move(plain: PlainGame, key: int) -> Any:
             assert clock
