@@ -1,11 +1,13 @@
 """Operations on `Bits`, the unsigned integers of any width that `tracing.py` gives Numba."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from .constants import width_for
@@ -85,6 +87,27 @@ def nth_bit(bits: Bits, n: int) -> int:
         place |= select(beyond, literal(half, place), 0)
         half //= 2
     return as_int(place)
+
+
+def can_deposit(bits: Bits) -> bool:
+    """In a traced function: whether `nth_alone` may be used on these."""
+    return isinstance(bits, Value) and bits.width <= 64 and _has_quick_pdep()
+
+
+def nth_alone(bits: Bits, n: int) -> Bits:
+    """In a traced function: the set bit with n others below it, by x86's `pdep`. No vectors."""
+    wide = resize(bits, 64)
+    kind = ir.FunctionType(wide.code.type, [wide.code.type] * 2)
+    pdep = cgutils.get_or_insert_function(wide.builder.module, kind, "llvm.x86.bmi.pdep.64")
+    code = wide.builder.call(pdep, [(literal(1, wide) << (n & 63)).code, wide.code])
+    return resize(Value(wide.builder, wide.kind, code), bits.width)
+
+
+@cache
+def _has_quick_pdep() -> bool:
+    """AMD's processors before Zen 3 run `pdep` in microcode, as an unknown one may."""
+    _, name, features = cpu_target.target_context.codegen().magic_tuple()
+    return "+bmi2" in features and name not in ("bdver4", "znver1", "znver2", "generic")
 
 
 def bits_dtype(width: int) -> np.dtype[Any]:

@@ -14,6 +14,7 @@ from ...kernels.chance import draw
 from ...kernels.game import Array
 from ...kernels.jit.compiling import in_place_kernel, inlined, routine
 from ...kernels.jit.intrinsics import on_stack, start_of
+from ...kernels.playouts import HALF, advanced
 from ..player import Lanes, Policy
 from ._budget import Budget, begin, is_spent
 
@@ -35,6 +36,7 @@ def _node_type(count: Any, total: Any) -> np.dtype[Any]:
         ("first", np.uint32),  # its first child
         ("children", count),  # 0 until its second visit
         ("move", count),
+        ("next", np.uint8),  # on a board, the place of the child that it will visit next
         ("proof", np.int8),  # the reward under best play, or _OPEN
     ]
     return np.dtype(fields, align=True)
@@ -44,9 +46,6 @@ _BOARD_NODE, _ANY_NODE = _node_type(np.uint8, np.float32), _node_type(np.uint32,
 _OPEN = 2
 _UNTRIED, _SHUNNED = np.float32(1e30), np.float32(-1e30)
 _ONE = np.float32(1)
-# Knuth's 64-bit linear congruential generator: one multiply a move. Only its top half is used.
-_MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
-_HALF = np.uint64(32)
 
 
 class _Search(NamedTuple):
@@ -119,8 +118,8 @@ def _can_prove(search: _Search, position: Any) -> bool:
 
 @inlined
 def _next_below(state: np.uint64, n: int) -> tuple[np.uint64, int]:
-    state = state * _MULTIPLIER + _INCREMENT
-    return state, int(np.int64(((state >> _HALF) * np.uint64(n)) >> _HALF))
+    state = advanced(state)
+    return state, int(np.int64(((state >> HALF) * np.uint64(n)) >> HALF))
 
 
 @inlined
@@ -133,7 +132,7 @@ def _clear(tree: Array, node: int) -> None:
 @routine
 def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
     """Simulates until the root is proved or the budget is spent."""
-    tree, bonuses, _, _, situations, by_points = search
+    tree, _, _, _, situations, by_points = search
     path, stays = start_of(search.path), start_of(search.stays)
     by_points = by_points and not root.is_board
     _clear(tree, 0)
@@ -142,25 +141,33 @@ def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
     least, most, scale = np.inf, -np.inf, _ONE  # points are explored on the scale that they show
     for simulation in range(_MOST_SIMULATIONS):
         state = draw(key, simulation)
-        position, node, depth = root.sampled(), np.uint64(0), 0
-        while depth == 0 or (tree[node]["visits"] and tree[node]["proof"] == _OPEN):
+        position, node, depth, visits = root.sampled(), np.uint64(0), 0, simulation
+        tree[0]["visits"] = visits + 1
+        while True:
             if not tree[node]["children"]:
                 if size + len(position.options()) > len(tree):
                     break
                 state = _expand(tree, node, size, position, state)
                 size += tree[node]["children"]
-            visits = tree[node]["visits"]
             tried = visits - (depth > 0)  # its first visit went to no child
             if tried < tree[node]["children"] and not root.is_uncertain:
-                node = np.uint64(tree[node]["first"] + tried)  # untried ones score alike
+                node, visits = np.uint64(tree[node]["first"] + tried), 0  # untried ones score alike
             else:
-                node = _most_promising(tree, node, scale * bonuses[min(visits, len(bonuses) - 1)])
+                if root.is_board:
+                    node = np.uint64(tree[node]["first"] + tree[node]["next"])
+                else:
+                    node = _most_promising(search, node, visits, scale)
+                visits = tree[node]["visits"]
+            if root.is_board:  # it divides while the playout runs. A call of rules would wait
+                _visit(tree[node], visits)
             position = position.moved(tree[node]["move"])
             depth += 1
-            path[depth], stays[depth] = node, position.goes_again
+            path[depth] = node
+            if not root.is_board:
+                stays[depth] = position.goes_again
             if not _can_prove(search, root) and position.is_over:
                 break
-            if root.is_uncertain and tree[node]["visits"]:
+            if root.is_uncertain and visits:
                 has_room = size < len(tree) and 2 * known < len(situations)
                 found = _node_for(situations, position.situation(), size * has_room)
                 if not found:
@@ -168,8 +175,10 @@ def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
                 if found == size:
                     _clear(tree, found)
                     size, known = size + 1, known + 1
-                node, depth = np.uint64(found), depth + 1
+                node, depth, visits = np.uint64(found), depth + 1, tree[found]["visits"]
                 path[depth], stays[depth], stays[depth - 1] = node, position.goes_again, True
+            if not visits or tree[node]["proof"] != _OPEN:
+                break
         mover = position.mover
         if position.is_over and _can_prove(search, root):
             tree[node]["proof"] = position.worth(mover)
@@ -177,13 +186,14 @@ def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
             tree[node]["proof"] = -1
         reward = float(tree[node]["proof"])
         if reward == _OPEN:
-            end = position if position.is_over else _play_out(position, state)
-            reward = end.lead(mover) if by_points else float(end.worth(mover))
+            reward = position.play_out(state, by_points)
         if by_points:
             own = reward if mover == root.seat else -reward
             least, most = min(least, own), max(most, own)
             scale = np.float32((most - least) / 2 if most > least else 1)
         _back_up(search, root, depth, reward)
+        if root.is_board:
+            _choose_ahead(search, depth)
         if tree[0]["proof"] != _OPEN or is_spent(budget, simulation + 1):
             break
 
@@ -192,7 +202,7 @@ def _grow(search: _Search, budget: Array, root: Any, key: np.uint64) -> None:
 def _node_for(situations: Array, situation: np.uint64, new: int) -> int:
     """If it is not known, it gets the node `new`, unless that is 0."""
     slots, search = len(situations) - 1, situations[0, 2]
-    slot = 1 + (np.int64(situation >> _HALF) & slots - 1)
+    slot = 1 + (np.int64(situation >> HALF) & slots - 1)
     while situations[slot, 2] == search:
         if situations[slot, 0] == situation:
             return int(np.int64(situations[slot, 1]))
@@ -218,7 +228,24 @@ def _expand(tree: Array, node: Any, first: int, position: Any, state: np.uint64)
 
 
 @inlined
-def _most_promising(tree: Array, node: np.uint64, bonus: np.float32) -> np.uint64:
+def _choose_ahead(search: _Search, depth: int) -> None:
+    """Picks the `next` child of each node on the path that has tried them all.
+
+    The processor overlaps these choices. On the way down, each would wait for the one above it.
+    """
+    tree, path = search.tree, start_of(search.path)
+    last = tree[path[max(depth - 1, 0)]]
+    has_untried = last["visits"] < last["children"] + (depth > 1)
+    for step in range(depth - has_untried):
+        node = np.uint64(path[step])
+        child = _most_promising(search, node, tree[node]["visits"], _ONE)
+        tree[node]["next"] = child - tree[node]["first"]
+
+
+@inlined
+def _most_promising(search: _Search, node: np.uint64, visits: int, scale: np.float32) -> np.uint64:
+    tree, bonuses = search.tree, search.bonuses
+    bonus = scale * bonuses[np.uint64(min(visits, len(bonuses) - 1))]
     child = chosen = np.uint64(tree[node]["first"])
     highest = _SHUNNED
     for _ in range(tree[node]["children"]):
@@ -230,38 +257,38 @@ def _most_promising(tree: Array, node: np.uint64, bonus: np.float32) -> np.uint6
 
 
 @inlined
-def _play_out(position: Any, state: np.uint64) -> Any:
-    """The end of uniformly random play from here."""
-    while True:
-        # On a board any move is usually legal. If not, a second draw keeps it uniform.
-        state = state * _MULTIPLIER + _INCREMENT
-        move = position.likely_move(state >> _HALF)
-        if move < 0:
-            state = state * _MULTIPLIER + _INCREMENT
-            move = position.drawn_move(state >> _HALF)
-        position = position.moved(move)
-        if position.is_over:
-            return position
+def _visit(node: Any, earlier: int) -> None:
+    """Counts a visit. It leaves the mean for `_back_up` to multiply by the new total."""
+    share = _ONE / np.float32(np.int32(earlier + 1))
+    node["visits"], node["mean"], node["doubt"] = earlier + 1, share, np.sqrt(share)
 
 
 @inlined
 def _back_up(search: _Search, root: Any, depth: int, reward: float) -> None:
     tree, path = search.tree, start_of(search.path)
-    proved, gain = tree[path[depth]]["proof"] != _OPEN, type(tree[0]["total"])(reward)
-    for step in range(depth, -1, -1):
-        node, stays = tree[path[step]], not root.is_board and search.stays[step] != 0
-        if step < depth and not stays:
-            gain = -gain
-        node["visits"] += 1
+    gain = type(tree[0]["total"])(reward)
+    for step in range(depth, 0, -1):
+        node = tree[path[step]]
+        if not root.is_board:
+            _visit(node, node["visits"])
         node["total"] += gain
-        share = _ONE / np.float32(node["visits"])
-        node["mean"], node["doubt"] = np.float32(node["total"]) * share, np.sqrt(share)
-        if proved:
-            if step < depth:
-                best = _best_proof(tree, path[step])
-                node["proof"], proved = best if stays or best == _OPEN else -best, best != _OPEN
-            if node["proof"] == -1:
-                node["mean"] = _SHUNNED
+        node["mean"] *= np.float32(node["total"])
+        gain = gain if _stays(search, root, step - 1) else -gain
+    for step in range(depth, 0, -1):  # and its proof, as far as that settles each parent
+        node = tree[path[step]]
+        if node["proof"] == _OPEN:
+            break
+        if node["proof"] == -1:
+            node["mean"] = _SHUNNED
+        best = _best_proof(tree, path[step - 1])
+        if best == _OPEN:
+            break
+        tree[path[step - 1]]["proof"] = best if _stays(search, root, step - 1) else -best
+
+
+@inlined
+def _stays(search: _Search, root: Any, step: int) -> bool:
+    return not root.is_board and start_of(search.stays)[step] != 0
 
 
 @inlined

@@ -49,12 +49,22 @@ def cell_of(board: Board, occupied: Bits, move: int) -> Bits:
 
 @traced
 def moves_to(board: Board, cells: Bits) -> Bits:
-    """The set of moves that lead to these playable cells: a flag each, squeezed up by halves."""
-    if board.gravity:  # a stone carries into its column's spare bit
-        flags = (cells + board.full) >> board.rows
+    """The set of moves that lead to these playable cells."""
+    # With gravity, a stone carries into its column's spare bit.
+    return _squeezed(board, (cells + board.full) >> board.rows if board.gravity else cells)
+
+
+@traced
+def open_moves(board: Board, occupied: Bits) -> Bits:
+    """`moves_to` all the playable cells, in fewer steps: a column is open if its top cell is."""
+    return _squeezed(board, ~occupied >> board.rows - 1 if board.gravity else ~occupied)
+
+
+def _squeezed(board: Board, flags: Bits) -> Bits:
+    """The set of moves whose lowest cells are flagged, squeezed up by halves."""
+    if board.gravity:
         places = [column * board.stride for column in range(board.columns)]
     else:
-        flags = cells
         places = list(board.cell_bits)
     gap, step = board.rows if board.gravity else 1, 1
     while step * gap <= places[-1] - len(places) + 1:

@@ -5,12 +5,22 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...game import Array
-from ...jit.bits import as_int, literal, load, resize, select
+from ...jit.bits import as_int, can_deposit, count_bits, literal, load, nth_alone, resize, select
 from ...jit.compiling import inlined
 from ...jit.move_sets import new_moves
 from ...jit.tracing import Bits, traced
+from ...playouts import HALF, advanced
 from ...position import DRAW, PLAY_ON, WIN, Position, Positions
-from .bitboards import cell_of, has_line, moves_to, playable, reach, winning_cells, with_steal
+from .bitboards import (
+    cell_of,
+    has_line,
+    moves_to,
+    open_moves,
+    playable,
+    reach,
+    winning_cells,
+    with_steal,
+)
 from .board import Board
 from .evaluation import evaluate
 from .one_board import cell_of_known, is_in_line, move_at, threats
@@ -118,8 +128,26 @@ def likely_move(position: Any, bits: np.uint64) -> int:
 
 
 @BoardPosition.method
-def drawn_move(position: Any, bits: np.uint64) -> int:
-    return move_at(position._span, position._mine | position._theirs, position._turn, bits)
+def play_out(position: Any, state: np.uint64, by_points: bool) -> float:
+    """The very game that any position would play, with less to do after a first draw misses."""
+    if position.is_over:
+        return float(position.worth(position.mover))
+    board, state = position._span, advanced(state)  # a draw ahead, so that the second is ready
+    if_won = -1
+    while True:
+        occupied = position._mine | position._theirs
+        move, state = position.likely_move(state >> HALF), advanced(state)
+        if move >= 0:
+            position = position.child(move)
+        elif _is_full(board, occupied):
+            return 0.0
+        else:
+            cell = _drawn_cell(board, occupied, position._turn, state >> HALF)
+            is_steal = (board.steal != 0) & (cell == 0)
+            position, state = position._filled(cell, is_steal), advanced(state)
+        if is_in_line(board, position._theirs):
+            return float(if_won)
+        if_won = -if_won
 
 
 @BoardPosition.method
@@ -135,15 +163,20 @@ def moved(position: Any, move: int) -> Any:
 @BoardPosition.method
 def options(position: Any) -> Any:
     board = position._span
-    placings = moves_to(board, playable(board, position._mine | position._theirs))
+    placings = open_moves(board, position._mine | position._theirs)
     return new_moves((board, with_steal(board, placings, position._turn == 1)))
 
 
 @BoardPosition.method
 def child(position: Any, move: int) -> Any:
-    board, theirs = position._span, position._theirs
-    mine = position._mine | cell_of_known(board, position._mine | theirs, move)
-    if _is_steal(board, move):
+    cell = cell_of_known(position._span, position._mine | position._theirs, move)
+    return position._filled(cell, _is_steal(position._span, move))
+
+
+@BoardPosition.method
+def _filled(position: Any, cell: Bits, is_steal: bool) -> Any:
+    board, mine, theirs = position._span, position._mine | cell, position._theirs
+    if is_steal:
         mine, theirs = theirs, mine
     return _new((position._key, position._turn + 1, board, position._legal, theirs, mine))
 
@@ -234,6 +267,15 @@ def cell(position: Any, row: int, column: int) -> int:
 def _completing(board: Board, stones: Bits, others: Bits) -> Bits:
     """The playable cells that would give these stones a line."""
     return playable(board, stones | others) & winning_cells(board, stones, stones | others)
+
+
+@traced
+def _drawn_cell(board: Board, occupied: Bits, turn: int, bits: Bits) -> Bits:
+    """The cell that `drawn_move` fills: none, if that is the steal."""
+    if board.steal or not can_deposit(occupied):
+        return cell_of_known(board, occupied, move_at(board, occupied, turn, bits))
+    cells = playable(board, occupied)
+    return nth_alone(cells, bits * count_bits(cells) >> 32)
 
 
 @traced
