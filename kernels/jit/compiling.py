@@ -9,25 +9,25 @@ import pickle
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
+from numba import types
 from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import TypingError
 from numba.core.runtime import rtsys
 from numba.cpython import hashing  # noqa: F401  (code that hashes is linked to its symbols)
 
 from .cache import cache_folder, source_hash
+from .shortcuts import HelperCompiler, taking_shortcuts
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # The "numpy" error model leaves out the test for division by zero, which would stop vectorising.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-_ROUTINE = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+_ROUTINE = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False, "pipeline_class": HelperCompiler}
 _LONGEST_WAIT = 30.0  # seconds, for another process to compile a kernel; it may be suspended
 
 
@@ -49,6 +49,8 @@ def in_place_kernel(function: F) -> F:
 def _cached(function: F, **options: Any) -> F:
     dispatcher = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     if not numba.config.DISABLE_JIT:
+        # Only what the cache lacks gets this far, so a warm start imports no more of Numba.
+        dispatcher._compiler.compile = taking_shortcuts()(dispatcher._compiler.compile)
         with contextlib.suppress(RuntimeError):  # Numba may write nowhere
             dispatcher._cache = _SharedCache(function)
             dispatcher.compile = partial(_compile_in_turn, dispatcher._cache, dispatcher.compile)
@@ -66,27 +68,24 @@ def routine(function: F) -> F:
 
     In return it counts no references to the arrays that it is given, which is costly in a search.
     """
-    return numba.njit(**_ROUTINE, pipeline_class=_RoutineCompiler)(function)
+    return numba.njit(**_ROUTINE)(function)
 
 
 def inlined(function: F) -> F:
     """A `routine` that always merges into its caller, so that a loop around it can vectorise."""
-    return numba.njit(**_ROUTINE, pipeline_class=_RoutineCompiler, forceinline=True)(function)
+    dispatcher = numba.njit(**_ROUTINE, forceinline=True)(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher.get_call_template = partial(_for_any_number, dispatcher.get_call_template)
+    return dispatcher
 
 
-class _RoutineCompiler(Compiler):  # type: ignore[misc]
-    def __init__(self, typing: Any, target: Any, _library: None, *rest: Any) -> None:
-        super().__init__(typing, target, _RoutineLibrary(target.codegen(), "routine"), *rest)
-
-
-class _RoutineLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Makes no machine code, which nothing would call: each kernel links a routine's IR."""
-
-    codegen = SimpleNamespace(set_env=lambda name, environment: None)
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True
+def _for_any_number(compile_for: Callable[..., Any], kinds: Any, named: Any) -> Any:
+    """Numba compiles again for each constant that is passed, which LLVM folds in anyway."""
+    general = tuple(k.literal_type if isinstance(k, types.IntegerLiteral) else k for k in kinds)
+    if general != tuple(kinds):
+        with contextlib.suppress(TypingError):  # it needs the constant, as to index a tuple
+            return compile_for(general, named)
+    return compile_for(kinds, named)
 
 
 class _SharedCache(FunctionCache):  # type: ignore[misc]

@@ -29,6 +29,7 @@ from numba.core.runtime import rtsys
 
 from .cache import cache_folder, read_unnoticed
 from .fingerprints import Fingerprint
+from .shortcuts import start_compiler, taking_shortcuts
 
 _VERSION = b"playout code 1\n"
 _MOST_BYTES = 64 << 20  # in all. The entries that have gone unused for longest make way
@@ -59,8 +60,7 @@ def compiled_once(inputs: Any, build: Build) -> Code:
     fingerprint = Fingerprint(inputs)
     if fingerprint.key and (code := _load(fingerprint)):
         return code
-    _start_compiler()
-    with fingerprint.compiling(), _movable_files():
+    with taking_shortcuts(), fingerprint.compiling(), _movable_files():
         functions, facts = build()
     made = {number: _entry_point(function) for number, function in functions.items()}
     if fingerprint.key and Fingerprint(inputs).key == fingerprint.key:
@@ -78,20 +78,6 @@ def from_python(code: Code, like: Any, kinds: tuple[Any, ...]) -> Callable[..., 
     function.add_overload(compile_result(signature=signature, entry_point=entry, objectmode=False))
     function.disable_compile()
     return function
-
-
-def _start_compiler() -> None:
-    """Numba imports SciPy's BLAS only to see that it is there: a fifth of a small bot's compiling.
-
-    Playout depends on SciPy. Code that calls BLAS still has it imported.
-    """
-    from numba.np import linalg
-
-    check, linalg.ensure_blas = linalg.ensure_blas, lambda: None
-    try:
-        cpu_target.target_context.refresh()
-    finally:
-        linalg.ensure_blas = check
 
 
 def _entry_point(function: Any) -> tuple[Any, str]:
@@ -240,7 +226,7 @@ def _can_link(needs: list[str]) -> bool:
     """LLVM ends the process at a symbol that it cannot find."""
     rtsys.initialize(cpu_target.target_context)
     if not all(map(llvm.address_of_symbol, needs)):
-        _start_compiler()  # some parts of Numba add symbols as they are imported
+        start_compiler()  # some parts of Numba add symbols as they are imported
     return all(map(llvm.address_of_symbol, needs))
 
 

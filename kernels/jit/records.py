@@ -18,6 +18,8 @@ from numba.extending import (
     register_model,
 )
 
+from .shortcuts import HelperCompiler
+
 _OPTIONS = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -83,7 +85,7 @@ class Record(types.Type):  # type: ignore[misc]
 
 
 def _settings() -> dict[str, Any]:
-    return {"jit_options": dict(_OPTIONS), "strict": False}
+    return {"jit_options": _OPTIONS | {"pipeline_class": HelperCompiler}, "strict": False}
 
 
 def _register(register: Any, function: Any, owner: type) -> None:
