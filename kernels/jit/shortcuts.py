@@ -41,15 +41,13 @@ def taking_shortcuts() -> Iterator[None]:
             gc.set_threshold(_OBJECTS_A_COLLECTION)
             start_compiler()
             undo.callback(_operators.clear)
-            for swap in (
-                (compiler, "compile_extra", _compile),
-                (PostProcessor, "run", _tidy),
-                (BaseContext, "resolve_function_type", _resolve_once),
-                (_OverloadFunctionTemplate, "_get_impl", _overload_for),
-                (CPUCodeLibrary, "_optimize_functions", _simplify),
-                (llvm.ffi.lib._lock, "_cblist", []),  # they time each call to LLVM
-            ):
-                undo.enter_context(_swapped(*swap))
+            swap = undo.enter_context
+            swap(_swapped(compiler, "compile_extra", _compile))
+            swap(_swapped(PostProcessor, "run", _tidy))
+            swap(_swapped(BaseContext, "resolve_function_type", _resolve_once))
+            swap(_swapped(_OverloadFunctionTemplate, "_get_impl", _overload_for))
+            swap(_swapped(CPUCodeLibrary, "_optimize_functions", _simplify))
+            swap(_swapped(llvm.ffi.lib._lock, "_cblist", []))  # they time each call to LLVM
         yield
 
 
@@ -146,14 +144,15 @@ def _overload_for(template: Any, kinds: Any, named: Any) -> Any:
 
 
 def _simplify(library: Any, module: Any) -> None:
-    """Numba simplifies each function in full, so as to cancel its counting of references, and
-    then again in its kernel. Where there is none to cancel, three passes are enough.
+    """Numba builds its pipeline for each declaration too, and for the wrapper that Python calls.
+
+    Other functions keep theirs: with only the wrapper's three passes, Scrabble plays 7% slower.
     """
     module.data_layout = library._codegen._data_layout
     for function in module.functions:
         if function.is_declaration:
             continue
-        if module.name == "wrapper" or not _counts_references():
+        if module.name == "wrapper":
             passes = llvm.create_new_function_pass_manager()
             passes.add_sroa_pass()
             passes.add_instruction_combine_pass()

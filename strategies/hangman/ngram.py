@@ -69,17 +69,23 @@ def _likeliest(lattice: _Lattice, pattern: Array, tried: np.uint64) -> int:
     """
     chance, successor, _, slots, states, forward, backward = lattice
     end = chance.shape[1] - 1
-    untried = np.flatnonzero(~tried >> np.arange(end).astype(np.uint64) & np.uint64(1))
-    shown = pattern.astype(np.int64)
-    layers = np.zeros(len(pattern) + 2, np.int64)
-    states[0], forward[0], layers[1] = successor[EMPTY, end], 1.0, 1
+    # Plain loops, since each of NumPy's functions would have to be compiled too.
+    untried, count = np.empty(end, np.int64), 0
+    for letter in range(end):
+        untried[count] = letter
+        count += not tried >> np.uint64(letter) & np.uint64(1)
+    untried = untried[:count]
+    shown, layers = np.empty(len(pattern), np.int64), np.empty(len(pattern) + 2, np.int64)
+    states[0], forward[0], layers[0], layers[1] = successor[EMPTY, end], 1.0, 0, 1
     for p in range(len(pattern)):
+        shown[p] = pattern[p]
         letters = untried if pattern[p] == HIDDEN else shown[p : p + 1]
         layers[p + 2] = _advance(lattice, letters, layers[p], layers[p + 1])
 
     for node in range(layers[-2], layers[-1]):
         backward[node] = chance[states[node], end]
-    absent, here = np.ones(end), np.empty(end)
+    absent, here = np.empty(end), np.empty(end)
+    absent[:] = 1.0
     for p in range(len(pattern) - 1, -1, -1):
         letters = untried if pattern[p] == HIDDEN else shown[p : p + 1]
         for node in range(layers[p + 1], layers[p + 2]):
@@ -95,7 +101,9 @@ def _likeliest(lattice: _Lattice, pattern: Array, tried: np.uint64) -> int:
                     onward += weight
                     here[letter] += forward[node] * weight
             backward[node] = onward
-        total = here.sum()
+        total = 0.0
+        for weight in here:
+            total += weight
         if pattern[p] == HIDDEN and total > 0:
             for letter in untried:
                 absent[letter] *= 1 - here[letter] / total
