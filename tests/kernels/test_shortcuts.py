@@ -58,5 +58,5 @@ def test_generators_and_comprehensions_compile():
             yield 2 * number
 
     with taking_shortcuts():
-        squares = numba.njit(lambda: np.array([x * x for x in evens(4)]))()
+        squares = numba.njit(lambda: np.array([x * x for x in list(evens(4))]))()
     assert squares.tolist() == [0, 4, 16, 36]
