@@ -11,6 +11,7 @@ searchers in `strategies/search`. A position is a value: a move gives a new one.
     no_moves()      an empty set to add to. It may spoil the last such set
     likely_move(r)  from 32 random bits: any move if that is legal, else -1
     drawn_move(r)   from 32 random bits: any legal move
+    play_out(r, by_points)  the mover's reward after random play: see playouts.py
     child(move)     the position after a legal move. It may spoil this one's other descendants
     moved(move)     the same, and it may spoil this position too
     is_uncertain    whether the game has dice or secrets. A move rolls the searcher's own dice

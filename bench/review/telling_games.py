@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
+from ...kernels.solver.solver import forget_solvers
 from ...reports.folder.manifest import Matchup, read_manifest
 from ...reports.folder.short_labels import with_short_labels
 from ...reports.folder.telling_games import TellingGame, write_telling_games
@@ -32,6 +33,7 @@ def store_telling_games(folder: Path, jobs: int) -> None:
     """Never fails: a game that cannot be read, played again or drawn is left out."""
     with contextlib.suppress(Exception):
         write_telling_games(folder, list(_telling_games(folder, jobs)))
+    forget_solvers()  # to make room for the report
 
 
 def _telling_games(folder: Path, jobs: int) -> Iterator[TellingGame]:

@@ -108,6 +108,12 @@ def solver_for(board: Board, book: bool = True) -> Solver:
         return solver
 
 
+def forget_solvers() -> None:
+    """Frees their tables."""
+    with _making:
+        _solvers.clear()
+
+
 def search_size(board: Board, stones: int) -> float:
     """Roughly how many positions lie ahead: the ways to stack stones in the empty cells."""
     if not board.gravity:

@@ -161,7 +161,7 @@ def test_each_kind_of_users_game_gives_the_local_rows(dask, write, tmp_path):
 
 def test_workers_that_come_late_or_import_slowly_are_used(dask, waiting_run, tmp_path):
     def is_playing_on(threads):
-        assert waiting_run.poll() is None
+        assert waiting_run.poll() is None, waiting_run.stderr.read()
         return sum(map(len, client.call_stack().values())) == threads
 
     (tmp_path / "sitecustomize.py").write_text(SLOW_TO_IMPORT)

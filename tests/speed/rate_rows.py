@@ -126,7 +126,7 @@ def two_jobs(name, title, *match, games, **more):
 RATE_ROWS = [
     Row(
         "connect_four",
-        [connect_four("Connect four, `random`", "random", games=70_000_000, **RANDOM_FOUR)],
+        [connect_four("Connect four, `random`", "random", games=100_000_000, **RANDOM_FOUR)],
         [
             open_spiel("connect_four", games=100_000, **RANDOM_FOUR),
             peer("pgx", "pgx_games.py", games=700_000, **RANDOM_FOUR),
@@ -142,23 +142,23 @@ RATE_ROWS = [
     ngram(),
     Row(
         "words_candidates",
-        [run("Words, `candidates`", "words", "candidates", games=700_000, **WORDS_POINTS)],
+        [run("Words, `candidates`", "words", "candidates", games=1_400_000, **WORDS_POINTS)],
         [peer("NumPy", "numpy_words.py", WORDS, games=3000, **WORDS_POINTS)],
         prepare=[WRITE_WORDS],
     ),
     Row(
         "scrabble",
-        [run("Scrabble, `highest_score`", SCRABBLE, "highest_score", games=3500)],
+        [run("Scrabble, `highest_score`", SCRABBLE, "highest_score", games=9000)],
         needs=[ENABLE],
     ),
     Row(
         "scrabble_equity",
-        [run("Scrabble, `equity`", SCRABBLE, "equity", games=3500)],
+        [run("Scrabble, `equity`", SCRABBLE, "equity", games=9000)],
         needs=[ENABLE],
     ),
-    mcts(100, games=12_000, peer_games=100, mean_turns=(27, 32)),
-    mcts(1000, games=800, peer_games=20, mean_turns=(28, 36)),
-    Row("alphabeta", [connect_four("Connect four, `alphabeta`", "alphabeta", games=250_000)]),
+    mcts(100, games=24_000, peer_games=100, mean_turns=(27, 32)),
+    mcts(1000, games=2000, peer_games=20, mean_turns=(28, 36)),
+    Row("alphabeta", [connect_four("Connect four, `alphabeta`", "alphabeta", games=600_000)]),
     own_random("kalah", games=15_000_000, mean_turns=(43.8, 44.2)),
     own_random("othello", games=5_000_000, mean_turns=(60.3, 60.5)),
     own_mcts("kalah", 500, mean_turns=(38, 56)),
@@ -173,7 +173,7 @@ RATE_ROWS = [
         "any_column", "a plain bot", BOTS / "any_column.py", games=20_000, **RANDOM_FOUR
     ),
     against_random(
-        "searching", "a plain bot that searches", SEARCHING_BOT, games=3000, score=(0.9, 1)
+        "searching", "a plain bot that searches", SEARCHING_BOT, games=10_000, score=(0.9, 1)
     ),
     Row(
         "bot_kaggle",

@@ -65,7 +65,7 @@ class BoardGame(Game[BoardView]):
             batch.longer_opening, shared = openings, int((openings != NO_MOVE).all(axis=0).sum())
         batch.opening = openings[:, :shared] if shared else None
         for moves in openings.T[:shared]:
-            batch.step(np.ascontiguousarray(moves))
+            batch.step(np.ascontiguousarray(moves, self.move_type))
             batch.turn += 1
         return batch
 
