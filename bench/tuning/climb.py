@@ -15,6 +15,7 @@ from scipy.optimize import lsq_linear
 from .duels import Duel, Evidence, Fit, Floats
 
 _FIRST_WIDTH, _WIDEST = 0.05, 0.3  # of the cloud, as shares of a range
+_FIRST_STEPS = 2  # its least first width in whole numbers, or many duels are of one value
 _FIRST_HEAT, _LAST_HEAT = 10.0, 4.0  # standard errors
 _RATE = 0.3  # how much of the way it goes in a round
 _MOST_CHANGE = 1.5  # in its precision, in a round
@@ -36,7 +37,8 @@ class Climb:
         size = len(start)
         self.best = self._centre = np.array(start)
         self._home, self._blur = np.array(home), np.diag((0.3 * np.array(steps)) ** 2)
-        self._precision: Floats = np.eye(size) / _FIRST_WIDTH**2
+        widths = np.clip(_FIRST_STEPS * np.array(steps), _FIRST_WIDTH, _WIDEST)
+        self._precision: Floats = np.diag(widths**-2)
         self._bounds = np.array([np.zeros(size), np.ones(size)])
         is_few = size <= _MOST_WITH_CROSS_TERMS
         self._pairs = np.triu_indices(size) if is_few else np.diag_indices(size)

@@ -46,7 +46,7 @@ class Program:
         self._said: deque[str | bytes | list[bytes]] = deque(maxlen=500)  # a list was read
         self._whole_lines: set[bytes] = set()  # answers that are known to be just that
         self._lines: deque[bytes] = deque()
-        self._rest, self._received = b"", 0
+        self._rest, self._received = bytearray(), 0
         self.awaited = ""  # the word of an `expect` that has not been met
         pipe, environment = subprocess.PIPE, os.environ | {_MARK: self._mark}
         try:
@@ -124,8 +124,10 @@ class Program:
         if self._received > MOST_OUTPUT:
             flood = f"It wrote over {MOST_OUTPUT // 10**6} MB without an answer."
             raise EngineFault(flood, USE_STDERR)
-        *whole, self._rest = (self._rest + data).split(b"\n")
-        self._lines.extend(filter(bytes.strip, whole))
+        self._rest += data
+        if b"\n" in data:  # or a flood without one would be copied again with each block
+            *whole, self._rest[:] = bytes(self._rest).split(b"\n")
+            self._lines.extend(filter(bytes.strip, whole))
 
     def receive(self) -> str:
         """Its next line that is not blank, without the spaces at its ends."""
@@ -153,7 +155,7 @@ class Program:
 
     def last_lines(self) -> str:
         """In their order: `>` went to it, and `<` came from it."""
-        unread = [*self._lines, self._rest][:_KEPT]
+        unread = [*self._lines, bytes(self._rest)][:_KEPT]
         marked, longest = list[str](), _KEPT
         for said in (*self._said, list(filter(None, unread))):
             if isinstance(said, list):
