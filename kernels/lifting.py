@@ -13,8 +13,8 @@ from .game import LIVE, Array, Deals, Game
 from .jit.bits import select
 from .jit.intrinsics import on_stack
 from .jit.lane_loop import for_each_lane, without_remarks
-from .jit.machine_code import compiled_once, from_python
-from .jit.user_functions import compile_for, merged, or_no_move, refusal, result_type
+from .jit.users.machine_code import compiled_once, from_python
+from .jit.users.user_functions import compile_for, merged, or_no_move, refusal, result_type
 
 _CHANCE = "use position.random(n) or position.random_move(moves)"
 

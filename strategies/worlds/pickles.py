@@ -104,7 +104,7 @@ class _Dropped:
 
 def unpickled(content: bytes) -> Any:
     if "numba" in sys.modules:
-        from ...kernels.jit.user_functions import forget_pickled_functions
+        from ...kernels.jit.users.user_functions import forget_pickled_functions
 
         forget_pickled_functions()
     return _Unpickler(content).load()

@@ -127,7 +127,7 @@ def test_perfect_makes_no_mistake_in_ponss_sets(grade, pons):
 
 
 def test_a_weak_strategys_mistakes_are_those_that_bitbully_counts(grade, pons):
-    bitbully = pytest.importorskip("bitbully", reason="needs BitBully, which is only a peer")
+    bitbully = pytest.importorskip("bitbully", reason="needs the bitbully package")
     path, scores = pons
     peer, wrong = bitbully.BitBully(opening_book=None), []
     for text, column in zip(scores, ask("connect_four", WEAK, list(scores)), strict=True):

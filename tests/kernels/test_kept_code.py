@@ -24,8 +24,8 @@ from playout.bench.planning.catalog import make_game
 from playout.kernels import InputError, lifting
 from playout.kernels.games.custom import compiled_rules
 from playout.kernels.games.user_files import game_file
-from playout.kernels.jit import fingerprints, machine_code
-from playout.kernels.jit.fingerprints import Fingerprint
+from playout.kernels.jit.users import fingerprints, machine_code
+from playout.kernels.jit.users.fingerprints import Fingerprint
 from playout.kernels.spec import parse_spec
 from playout.strategies.player import Player
 from playout.strategies.worlds.pickles import unpickled

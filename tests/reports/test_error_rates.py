@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from scipy.special import expit
 
-from playout.reports.analysis import differences, ratings, results, run_analysis
+from playout.reports.analysis import results, run_analysis
 from playout.reports.folder.chunks import Chunk, ChunkNotes, Forfeit
 from playout.reports.folder.manifest import Entry, Manifest, Matchup, Traits
 from playout.reports.wording.verdicts import verdicts
@@ -24,9 +24,9 @@ ROUND_ROBIN, GAUNTLET = list(combinations(range(5), 2)), [(n, 0) for n in range(
 def analysed(monkeypatch):
     """Analyses {(one, other): columns} with no files."""
     stored = {}
-    for module in (results, ratings, differences):
-        monkeypatch.setattr(module, "read_columns", lambda chunk, _: stored[chunk.path])
-    monkeypatch.setattr(run_analysis, "sound_chunks", lambda chunks, _: iter(chunks))
+    monkeypatch.setattr(results, "read_columns", lambda chunk, _: stored[chunk.path])
+    monkeypatch.setattr(run_analysis, "read_together", lambda *_: {})
+    monkeypatch.setattr(run_analysis, "sound_chunks", lambda chunks, *_: iter(chunks))
     monkeypatch.setattr(run_analysis, "read_judged", lambda *_: ())
     monkeypatch.setattr(Chunk, "notes", lambda _: ChunkNotes(1, [], [], []))
 

@@ -10,10 +10,10 @@ from numba import types
 
 from ...jit.bits import as_int
 from ...jit.intrinsics import equal_bytes
-from ...jit.machine_code import Code, compiled_once
-from ...jit.own_self import SelfType
 from ...jit.pointers import ENTRY, KEY, array_at, flags_on_stack, further, read_only, recast
-from ...jit.user_functions import compile_for, marking_lines, merged, refusal
+from ...jit.users.machine_code import Code, compiled_once
+from ...jit.users.own_self import SelfType
+from ...jit.users.user_functions import compile_for, marking_lines, merged, refusal
 from ...position import DRAW, PLAY_ON, Chance, new_chance
 from . import frames
 from .frames import COUNT, DOING, LEGAL, MOST_TURNS, MOVER, RESULT, SEAT, TURN, count_members

@@ -85,7 +85,7 @@ class CustomGame(FileGame[Any]):
 
     @cached_property
     def searched(self) -> Any:
-        from ...jit.user_functions import refusal
+        from ...jit.users.user_functions import refusal
         from .search_position import FramePositions
         from .survey import imagines_what_it_sees
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from ...errors import GameFault, InputError
 from ...game import Array
-from ...jit.own_self import can_hold, own_self
-from ...jit.user_functions import refusal
+from ...jit.users.own_self import can_hold, own_self
+from ...jit.users.user_functions import refusal
 from ...user_code import users_traceback
 from . import frames
 from .compiled_rules import SIGNATURES, compile_rules, rolls

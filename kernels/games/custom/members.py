@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...jit.own_self import can_hold
+from ...jit.users.own_self import can_hold
 from ..user_files.game_file import GameFile
 from .rules import Rules
 

@@ -10,10 +10,10 @@ from ...jit.bits import resize
 from ...jit.constants import Span
 from ...jit.intrinsics import start_of
 from ...jit.move_sets import new_moves
-from ...jit.own_self import SelfType, block_of
 from ...jit.pointers import array_at, bits_at, further, read_only
 from ...jit.tracing import Bits, traced
-from ...jit.user_functions import merged
+from ...jit.users.own_self import SelfType, block_of
+from ...jit.users.user_functions import merged
 from ...jit.wide_moves import WIDEST_BITS, new_wide_moves
 from ...position import PLAY_ON, AnyPosition, Chance
 from .engine import Engine

@@ -20,7 +20,7 @@ from numba.extending import (
     register_model,
 )
 
-from .pointers import WORDS, unowned_array
+from ..pointers import WORDS, unowned_array
 
 _IN_A_WORD = {bool: types.boolean, int: types.int64, float: types.float64}
 _serials = itertools.count()

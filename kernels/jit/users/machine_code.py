@@ -27,9 +27,9 @@ from numba.core.environment import Environment, lookup_environment
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from .cache import cache_folder, read_unnoticed
+from ..cache import cache_folder, read_unnoticed
+from ..shortcuts import start_compiler, taking_shortcuts
 from .fingerprints import Fingerprint
-from .shortcuts import start_compiler, taking_shortcuts
 
 _VERSION = b"playout code 1\n"
 _MOST_BYTES = 64 << 20  # in all. The entries that have gone unused for longest make way

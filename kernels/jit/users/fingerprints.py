@@ -33,11 +33,11 @@ from numba.core.rewrites import rewrite_registry
 from numba.core.typing import templates
 from numba.extending import _Intrinsic
 
-from .cache import IMPORTED_AT, read_unnoticed
+from ..cache import IMPORTED_AT, read_unnoticed
+from ..tracing import ConstantType
 from .own_self import SelfType
-from .tracing import ConstantType
 
-_KERNELS, _PLAYOUTS = Path(__file__).parents[1], "playout.kernels."
+_KERNELS, _PLAYOUTS = Path(__file__).parents[2], "playout.kernels."
 # Their versions are in every fingerprint, so a name stands for what they define.
 _KNOWN_PACKAGES = {"builtins", "math", "cmath", "_operator", "_heapq", "numpy", "numba"}
 _NAMED_TYPES = (

@@ -15,8 +15,8 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.lowering import Lower
 from numba.extending import _Intrinsic, overload
 
-from ..errors import InputError
-from ..user_code import is_playouts, quoted_line
+from ...errors import InputError
+from ...user_code import is_playouts, quoted_line
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PLACE = re.compile(r'File "(.+?)", line (\d+)')

@@ -1,0 +1,1 @@
+"""Users' `@njit` code: compiling it into Playout's loops, and keeping it on disk."""
