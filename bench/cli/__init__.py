@@ -56,6 +56,8 @@ def main() -> NoReturn:
     # at the exit, is a fifth of a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Else each thread of NumPy's, and of SciPy's, spins for 0.1 s as it starts, on a worker's core.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     sys.warnoptions.append("ignore:resource_tracker")  # it tidies up after a stop, and says so
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

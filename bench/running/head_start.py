@@ -51,6 +51,15 @@ def processes_for(experiment: Experiment, for_report: bool = False) -> Iterator[
         yield
 
 
+def import_for_report() -> None:
+    """After play. The bots' process will write the viewer's games, so it imports meanwhile too."""
+    from ..workers.processes import idle_processes
+
+    idle_processes.import_ahead("polars")
+    for module in _AFTER_PLAY + _FOR_REPORT:
+        import_module(module, __package__)
+
+
 def _is_outside(spec: Spec) -> bool:
     """Whether it may be a bot or an engine. It takes the game's strategies to be sure."""
     return spec.is_user_code or spec.name == "engine" or os.path.exists(spec.path)  # noqa: PTH110

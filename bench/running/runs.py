@@ -27,7 +27,7 @@ from ..workers.backlog import Backlog, missing_games
 from ..workers.local import WorkerPool, local_pool
 from ..workers.processes import idle_processes
 from ..workers.scheduler import Scheduler, Store
-from .head_start import processes_for
+from .head_start import import_for_report, processes_for
 from .reporting import analyse_with_progress, write_report
 from .warm_up import prepare
 
@@ -222,6 +222,7 @@ def _play(
 
                     judge_run(folder, planned, checked_jobs(jobs))
                 if for_report:
+                    import_for_report()
                     from ..review.telling_games import store_telling_games
 
                     store_telling_games(folder.path, checked_jobs(jobs))

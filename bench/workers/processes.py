@@ -17,7 +17,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
@@ -161,6 +161,10 @@ def _end_at_exit(end: Callable[[], None]) -> None:
     threading._register_atexit(end)  # type: ignore[attr-defined]
 
 
+def _import(module: str) -> None:
+    import_module(module)
+
+
 def _clear_out() -> bool:
     return reuse.clear_out(_first_packages)
 
@@ -204,6 +208,12 @@ class _IdleProcesses:
         """Starts processes before they are needed."""
         for _ in range(count - len(self._processes)):
             self.give(Process())
+
+    def import_ahead(self, module: str) -> None:
+        """In the process that the next `take` gives, without waiting for it."""
+        with self._lock, suppress(BrokenExecutor):
+            for process in self._processes[:1]:
+                process.call(_import, module)
 
     def take(self) -> Process:
         with self._lock:
