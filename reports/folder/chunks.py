@@ -69,8 +69,9 @@ class Chunk:
     def notes(self) -> ChunkNotes:
         import polars as pl
 
-        with self.path.open("rb") as file:
-            return ChunkNotes(**json.loads(pl.read_parquet_metadata(file)[METADATA_KEY]))
+        path = self.path.absolute()  # polars is quickest with a path, but it must be UTF-8
+        source = path if str(path).isprintable() else path.read_bytes()
+        return ChunkNotes(**json.loads(pl.read_parquet_metadata(source)[METADATA_KEY]))
 
 
 def chunk_folder(run: Path, matchup: Matchup) -> Path:
