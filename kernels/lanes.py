@@ -44,12 +44,12 @@ def lanes_of_seat(status: Array, seats: Array, seat: int, over: Array) -> int:
 def answers_of_seat(
     status: Array, seats: Array, seat: int, over: Array, chosen: Array, moves: Array
 ) -> None:
-    """Takes that seat's moves, and the faults that it has had."""
+    """Takes that seat's moves, and the faults that it has had. An `if` would not vectorise."""
     own = np.int8(seat)
     for i in range(len(status)):
-        is_own, old, new, before, after = seats[i] == own, moves[i], chosen[i], status[i], over[i]
-        moves[i] = new if is_own else old
-        status[i] = after if is_own else before
+        is_own = seats[i] == own
+        moves[i] += (chosen[i] - moves[i]) * is_own
+        status[i] += (over[i] - status[i]) * is_own
 
 
 def gather(values: Array, lanes: NDArray[np.int32]) -> Array:

@@ -127,7 +127,7 @@ class Referee:
         view, status = batch.view(), batch.status
         for seat, turn in enumerate(turns):
             turn.view, turn.number = view, batch.turn
-            turn.over, turn.moves = np.empty_like(status), np.zeros_like(moves)
+            turn.over, turn.moves = np.empty_like(status), np.zeros(len(moves), moves.dtype)
             if (own := lanes_of_seat(status, seats, seat, turn.over)) or not len(status):
                 self._policies[seat](turn)
                 self.players[seat].moves += own

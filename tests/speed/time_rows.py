@@ -90,8 +90,9 @@ def settings(count):
     bot = f"{HERE.parents[1]}/examples/compiled/careful.py:careful(playouts=range(1, {count + 1}))"
     command = playout("run", "connect_four", bot, "--against", "random", "--games", 2, *JSON)
     title = f"{count} {'settings' if count > 1 else 'setting'} of an `@njit` bot, two games each"
-    warm_up = two_games("connect_four", "random")
-    return Command(title, (*command, "--no-report"), expect(count, games=2), warm_up=warm_up)
+    step = Command(title, (*command, "--no-report"), expect(count, games=2))
+    prepare = [two_games("connect_four", "random")]  # so that each round compiles only the bot
+    return row(f"settings_{count}", [step], prepare=prepare, own_cache=True)
 
 
 TIME_ROWS = [
@@ -99,7 +100,8 @@ TIME_ROWS = [
     row("memory", [with_report(f"{n} million games", n * 10**6) for n in (50, 500)]),
     row("bench", [bench("from an empty cache"), bench("compiled")], own_cache=True),
     sweep(),
-    row("settings", [settings(1), settings(20)]),
+    settings(1),
+    settings(20),
     tuning(20_000),
     summary(),
     learner(),

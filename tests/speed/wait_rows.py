@@ -10,7 +10,7 @@ from sources import ROOT
 EXAMPLES = ROOT / "examples"
 TACTICAL, NIM = EXAMPLES / "compiled/tactical.py", EXAMPLES / "nim.py"
 
-row = partial(Row, cores=2)
+row = partial(Row, cores=2, rounds=7)
 
 
 def against_random(title, bot, games=1000):
@@ -41,14 +41,13 @@ def round_robin(players):
     spec = f"mcts(simulations=range(1, {players + 1}))"
     play = playout("run", "tic_tac_toe", spec, "--games", 20, "--no-report", "--out", "run", *JSON)
     step = Command(f"The summary of a round robin of {players}", playout("summary", "../run"))
-    return row("wait_round_robin", [step], prepare=[play])
+    return row("wait_round_robin", [step], prepare=[play], rounds=3)
 
 
 WAIT_ROWS = [
     row(
         "wait_built_ins",
         [against_random("1,000 games of two built-ins, with the report", "tactical")],
-        rounds=5,
     ),
     row(
         "wait_plain_bot",
