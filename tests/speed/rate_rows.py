@@ -185,5 +185,5 @@ RATE_ROWS = [
     engine(games=80_000),
     two_jobs("built_in", "`random`", "random", games=1_000_000_000),
     two_jobs("bot", "a plain bot", BOTS / "any_column.py", games=100_000),
-    two_jobs("engine", "a C engine", "../any_move", games=120_000, prepare=[BUILD_ENGINE]),
+    two_jobs("engine", "a C engine", "../any_move", games=80_000, prepare=[BUILD_ENGINE]),
 ]

@@ -61,7 +61,7 @@ def _round(row, source, home, commands):
             options = {"cores": row.cores, "copies": command.copies, "stdin": command.stdin}
             measurement = measure(command.arguments, folder, source.environment(cache), **options)
             seconds[command.title] = own = measurement.seconds - seconds[command.beyond]
-            measurement = measurement._replace(seconds=own)
+            measurement = measurement._replace(seconds=own / command.times)
             label = f"{row.name} ({source.name}): {command.title}"
             print(f"{label}: {measurement.seconds:.2f} s", file=sys.stderr)
             try:

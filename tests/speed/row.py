@@ -19,6 +19,7 @@ class Command:
     stdin: str = ""
     copies: int = 1  # run side by side; `count` is their total
     beyond: str = ""  # the title of an earlier step, whose time is taken off this one's
+    times: int = 1  # that it does the work; the figure is for one
 
 
 @dataclass(frozen=True)

@@ -27,14 +27,17 @@ def edited():
     return row("wait_edited", [step], prepare=prepare, own_cache=True)
 
 
-def second_run():
+def second_run(more=8):
+    """The mean of several, since one is shorter than the noise in a process's start."""
+
     def runs(title, count):
         arguments = script("run_again.py", f"{TACTICAL}:tactical", count)
         return Command(title, arguments, expect(count, games=1000), warm_up=arguments)
 
     first = runs("One `run()` of that bot from Python", 1)
-    second = replace(runs("A second, in the same process", 2), beyond=first.title, warm_up=())
-    return row("wait_second_run", [first, second])
+    later = runs("Each further one, in the same process", 1 + more)
+    later = replace(later, beyond=first.title, times=more, warm_up=())
+    return row("wait_second_run", [first, later], rounds=3)
 
 
 def round_robin(players):
