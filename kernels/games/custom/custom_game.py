@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .engine import Engine
 
 _LIMITS = {"players": 2, "move_count": 65536, "state_size": 1024, "most_turns": 32767}
-_BATCH_WORDS = 1 << 17  # what stays in the processor's cache
+_BATCH_WORDS = 1 << 18  # few enough for the cache, and enough to hide Python's share of a turn
 _SURVEYED = 2000  # games
 
 

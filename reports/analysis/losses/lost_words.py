@@ -1,6 +1,7 @@
 """What the words that a strategy loses have in common. docs/statistics.md gives the test."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -57,26 +58,11 @@ class Spellings:
         return (*_by_length(words, losses, needed), *self._by_spelling(lost, usual, needed))
 
     def _read(self, codes: Integers) -> None:
-        word = pl.col("word")
-        words = pl.DataFrame({"word": self._lookup.values(self._column, codes).fill_null("")})
-        self._codes, self._lengths = codes, words["word"].str.len_chars().to_numpy().astype(np.intp)
-        words = words.with_row_index("row")
-        letters = words.select("row", text=word.str.extract_all(".")).explode("text").drop_nulls()
-        is_repeat = (pl.col("text") == pl.col("text").shift()) & (pl.col("row").diff() == 0)
-        parts = [
-            letters.unique().with_columns(kind=pl.lit("letter")),
-            letters.filter(is_repeat).select(
-                pl.col("row").unique(), text=pl.lit(""), kind=pl.lit("double")
-            ),
-        ]
-        for size in (2, 3):
-            longer = words.filter(word.str.len_chars() > size)
-            parts.append(longer.select("row", text=word.str.head(size), kind=pl.lit("start")))
-            parts.append(longer.select("row", text=word.str.tail(size), kind=pl.lit("ending")))
-        groups = pl.concat(parts).group_by("kind", "text").agg(pl.col("row").sort())
-        groups = groups.filter(pl.col("row").list.len() >= _FEWEST_WORDS).sort("kind", "text")
-        self._names = groups.select("kind", "text").rows()
-        self._rows = [each.to_numpy() for each in groups["row"]]
+        words = self._lookup.values(self._column, codes).fill_null("")
+        self._codes, self._lengths = codes, words.str.len_chars().to_numpy().astype(np.intp)
+        groups = {name: rows for name, rows in _groups(words) if len(rows) >= _FEWEST_WORDS}
+        self._names = sorted(groups)
+        self._rows = [groups[name].to_numpy() for name in self._names]
 
     def _by_spelling(self, lost: Floats, usual: Floats, needed: float) -> list[Feature]:
         found = []
@@ -94,6 +80,24 @@ class Spellings:
                 is_covered[rows] = True
                 kept.append(feature)
         return kept[:_MOST_SPELLINGS]
+
+
+def _groups(words: pl.Series) -> Iterator[tuple[tuple[Kind, str], pl.Series]]:
+    """The rows with each feature, one kind at a time: a table of them all would take 80 MB."""
+    letters = set(words.str.join().item())
+    for letter in letters:
+        yield ("letter", letter), words.str.contains(letter, literal=True).arg_true()
+    yield ("double", ""), words.str.contains_any([2 * letter for letter in letters]).arg_true()
+    word, numbered = pl.col("word"), pl.DataFrame({"word": words}).with_row_index("row")
+    for size in (2, 3):
+        longer = numbered.filter(word.str.len_chars() > size)
+        ends: dict[Kind, pl.Expr] = {"start": word.str.head(size), "ending": word.str.tail(size)}
+        for kind, end in ends.items():
+            common = (
+                longer.group_by(end).agg("row").filter(pl.col("row").list.len() >= _FEWEST_WORDS)
+            )
+            for text, rows in zip(common["word"], common["row"], strict=True):
+                yield (kind, text), rows
 
 
 def _by_length(words: Integers, losses: Numbers, needed: float) -> list[Feature]:
