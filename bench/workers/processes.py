@@ -162,6 +162,7 @@ def _end_at_exit(end: Callable[[], None]) -> None:
 
 
 def _import(module: str) -> None:
+    """In a worker, which could not send the module back."""
     import_module(module)
 
 

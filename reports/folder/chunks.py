@@ -69,9 +69,14 @@ class Chunk:
     def notes(self) -> ChunkNotes:
         import polars as pl
 
-        path = self.path.absolute()  # polars is quickest with a path, but it must be UTF-8
-        source = path if str(path).isprintable() else path.read_bytes()
+        [source] = polars_sources(self.path)
         return ChunkNotes(**json.loads(pl.read_parquet_metadata(source)[METADATA_KEY]))
+
+
+def polars_sources(*paths: Path) -> list[Path] | list[bytes]:
+    """polars is quickest with paths, but takes none that is not UTF-8: then it gets the bytes."""
+    whole = [path.absolute() for path in paths]
+    return whole if str(whole[0]).isprintable() else [path.read_bytes() for path in whole]
 
 
 def chunk_folder(run: Path, matchup: Matchup) -> Path:

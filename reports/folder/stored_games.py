@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ..errors import ReportError
-from .chunks import Chunk, chunk_name, list_chunks
+from .chunks import Chunk, chunk_name, list_chunks, polars_sources
 from .manifest import Matchup
 
 
@@ -40,10 +40,8 @@ def sound_chunks(
 
 
 def scan_files(*paths: Path) -> pl.LazyFrame:
-    """polars would read patterns into a path, and takes none that is not UTF-8."""
-    whole = [path.absolute() for path in paths]
-    sources = whole if str(whole[0]).isprintable() else [path.read_bytes() for path in whole]
-    return pl.scan_parquet(sources, glob=False, hive_partitioning=False)
+    """polars would read patterns into a path."""
+    return pl.scan_parquet(polars_sources(*paths), glob=False, hive_partitioning=False)
 
 
 def read_columns(chunk: Chunk, columns: Collection[str]) -> pl.DataFrame:
